@@ -1,0 +1,1 @@
+//! What Carrel asks of the operating system.
