@@ -6,9 +6,10 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-/// If this process was started as a parser or a model worker, does that job and gives its exit code.
-/// Call it first in `main`.
+/// Forbids core dumps. Then, if this process was started as a parser or a model worker, does that job and gives its
+/// exit code. Call it first in `main`.
 pub fn serve_if_child() -> Option<ExitCode> {
+    carrel_system::forbid_core_dumps();
     match std::env::args_os().nth(1)?.to_str()? {
         carrel_extract::PARSER_ARGUMENT => Some(carrel_extract::serve()),
         carrel_models::WORKER_ARGUMENT => Some(carrel_models::serve()),

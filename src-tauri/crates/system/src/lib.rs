@@ -1,1 +1,8 @@
 //! What Carrel asks of the operating system.
+
+mod core_dumps;
+pub mod keychain;
+mod leaving;
+
+pub use core_dumps::forbid_core_dumps;
+pub use leaving::on_leaving;
