@@ -32,8 +32,15 @@ pub(crate) struct Request<'a> {
     pub password: Option<&'a str>,
     pub encoding: Option<&'a str>,
     pub budget: Budget,
-    /// The page to draw. Without one, the file is read.
-    pub highlight: Option<Highlight>,
+    pub task: Task,
+}
+
+/// What is wanted of the file.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Task {
+    Text,
+    Table,
+    Draw(Highlight),
 }
 
 /// The `main` of the parser's process. Return its result at once: that stops a parser which has
@@ -44,10 +51,11 @@ pub fn serve() -> ExitCode {
     #[cfg(unix)]
     let _ = rlimit::Resource::CORE.set(0, 0);
 
-    let served = receive().and_then(|(source, budget, highlight)| {
-        let reply = match highlight {
-            Some(highlight) => postcard::to_stdvec(&supervise(budget, move || formats::draw(source, &highlight))),
-            None => postcard::to_stdvec(&supervise(budget, || formats::read(source, 0))),
+    let served = receive().and_then(|(source, budget, task)| {
+        let reply = match task {
+            Task::Draw(highlight) => postcard::to_stdvec(&supervise(budget, move || formats::draw(source, &highlight))),
+            Task::Table => postcard::to_stdvec(&supervise(budget, || formats::read_table(source))),
+            Task::Text => postcard::to_stdvec(&supervise(budget, || formats::read(source, 0))),
         }
         .ok()?;
         let mut output = io::stdout().lock();
@@ -56,11 +64,11 @@ pub fn serve() -> ExitCode {
     served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn receive() -> Option<(Source, Budget, Option<Highlight>)> {
+fn receive() -> Option<(Source, Budget, Task)> {
     let mut bytes = Vec::new();
     io::stdin().lock().read_to_end(&mut bytes).ok()?;
     let (request, file) = postcard::take_from_bytes::<Request>(&bytes).ok()?;
-    let (head, budget, highlight) = (bytes.len() - file.len(), request.budget, request.highlight);
+    let (head, budget, task) = (bytes.len() - file.len(), request.budget, request.task);
     let mut source = Source {
         name: request.name.to_owned(),
         bytes: Vec::new(),
@@ -69,7 +77,7 @@ fn receive() -> Option<(Source, Budget, Option<Highlight>)> {
     };
     bytes.drain(..head);
     source.bytes = bytes;
-    Some((source, budget, highlight))
+    Some((source, budget, task))
 }
 
 /// Parses on a thread of its own while this one watches the clock, the memory and the parent.

@@ -70,6 +70,24 @@ pub enum Error {
         "A quotation mark in row {row} is never closed, so the file is cut off or misquoted. Close it, or export the file again."
     )]
     OpenQuote { row: u32 },
+    #[error("The file is not a table of two or more columns. Save it as CSV or as a spreadsheet.")]
+    NoTable,
+    #[error("Row {row} looks like a record, not like the names of columns. Put a row of names, in words, above it.")]
+    NoHeader { row: u32 },
+    #[error(
+        "Row {first} and row {second} could each name the columns. Keep one such row, with a name for every column."
+    )]
+    UnclearHeader { first: u32, second: u32 },
+    #[error(
+        "Row {row} has cells outside the columns that row {header} names. Name every column, and in CSV put a value that holds the separator in quotation marks."
+    )]
+    TooManyCells { row: u32, header: u32 },
+    #[error("Row {row} seems to begin a second table. Move that to a file of its own, or remove the row.")]
+    SecondTable { row: u32 },
+    #[error(
+        "Row {row} seems to head two tables side by side. Move one to a file of its own, or remove the empty column or the repeated names."
+    )]
+    TablesSideBySide { row: u32 },
     #[error("The file has no page {page}.")]
     NoSuchPage { page: u32 },
     #[error("The parser stopped unexpectedly on this file. Save it again, or in another format.")]
@@ -89,11 +107,17 @@ impl Error {
         match self {
             Self::NeedsPassword | Self::WrongPassword | Self::UnusablePassword => Cause::NeedsPassword,
             Self::Empty | Self::NoText | Self::NeedsTesseract | Self::Illegible => Cause::NoText,
-            Self::Unsupported | Self::UnsupportedEncryption => Cause::Unsupported,
+            Self::Unsupported | Self::NoTable | Self::NoHeader { .. } | Self::UnsupportedEncryption => {
+                Cause::Unsupported
+            }
             Self::Encoding { .. } | Self::UnknownEncoding => Cause::Encoding,
             Self::TooLarge(_) => Cause::TooLarge,
             Self::Damaged { .. }
             | Self::OpenQuote { .. }
+            | Self::UnclearHeader { .. }
+            | Self::TooManyCells { .. }
+            | Self::SecondTable { .. }
+            | Self::TablesSideBySide { .. }
             | Self::NoSuchPage { .. }
             | Self::TesseractFailed
             | Self::Crashed

@@ -1,7 +1,7 @@
-//! Turns the bytes of a file into pages of text, cut into passages, and draws a cited PDF page.
+//! Turns the bytes of a file into pages of text, cut into passages, or into a table, and draws a cited PDF page.
 //!
 //! Parsers meet files from anywhere, so they run in a child process that holds no key and has
-//! limits on time and memory. [`extract`] and [`draw`] start one, and [`serve`] is its `main`.
+//! limits on time and memory. [`extract`], [`extract_table`] and [`draw`] start one, and [`serve`] is its `main`.
 
 mod child;
 mod clean;
@@ -16,6 +16,7 @@ mod ocr;
 mod origin;
 mod parent;
 mod passages;
+mod table;
 mod writer;
 
 use std::fmt;
@@ -27,7 +28,8 @@ pub use child::{PARSER_ARGUMENT, serve};
 pub use drawing::{Area, Drawn, Highlight};
 pub use error::{Cause, Error};
 pub use limits::{Budget, Limit, MAX_FILE_BYTES};
-pub use parent::{draw, extract, extract_within};
+pub use parent::{draw, extract, extract_table, extract_within};
+pub use table::{Row, Table};
 
 /// A file to read.
 #[derive(Clone, Default)]

@@ -7,9 +7,9 @@ use std::process::{Command, Stdio};
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::child::Request;
+use crate::child::{Request, Task};
 use crate::group::Group;
-use crate::{Budget, Drawn, Error, Extracted, Highlight, MAX_FILE_BYTES, PARSER_ARGUMENT, Source};
+use crate::{Budget, Drawn, Error, Extracted, Highlight, MAX_FILE_BYTES, PARSER_ARGUMENT, Source, Table};
 
 /// Reads `source` in a child process. Dropping the future kills the child.
 ///
@@ -20,21 +20,26 @@ pub async fn extract(program: &Path, source: &Source) -> Result<Extracted, Error
 
 /// [`extract`] with other limits on time and memory.
 pub async fn extract_within(program: &Path, source: &Source, budget: Budget) -> Result<Extracted, Error> {
-    ask(program, source, budget, None).await.and_then(checked)
+    ask(program, source, budget, Task::Text).await.and_then(checked)
+}
+
+/// Reads a CSV file or a spreadsheet as one table, in a child process as [`extract`] does.
+///
+/// A layout that could put a cell in the wrong row or column, or a record among the column names, is an error.
+pub async fn extract_table(program: &Path, source: &Source) -> Result<Table, Error> {
+    let table: Table = ask(program, source, Budget::default(), Task::Table).await?;
+    let width = table.columns.len();
+    let sound = table.rows.iter().all(|row| row.cells.len() == width && row.numbers.len() == width);
+    sound.then_some(table).ok_or(Error::Crashed)
 }
 
 /// Draws a page of a PDF in a child process, as [`extract`] reads it, and finds the ranges on it.
 pub async fn draw(program: &Path, source: &Source, highlight: &Highlight) -> Result<Drawn, Error> {
-    let drawn: Drawn = ask(program, source, Budget::default(), Some(highlight.clone())).await?;
+    let drawn: Drawn = ask(program, source, Budget::default(), Task::Draw(highlight.clone())).await?;
     (drawn.areas.len() == highlight.ranges.len()).then_some(drawn).ok_or(Error::Crashed)
 }
 
-async fn ask<T: DeserializeOwned>(
-    program: &Path,
-    source: &Source,
-    budget: Budget,
-    highlight: Option<Highlight>,
-) -> Result<T, Error> {
+async fn ask<T: DeserializeOwned>(program: &Path, source: &Source, budget: Budget, task: Task) -> Result<T, Error> {
     if source.bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Error::too_large());
     }
@@ -43,7 +48,7 @@ async fn ask<T: DeserializeOwned>(
         password: source.password.as_deref(),
         encoding: source.encoding.as_deref(),
         budget,
-        highlight,
+        task,
     };
     let request = postcard::to_stdvec(&request).map_err(|_| Error::Crashed)?;
     let mut child = tokio::process::Command::from(Group::led_by(piped(program)))

@@ -1,6 +1,6 @@
 //! Prints what Carrel reads in a file. It is also the parser that this crate's tests start.
 //!
-//! `carrel-read [--passages] [--password P] [--encoding E] [--draw PAGE] FILE`
+//! `carrel-read [--passages | --table] [--password P] [--encoding E] [--draw PAGE] FILE`
 //!
 //! `--draw` prints a PDF's page as PNG, and the areas of each of its passages on standard error.
 
@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use carrel_extract::{Extracted, Highlight, PARSER_ARGUMENT, Source, draw, extract, serve};
+use carrel_extract::{Extracted, Highlight, PARSER_ARGUMENT, Source, Table, draw, extract, extract_table, serve};
 
 fn main() -> ExitCode {
     if std::env::args().nth(1).as_deref() == Some(PARSER_ARGUMENT) {
@@ -24,11 +24,12 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Box<dyn std::error::Error>> {
-    let (mut source, mut passages, mut page) = (Source::default(), false, None);
+    let (mut source, mut passages, mut table, mut page) = (Source::default(), false, false, None);
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--passages" => passages = true,
+            "--table" => table = true,
             "--draw" => page = Some(arguments.next().unwrap_or_default().parse()?),
             "--password" => source.password = arguments.next(),
             "--encoding" => source.encoding = arguments.next(),
@@ -41,6 +42,9 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let program = std::env::current_exe()?;
+    if table {
+        return Ok(print_table(&runtime.block_on(extract_table(&program, &source))?)?);
+    }
     let extracted = runtime.block_on(extract(&program, &source))?;
     let Some(page) = page else {
         return Ok(print(&extracted, passages)?);
@@ -53,6 +57,18 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     let drawn = runtime.block_on(draw(&program, &source, &highlight))?;
     drawn.areas.iter().for_each(|areas| eprintln!("{areas:?}"));
     Ok(std::io::stdout().write_all(&drawn.png)?)
+}
+
+/// An amount is followed by its value.
+fn print_table(table: &Table) -> std::io::Result<()> {
+    let mut output = std::io::stdout().lock();
+    writeln!(output, "{}", table.columns.join(" | "))?;
+    for row in &table.rows {
+        let cells = row.cells.iter().zip(&row.numbers);
+        let cells = cells.map(|(text, number)| number.map_or(text.clone(), |number| format!("{text} = {number}")));
+        writeln!(output, "{}", cells.collect::<Vec<_>>().join(" | "))?;
+    }
+    table.warnings.iter().try_for_each(|warning| writeln!(output, "=== {warning}"))
 }
 
 fn print(extracted: &Extracted, passages: bool) -> std::io::Result<()> {

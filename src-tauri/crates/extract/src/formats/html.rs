@@ -6,6 +6,7 @@ use dom_query::{Document, NodeRef};
 use encoding_rs::Encoding;
 use html5ever::tendril::TendrilSink;
 
+use super::sheets::book::{Book, Cell, Line, Value};
 use super::text;
 use crate::limits::MAX_NESTING;
 use crate::writer::Writer;
@@ -123,31 +124,53 @@ impl Walk<'_> {
             self.writer.paragraph(&flat(caption, depth)?);
         }
         let mut sheet = super::sheets::Rows::new(self.writer);
-        // For each column, a cell from above that reaches down, and for how many more rows.
-        let mut hanging: Vec<(String, usize)> = Vec::new();
-        for row in rows(table) {
-            let mut column = 0;
-            for cell in row.element_children() {
-                while hanging.get(column).is_some_and(|(_, rows)| *rows > 0) {
-                    column += 1;
-                }
-                let span = |name| cell.attr(name).and_then(|span| span.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN);
-                let end = column + span("colspan");
-                hanging.resize(hanging.len().max(end), Default::default());
-                hanging[column..end].fill((String::new(), span("rowspan")));
-                hanging[column].0 = flat(cell, depth)?;
-                column = end;
-            }
-            sheet.push(None, hanging.iter().map(|(text, _)| text.clone()).collect())?;
-            for (text, rows) in &mut hanging {
-                *rows = rows.saturating_sub(1);
-                if *rows == 0 {
-                    text.clear();
-                }
-            }
-        }
+        grid(table, depth, |cells| sheet.push(None, cells.into_iter().map(|cell| cell.text).collect()))?;
         sheet.finish()
     }
+}
+
+/// Reads the table that a web application exports in the name of a spreadsheet.
+pub(super) fn read_sheet(html: &str, book: &mut impl Book) -> Result<(), Error> {
+    let (document, mut lines) = (parse(html)?, Vec::new());
+    for table in document.select("table").nodes().iter().filter(|table| is_data_table(**table)) {
+        if !lines.is_empty() {
+            return Err(Error::SecondTable { row: lines.len() as u32 + 1 });
+        }
+        grid(*table, 0, |cells| {
+            lines.push(Ok(Line { number: lines.len() as u32 + 1, cells }));
+            Ok(())
+        })?;
+    }
+    book.sheet("", false, lines.into_iter())
+}
+
+/// Hands over each row. A cell that spans rows stands in each of them, and is an amount only in the first.
+fn grid(table: NodeRef, depth: usize, mut take: impl FnMut(Vec<Cell>) -> Result<(), Error>) -> Result<(), Error> {
+    // For each column, a cell from above that reaches down, and for how many more rows.
+    let mut hanging: Vec<(Cell, usize)> = Vec::new();
+    for row in rows(table) {
+        let mut column = 0;
+        for cell in row.element_children() {
+            while hanging.get(column).is_some_and(|(_, rows)| *rows > 0) {
+                column += 1;
+            }
+            let span = |name| cell.attr(name).and_then(|span| span.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN);
+            let end = column + span("colspan");
+            hanging.resize(hanging.len().max(end), Default::default());
+            hanging[column..end].fill((Cell::default(), span("rowspan")));
+            hanging[column].0.text = flat(cell, depth)?;
+            column = end;
+        }
+        take(hanging.iter().map(|(cell, _)| cell.clone()).collect())?;
+        for (cell, rows) in &mut hanging {
+            *rows = rows.saturating_sub(1);
+            cell.value = Value::Other;
+            if *rows == 0 {
+                cell.text.clear();
+            }
+        }
+    }
+    Ok(())
 }
 
 fn rows(table: NodeRef) -> impl Iterator<Item = NodeRef> {

@@ -7,6 +7,7 @@ mod markdown;
 mod office;
 mod pdf;
 mod picture;
+mod records;
 mod sheets;
 mod text;
 
@@ -15,6 +16,7 @@ use crate::writer::Writer;
 use crate::{Error, Extracted, Limit, Source};
 use kind::Kind;
 pub(crate) use pdf::draw;
+pub(crate) use records::read as read_table;
 
 /// What a reader had to leave out of a file that it could otherwise read.
 #[derive(Default)]

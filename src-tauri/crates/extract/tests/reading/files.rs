@@ -8,11 +8,15 @@ use zip::write::SimpleFileOptions;
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 pub fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
+    binary_zip(&parts.iter().map(|(name, content)| (*name, content.as_bytes())).collect::<Vec<_>>())
+}
+
+pub fn binary_zip(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (name, content) in parts {
         archive.start_file(*name, stored).unwrap();
-        archive.write_all(content.as_bytes()).unwrap();
+        archive.write_all(content).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
@@ -61,16 +65,23 @@ pub fn docx(body: &str) -> Vec<u8> {
 
 /// A workbook with a sheet of these rows and an empty one. Style 1 is a date, and 2 a percentage.
 pub fn xlsx(properties: &str, rows: &str) -> Vec<u8> {
-    let sheets =
-        r#"<sheets><sheet name="Rents" sheetId="1" r:id="r0"/><sheet name="Empty" sheetId="2" r:id="r1"/></sheets>"#;
+    let sheets = r#"<sheet name="Rents" sheetId="1" r:id="r0"/><sheet name="Empty" sheetId="2" r:id="r1"/>"#;
+    workbook(
+        &format!("{properties}<sheets>{sheets}</sheets>"),
+        [&format!("<sheetData>{rows}</sheetData>"), "<sheetData></sheetData>"],
+    )
+}
+
+/// A workbook whose `head` lists these sheets as `r0` and `r1`.
+pub fn workbook(head: &str, sheets: [&str; 2]) -> Vec<u8> {
     let styles = r#"<numFmts><numFmt numFmtId="164" formatCode="0.0%"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>"#;
     zip(&[
         ("_rels/.rels", &links(&[("officeDocument", "xl/workbook.xml")])),
-        ("xl/workbook.xml", &office_xml("workbook", &format!("{properties}{sheets}"))),
+        ("xl/workbook.xml", &office_xml("workbook", head)),
         ("xl/_rels/workbook.xml.rels", &links(&[("worksheet", "worksheets/a.xml"), ("worksheet", "worksheets/b.xml")])),
         ("xl/styles.xml", &office_xml("styleSheet", styles)),
-        ("xl/worksheets/a.xml", &office_xml("worksheet", &format!("<sheetData>{rows}</sheetData>"))),
-        ("xl/worksheets/b.xml", &office_xml("worksheet", "<sheetData></sheetData>")),
+        ("xl/worksheets/a.xml", &office_xml("worksheet", sheets[0])),
+        ("xl/worksheets/b.xml", &office_xml("worksheet", sheets[1])),
     ])
 }
 

@@ -9,11 +9,13 @@ mod passages;
 mod pdf;
 mod scans;
 mod sheets;
+mod tables;
 mod text;
+mod workbooks;
 
 use std::path::Path;
 
-use carrel_extract::{Error, Extracted, Passage, Source, extract};
+use carrel_extract::{Error, Extracted, Passage, Source, Table, extract, extract_table};
 
 fn parser() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_carrel-read"))
@@ -38,6 +40,19 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Extracted {
 
 fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> Error {
     attempt(&source(name, bytes)).unwrap_err()
+}
+
+fn table(name: &str, bytes: impl AsRef<[u8]>) -> Result<Table, Error> {
+    run(extract_table(parser(), &source(name, bytes)))
+}
+
+/// A table's column names and rows, with `|` between cells.
+fn lines(table: &Table) -> Vec<String> {
+    [&table.columns].into_iter().chain(table.rows.iter().map(|row| &row.cells)).map(|cells| cells.join("|")).collect()
+}
+
+fn numbers(table: &Table, column: usize) -> Vec<Option<f64>> {
+    table.rows.iter().map(|row| row.numbers[column]).collect()
 }
 
 /// The text of a file of one page.

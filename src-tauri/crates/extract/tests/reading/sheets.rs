@@ -3,7 +3,7 @@
 use carrel_extract::Error;
 
 use crate::files::{compound, open_document, xlsx};
-use crate::{passage_with, passages, read, refusal, text};
+use crate::{lines, numbers, passage_with, passages, read, refusal, table, text};
 
 const CSV: &str = "Site,Tenant,Rent\nQuay,\"Moreau, J\",900\nMill,\"The \"\"Old\"\" Co\",750\n";
 const CSV_AS_READ: &str = "Site | Tenant | Rent\nQuay | Moreau, J | 900\nMill | The \"Old\" Co | 750";
@@ -127,6 +127,9 @@ fn xls_reads_the_same() {
     ];
     let workbook = [head(head(0).len()), begin(16), cells.concat(), record(0xa, &[])].concat();
     assert_eq!(text("rents.xls", compound(&[("Workbook", &workbook)])), SHEET_AS_READ);
+    let records = table("rents.xls", compound(&[("Workbook", &workbook)])).unwrap();
+    assert_eq!(lines(&records), ["Site|Due|Rise", "Quay|2024-03-01|12.5%"]);
+    assert_eq!([numbers(&records, 1), numbers(&records, 2)], [[None], [Some(0.125)]]);
 }
 
 #[test]

@@ -3,10 +3,14 @@
 //! A cell stores both its value and the text that it shows. `calamine` gives only the value, and
 //! `anydoc` only the text; a percentage needs the one and a date the other.
 
+use std::ops::Range;
+
+use calamine::Dimensions;
 use roxmltree::Node;
 
 use super::package::{Package, attribute, below, name};
 use crate::formats::sheets::Rows;
+use crate::formats::sheets::book::{Book, Cell, Line, Value};
 use crate::limits::{MAX_PAGES, MAX_TEXT_BYTES};
 use crate::writer::Writer;
 use crate::{Error, Limit};
@@ -14,27 +18,52 @@ use crate::{Error, Limit};
 /// The width of a sheet in LibreOffice and in Excel.
 const MOST_COLUMNS: usize = 16_384;
 
-pub(in crate::formats) fn read_sheets(bytes: &[u8], writer: &mut Writer) -> Result<(), Error> {
+pub(in crate::formats) fn read_sheets(bytes: &[u8], book: &mut impl Book) -> Result<(), Error> {
     let mut package = Package::open(bytes, "ods")?;
     let xml = package.part("content.xml")?;
-    for sheet in below(package.parse(&xml)?.root(), "table") {
-        let mut rows = Rows::of_sheet(writer, attribute(sheet, "name").unwrap_or_default());
-        let mut number = 1_u32;
-        for row in below(sheet, "table-row") {
-            let end = number.saturating_add(repeats(row, "number-rows-repeated"));
+    let document = package.parse(&xml)?;
+    let hiding = below(document.root(), "table-properties").filter(|node| attribute(*node, "display") == Some("false"));
+    let hiding: Vec<_> = hiding.filter_map(|node| attribute(node.parent()?, "name")).collect();
+    for sheet in below(document.root(), "table") {
+        let lines = placed(below(sheet, "table-row"), "number-rows-repeated").flat_map(|(place, row)| {
             let cells = cells(row);
-            let row_bytes: usize = cells.iter().map(String::len).sum();
-            if row_bytes.saturating_mul((end - number) as usize) > MAX_TEXT_BYTES {
-                return Err(Error::TooLarge(Limit::Text));
-            }
-            if !cells.is_empty() {
-                (number..end).try_for_each(|number| rows.push(Some(number), cells.clone()))?;
-            }
-            number = end;
-        }
-        rows.finish()?;
+            let row_bytes: usize = cells.iter().map(|cell| cell.text.len()).sum();
+            let fits = row_bytes.saturating_mul(place.len()) <= MAX_TEXT_BYTES;
+            let place = if cells.is_empty() { 0..0 } else { place };
+            place.map(move |row| {
+                fits.then(|| Line { number: row + 1, cells: cells.clone() }).ok_or(Error::TooLarge(Limit::Text))
+            })
+        });
+        let hidden = attribute(sheet, "style-name").is_some_and(|style| hiding.contains(&style));
+        book.sheet(attribute(sheet, "name").unwrap_or_default(), hidden, lines)?;
+        book.merged(|| Ok(merged(sheet)))?;
     }
     Ok(())
+}
+
+fn merged(sheet: Node) -> Vec<Dimensions> {
+    let mut merged = Vec::new();
+    for (rows, row) in placed(below(sheet, "table-row"), "number-rows-repeated") {
+        for (columns, cell) in placed(row.children().filter(Node::is_element), "number-columns-repeated") {
+            let last = |first: u32, key| first.saturating_add(repeats(cell, key).saturating_sub(1));
+            let start = (rows.start, columns.start);
+            let end = (last(start.0, "number-rows-spanned"), last(start.1, "number-columns-spanned"));
+            merged.extend((start != end).then_some(Dimensions { start, end }));
+        }
+    }
+    merged
+}
+
+/// Each row or cell, with the positions that it stands for.
+fn placed<'a, 'x: 'a>(
+    nodes: impl Iterator<Item = Node<'a, 'x>>,
+    repeat: &'static str,
+) -> impl Iterator<Item = (Range<u32>, Node<'a, 'x>)> {
+    nodes.scan(0_u32, move |next, node| {
+        let start = *next;
+        *next = start.saturating_add(repeats(node, repeat));
+        Some((start..*next, node))
+    })
 }
 
 pub(in crate::formats) fn read_slides(bytes: &[u8], writer: &mut Writer) -> Result<(), Error> {
@@ -60,7 +89,8 @@ fn shapes(parent: Node, writer: &mut Writer) -> Result<(), Error> {
             ("p" | "h", _) => writer.lines(&text(node)),
             ("table", _) => {
                 let mut rows = Rows::new(writer);
-                below(node, "table-row").try_for_each(|row| rows.push(None, cells(row)))?;
+                let texts = |row| cells(row).into_iter().map(|cell| cell.text).collect();
+                below(node, "table-row").try_for_each(|row| rows.push(None, texts(row)))?;
                 rows.finish()?;
             }
             (kind, _) => {
@@ -79,7 +109,7 @@ fn repeats(node: Node, key: &str) -> u32 {
 }
 
 /// A row up to its last cell with content. The empty rest is often repeated to the sheet's edge.
-fn cells(row: Node) -> Vec<String> {
+fn cells(row: Node) -> Vec<Cell> {
     let (mut cells, mut column) = (Vec::new(), 0_usize);
     for cell in row.children().filter(Node::is_element) {
         let end = column.saturating_add(repeats(cell, "number-columns-repeated") as usize).min(MOST_COLUMNS);
@@ -92,8 +122,13 @@ fn cells(row: Node) -> Vec<String> {
             _ => shown,
         };
         if !shown.trim().is_empty() {
-            cells.resize(column, String::new());
-            cells.resize(end, shown);
+            let value = match (attribute(cell, "value").map(str::parse), attribute(cell, "value-type")) {
+                (Some(Ok(number)), None | Some("float" | "percentage" | "currency")) => Value::Number(number),
+                (_, None | Some("string")) => Value::Written,
+                _ => Value::Other,
+            };
+            cells.resize(column, Cell::default());
+            cells.resize(end, Cell { text: shown, value });
         }
         column = end;
     }

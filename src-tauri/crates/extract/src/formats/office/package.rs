@@ -16,7 +16,7 @@ pub(in crate::formats) struct Package<'a> {
 }
 
 /// A link from one part to another.
-pub(super) struct Relationship {
+pub(in crate::formats) struct Relationship {
     /// The last word of its type, such as `notesSlide`.
     pub kind: String,
     pub part: String,
@@ -54,6 +54,10 @@ impl<'a> Package<'a> {
     }
 
     pub(super) fn part(&mut self, name: &str) -> Result<String, Error> {
+        Ok(encoding_rs::UTF_8.decode(&self.bytes(name)?).0.into_owned())
+    }
+
+    pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Error> {
         let damaged = Error::damaged(self.format);
         let part = self.archive.by_name(name).map_err(|_| damaged.clone())?;
         let size = part.size();
@@ -65,7 +69,7 @@ impl<'a> Package<'a> {
         if part.take(size + 1).read_to_end(&mut bytes).ok() != Some(size as usize) {
             return Err(damaged);
         }
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        Ok(bytes)
     }
 
     pub(super) fn parse<'x>(&self, xml: &'x str) -> Result<Document<'x>, Error> {
@@ -76,7 +80,7 @@ impl<'a> Package<'a> {
     }
 
     /// The links from a part to others in the package, by their ids. The package itself is `""`.
-    pub(super) fn relationships(&mut self, part: &str) -> Result<HashMap<String, Relationship>, Error> {
+    pub(in crate::formats) fn relationships(&mut self, part: &str) -> Result<HashMap<String, Relationship>, Error> {
         let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
         let list = resolve(folder, &format!("_rels/{name}.rels"));
         if !self.has(&list) {

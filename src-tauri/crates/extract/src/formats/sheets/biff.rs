@@ -19,9 +19,9 @@ const FORMAT: u16 = 0x041e;
 
 #[derive(Default)]
 pub(super) struct CellFormats {
-    styles: Vec<Option<NumberFormat>>,
+    pub styles: Vec<Option<NumberFormat>>,
     /// The style of each number, by its sheet, row and column.
-    cells: HashMap<(usize, u32, u32), u16>,
+    pub cells: HashMap<(usize, u32, u32), u16>,
 }
 
 impl CellFormats {

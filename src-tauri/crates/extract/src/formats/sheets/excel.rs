@@ -1,16 +1,17 @@
 //! Excel workbooks: every sheet, hidden ones too, with numbers as shown and dates in ISO form.
 
 use std::io::Cursor;
+use std::iter;
 
-use calamine::{Data, ExcelDateTime, Reader, SheetType, Xls, XlsError, Xlsx};
+use calamine::{Data, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xls, XlsError, Xlsb, Xlsx};
 use ssfmt::{FormatOptions, NumberFormat};
 
 use super::biff::CellFormats;
-use super::{Rows, plain_number};
+use super::book::{Book, Cell, Line, Value};
+use super::{plain_number, xlsb};
 use crate::Error;
-use crate::writer::Writer;
 
-pub(in crate::formats) fn read_xlsx(bytes: &[u8], writer: &mut Writer) -> Result<(), Error> {
+pub(in crate::formats) fn read_xlsx(bytes: &[u8], book: &mut impl Book) -> Result<(), Error> {
     let damaged = |_| Error::damaged("xlsx");
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut formats: Option<Vec<Option<NumberFormat>>> = None;
@@ -19,74 +20,89 @@ pub(in crate::formats) fn read_xlsx(bytes: &[u8], writer: &mut Writer) -> Result
             continue;
         }
         // Cells are streamed: a range is dense, and one stray cell makes it billions large.
-        let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+        let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         let formats = formats.get_or_insert_with(|| {
-            let codes = cells.styles().iter().map(|style| style.number_format.as_ref());
+            let codes = reader.styles().iter().map(|style| style.number_format.as_ref());
             codes.map(|code| number_format(&code?.format_code)).collect()
         });
-        let mut sheet = Cells::new(writer, &sheet.name);
-        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+        let cells = iter::from_fn(move || reader.next_cell_with_style_id().transpose()).map(|found| {
+            let (found, style) = found.map_err(damaged)?;
             let format = formats.get(style).and_then(Option::as_ref);
-            sheet.put(cell.get_position(), shown(&cell.get_value().clone().into(), format))?;
-        }
-        sheet.finish()?;
+            Ok((found.get_position(), cell(&found.get_value().clone().into(), format)))
+        });
+        hand_over(book, &sheet, cells)?;
+        book.merged(|| workbook.merge_cells_by_sheet_name(&sheet.name).map_err(damaged))?;
     }
     Ok(())
 }
 
-pub(in crate::formats) fn read_xls(bytes: &[u8], writer: &mut Writer) -> Result<(), Error> {
+pub(in crate::formats) fn read_xlsb(bytes: &[u8], book: &mut impl Book) -> Result<(), Error> {
+    let damaged = |_| Error::damaged("xlsb");
+    let mut workbook = Xlsb::new(Cursor::new(bytes)).map_err(damaged)?;
+    let formats = xlsb::formats(bytes).unwrap_or_default();
+    for (index, sheet) in workbook.sheets_metadata().to_vec().iter().enumerate() {
+        if sheet.typ != SheetType::WorkSheet {
+            continue;
+        }
+        let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+        let cells = iter::from_fn(move || reader.next_cell().transpose()).map(|found| {
+            let found = found.map_err(damaged)?;
+            let position = found.get_position();
+            Ok((position, cell(&found.get_value().clone().into(), formats.at(index, position))))
+        });
+        hand_over(book, sheet, cells)?;
+        book.merged(|| workbook.merge_cells_by_sheet_name(&sheet.name).map_err(damaged))?;
+    }
+    Ok(())
+}
+
+pub(in crate::formats) fn read_xls(bytes: &[u8], book: &mut impl Book) -> Result<(), Error> {
     let failed = |error| match error {
         XlsError::Password => Error::UnusablePassword,
         _ => Error::damaged("xls"),
     };
     let mut workbook = Xls::new(Cursor::new(bytes)).map_err(failed)?;
     let formats = CellFormats::read(bytes).unwrap_or_default();
-    for (index, name) in workbook.sheet_names().iter().enumerate() {
-        let range = workbook.worksheet_range(name).map_err(failed)?;
+    for (index, sheet) in workbook.sheets_metadata().to_vec().iter().enumerate() {
+        let range = workbook.worksheet_range(&sheet.name).map_err(failed)?;
         let (top, left) = range.start().unwrap_or_default();
-        let mut sheet = Cells::new(writer, name);
-        for (row, column, value) in range.used_cells() {
+        let cells = range.used_cells().map(|(row, column, value)| {
             let position = (top + row as u32, left + column as u32);
-            sheet.put(position, shown(value, formats.at(index, position)))?;
-        }
-        sheet.finish()?;
+            Ok((position, cell(value, formats.at(index, position))))
+        });
+        hand_over(book, sheet, cells)?;
+        book.merged(|| workbook.merge_cells_by_sheet_name(&sheet.name).map_err(failed))?;
     }
     Ok(())
 }
 
 /// Gathers cells, which come row by row, into rows.
-struct Cells<'a> {
-    rows: Rows<'a>,
-    row: u32,
-    cells: Vec<String>,
+fn hand_over(
+    book: &mut impl Book,
+    sheet: &Sheet,
+    cells: impl Iterator<Item = Result<((u32, u32), Cell), Error>>,
+) -> Result<(), Error> {
+    let mut cells = cells.filter(|found| !matches!(found, Ok((_, cell)) if cell.text.is_empty())).peekable();
+    let lines = iter::from_fn(|| {
+        let row = cells.peek()?.as_ref().map_or(0, |((row, _), _)| *row);
+        let mut in_row = iter::from_fn(|| cells.next_if(|found| !matches!(found, Ok(((at, _), _)) if *at != row)));
+        Some(in_row.try_fold(Line { number: row.saturating_add(1), cells: Vec::new() }, |mut line, found| {
+            let ((_, column), cell) = found?;
+            line.put(u16::try_from(column).map_err(|_| Error::damaged("xlsx"))?.into(), cell);
+            Ok(line)
+        }))
+    });
+    book.sheet(&sheet.name, sheet.visible != SheetVisible::Visible, lines)
 }
 
-impl<'a> Cells<'a> {
-    fn new(writer: &'a mut Writer, sheet: &'a str) -> Self {
-        Self { rows: Rows::of_sheet(writer, sheet), row: 0, cells: Vec::new() }
-    }
-
-    fn put(&mut self, (row, column): (u32, u32), text: String) -> Result<(), Error> {
-        if row != self.row {
-            self.end_row()?;
-            self.row = row;
-        }
-        if !text.is_empty() {
-            let column = usize::from(u16::try_from(column).map_err(|_| Error::damaged("xlsx"))?);
-            self.cells.resize(self.cells.len().max(column + 1), String::new());
-            self.cells[column] = text;
-        }
-        Ok(())
-    }
-
-    fn end_row(&mut self) -> Result<(), Error> {
-        self.rows.push(self.row.checked_add(1), std::mem::take(&mut self.cells))
-    }
-
-    fn finish(mut self) -> Result<(), Error> {
-        self.end_row()?;
-        self.rows.finish()
-    }
+fn cell(data: &Data, format: Option<&NumberFormat>) -> Cell {
+    let value = match data {
+        Data::Int(value) => Value::Number(*value as f64),
+        Data::Float(value) => Value::Number(*value),
+        Data::String(_) => Value::Written,
+        _ => Value::Other,
+    };
+    Cell { text: shown(data, format), value }
 }
 
 /// `None` for the general and text formats, which show a number as it is.

@@ -2,8 +2,10 @@
 //! columns. [`Rows`] finds the header, so that every passage below it carries the column names.
 
 mod biff;
+pub(super) mod book;
 pub(super) mod delimited;
 pub(super) mod excel;
+mod xlsb;
 
 use std::mem;
 
@@ -11,7 +13,7 @@ use crate::writer::Writer;
 use crate::{Error, clean};
 
 /// How many rows are looked at to find the header.
-const SAMPLE: usize = 30;
+pub(super) const SAMPLE: usize = 30;
 
 /// Takes a table's rows in order and writes them.
 pub(super) struct Rows<'a> {
@@ -97,7 +99,7 @@ impl<'a> Rows<'a> {
 }
 
 /// The first row that is about as wide as the table. Those above it are titles and notes.
-fn first_table_row(rows: &[&[String]]) -> usize {
+pub(super) fn first_table_row(rows: &[&[String]]) -> usize {
     let widths: Vec<usize> = rows.iter().map(|cells| filled(cells).count()).collect();
     let mut sorted = widths.clone();
     sorted.sort_unstable();
@@ -126,6 +128,18 @@ fn names_columns(cells: &[String]) -> bool {
     };
     let amounts = filled(cells).filter(|cell| clean::is_figure(cell) && !is_period(cell));
     amounts.count() * 3 < filled(cells).count()
+}
+
+/// What values of one kind have in common: `A1001` and `BX27` are both `a9`.
+pub(super) fn shape(text: &str) -> Vec<char> {
+    let kinds = text.chars().filter(|c| *c != ' ').map(|character| match character {
+        _ if character.is_numeric() => '9',
+        _ if character.is_alphabetic() => 'a',
+        other => other,
+    });
+    let mut kinds: Vec<char> = kinds.collect();
+    kinds.dedup();
+    kinds
 }
 
 /// A number to the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 reads as 0.3.
