@@ -61,7 +61,8 @@ fn without_marks(text: &str) -> String {
     static MARK: LazyLock<Regex> = LazyLock::new(|| {
         fields::pattern(concat!(
             r"( ?)\x{e200}([^\x{e200}\x{e201}]*)(?:\x{e201}|$)",
-            r"| ?\x{200b}?【(?:[^【】\n]*†[^【】\n]*|oaicite:\d+)】\x{200b}?",
+            r"| ?\x{200b}?【[^【】\n]*†[^【】\n]*】\x{200b}?",
+            r"|(?:&#8203;|\x{200b})?`*【oaicite:\d+】`*(?:&#8203;|\x{200b})?",
             r"| ?:?contentReference\[oaicite:\d+\]\{index=\d+\}",
             r"|[\x{e200}-\x{e206}]",
         ))

@@ -77,6 +77,11 @@ fn is_litter(name: &str) -> bool {
     (name.starts_with('.') && name != ".") || name == "__MACOSX" || name == "node_modules"
 }
 
+/// Whether the folder is the one in Carrel's archive, where a file's name is a title and means nothing.
+fn is_titled(folder: &str) -> bool {
+    folder == "conversations/" || folder.ends_with("/conversations/")
+}
+
 /// Leaves out the user's own documents, which are no part of the history even if they are exports themselves.
 fn list(paths: Vec<String>) -> Listing {
     let paths = paths.iter().map(|path| path.replace('\\', "/")).enumerate();
@@ -92,7 +97,7 @@ fn list(paths: Vec<String>) -> Listing {
     let documents: HashSet<_> = archives.map(|root| format!("{root}documents/")).collect();
     let has_history = listing.keys().any(|(_, name)| name.starts_with("conversations"));
     listing.retain(|(folder, name), _| {
-        let is_upload = has_history && (name.starts_with("file-") || name.starts_with("file_"));
+        let is_upload = has_history && !is_titled(folder) && (name.starts_with("file-") || name.starts_with("file_"));
         !is_upload && !documents.iter().any(|documents| folder.starts_with(documents))
     });
     listing
@@ -105,6 +110,10 @@ impl Container<'_> {
             let before = sink.count;
             let lower = name.to_lowercase();
             let outcome = match (name.as_str(), lower.rsplit_once('.').unwrap_or_default().1) {
+                (_, "json") if is_titled(folder) => {
+                    self.read_json(index, sink)?;
+                    continue;
+                }
                 (MESSAGES, _) if beside(THREAD).is_some() => continue,
                 (THREAD | MESSAGES, _) => self.read_thread(beside(THREAD), beside(MESSAGES), sink),
                 (_, "json" | "jsonl") => self.read_json(index, sink),
@@ -124,7 +133,7 @@ impl Container<'_> {
             }
             let is_known =
                 matches!(cause, Error::NewerVersion(_) | Error::DamagedConversation(_) | Error::InPart { .. });
-            if is_known || sink.count > before || folder.ends_with("conversations/") {
+            if is_known || sink.count > before {
                 return Err(cause.into());
             }
             sink.doubt.get_or_insert(cause);

@@ -29,6 +29,7 @@ pub(super) fn read(bytes: &mut dyn Read, sink: &mut Sink) -> Result<(), Halt> {
             Ok(Ok(())) => return Ok(()),
             Ok(Err(more)) if more.is_syntax() => {}
             Err(error) if !records.is_json && !error.is_io() => return Ok(()),
+            Err(error) if error.is_data() && records.halt.is_none() && records.source.is_none() => return Ok(()),
             Err(error) | Ok(Err(error)) => {
                 return match records.halt {
                     Some(Halt::Failed(Error::NotAnExport)) => Ok(()),
