@@ -69,6 +69,7 @@ fn a_record_never_becomes_the_header() {
         lines(&csv(&format!("item,owner,,pack\n{words}")))[..2],
         ["item|owner|Column 3|pack", "pen|ana|open|box"]
     );
+    assert_eq!(csv(&format!("item,owner,,Q10\n{words}")).columns, ["item", "owner", "Column 3", "Q10"]);
     let unclear = "item,,total\npen,ana,unknown\nink,ben,5\npad,cy,7";
     assert_eq!(refusal(unclear), Error::UnclearHeader { first: 1, second: 2 });
 }
@@ -148,7 +149,7 @@ fn amounts_are_read_as_people_write_them() {
         ["$1,234.50", "(12)", "-$12", "12.5%", "1,234", "12,34,567", "-.5", "1.5E+03"],
         ["1.234,50 €", "€ (12,00)", "12-", "12,5 %", "1.234", "1.234.567", "−0,5", "1.500,-"],
         ["1\u{202f}234,50", "-12 kr", "EUR -12", "12,5%", "1 234", "1 234 567", "-0,500", "+1500"],
-        ["CHF 1'234.50", "(£12)", "−12", "+12.5%", "US$1234", "1’234’567", "-0.50", "Rs.1500"],
+        ["CHF 1'234.50", "(£12)", "−12", "+12.5%", "US$1234", "１，２３４，５６７", "-0.50", "Rs.1500"],
     ] {
         let table = column(&cells);
         assert_eq!(numbers(&table, 1), values, "{cells:?}");
@@ -171,6 +172,12 @@ fn a_column_whose_decimal_mark_is_unclear_has_no_values() {
         assert_eq!(numbers(&table, 1), [None; 2]);
         assert!(table.warnings[0].contains("\"value\"") && !table.warnings[0].contains(cells[0]));
     }
+}
+
+#[test]
+fn a_cell_that_a_sum_leaves_out_is_named_by_its_row() {
+    let table = column(&["5", "about 7", "", "9"]);
+    assert_eq!(table.warnings, ["Not an amount in the column \"value\", and so in no sum: row 3."]);
 }
 
 #[test]

@@ -38,6 +38,14 @@ pub(super) fn settle(rows: &mut [Vec<Cell>], column: usize) -> Result<(), Ambigu
     Ok(())
 }
 
+/// The rows that a sum leaves out, in a settled column that is mostly amounts.
+pub(super) fn strays(rows: &[Vec<Cell>], column: usize) -> Vec<usize> {
+    let amounts = rows.iter().filter(|row| matches!(row[column].value, Value::Number(_))).count();
+    let is_stray = |cell: &Cell| cell.value == Value::Written && !cell.text.is_empty();
+    let strays: Vec<_> = (0..rows.len()).filter(|&row| is_stray(&rows[row][column])).collect();
+    if strays.len() < amounts { strays } else { Vec::new() }
+}
+
 pub(super) fn is_amount(text: &str) -> bool {
     readings(text).is_some()
 }
@@ -57,6 +65,7 @@ fn is_dashed(text: &str) -> bool {
 
 /// The value with a point, and with a comma, as the decimal mark. At least one of them is there.
 fn readings(text: &str) -> Option<[Option<f64>; 2]> {
+    let text: String = text.chars().map(narrow).collect();
     let is_mark = |character: char| character == '.' || character == ',';
     let (first, last) = (text.find(|c: char| c.is_ascii_digit())?, text.rfind(|c: char| c.is_ascii_digit())?);
     // The point in ".5" belongs to the number, and that in "Rs.5" does not.
@@ -83,6 +92,14 @@ fn readings(text: &str) -> Option<[Option<f64>; 2]> {
     };
     let value = |mark| format!("{sign}{}e{exponent}", plain(number, mark)?).parse().ok();
     Some([value('.'), value(',')]).filter(|readings| readings.iter().any(Option::is_some))
+}
+
+/// Chinese and Japanese keyboards type digits and signs in full width.
+fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
+        _ => character,
+    }
 }
 
 fn without_currency(text: &str) -> String {

@@ -21,8 +21,7 @@ pub(super) fn find(sheet: &Sheet) -> Result<usize, Error> {
 
     // That is the first row as wide as the table. But a header with too few names is narrower, and looks like a title.
     let continues = |above: &Line| sheet.merged_in(row).any(|merged| merged.start.0 < above.number);
-    let rivals: Vec<usize> =
-        (0..found).filter(|&at| could_name_columns(&lines[at]) && !continues(&lines[at])).collect();
+    let rivals: Vec<usize> = (0..found).filter(|&at| has_several_words(&lines[at]) && !continues(&lines[at])).collect();
     let Some(&nearest) = rivals.last() else {
         return if is_record(row, below) { Err(Error::NoHeader { row: row.number }) } else { Ok(found) };
     };
@@ -54,10 +53,14 @@ fn is_year(text: &str) -> bool {
     matches!(text.parse(), Ok(1900..2100))
 }
 
-/// Several words, other than a comment or a label with its value.
-pub(super) fn could_name_columns(line: &Line) -> bool {
+/// A comment does not count, nor a label with its value.
+fn has_several_words(line: &Line) -> bool {
     let is_note = line.filled().next().is_some_and(|(_, first)| first.ends_with(':') || first.starts_with("# "));
-    !is_note && line.filled().count() > 1 && line.filled().all(|(_, text)| !is_value(text) || is_year(text))
+    !is_note && line.filled().filter(|(_, text)| !is_value(text) || is_year(text)).count() > 1
+}
+
+pub(super) fn could_name_columns(line: &Line) -> bool {
+    has_several_words(line) && line.filled().all(|(_, text)| !is_value(text) || is_year(text))
 }
 
 /// Whether the row has a word above a column that holds only values.

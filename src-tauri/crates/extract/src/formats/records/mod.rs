@@ -54,7 +54,7 @@ fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
     let mut lines = sheet.lines.split_off(header::find(&sheet)?);
     let mut header = lines.remove(0);
     let mut warn =
-        |lines: Vec<&Line>, what: &str| warnings.extend(listed(&lines).map(|rows| format!("{what}: {rows}.")));
+        |lines: Vec<&Line>, what: &str| warnings.extend(listed(what, lines.iter().map(|line| line.number).collect()));
     warn(sheet.lines.iter().collect(), "Left out above the column names");
     let footer = lines.split_off(layout::footer(&lines));
     warn(footer.iter().collect(), "Left out as a total or a note below the table");
@@ -70,6 +70,7 @@ fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
     }
 
     let columns = header::names(&header, span.clone());
+    let numbers: Vec<_> = lines.iter().map(|line| line.number).collect();
     let mut cells: Vec<_> = lines.into_iter().map(|line| within(line.cells, &span)).collect();
     for (index, name) in columns.iter().enumerate() {
         if amounts::settle(&mut cells, index).is_err() {
@@ -78,6 +79,8 @@ fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
                  decimals. Write them in one way, as in 1234.50."
             ));
         }
+        let strays = amounts::strays(&cells, index).into_iter().map(|row| numbers[row]);
+        warnings.extend(listed(&format!("Not an amount in the column \"{name}\", and so in no sum"), strays.collect()));
     }
     Ok(Table { format: kind.name().to_owned(), columns, rows: cells.into_iter().map(row).collect(), warnings })
 }
@@ -97,14 +100,13 @@ fn row(cells: Vec<Cell>) -> Row {
     Row { cells, numbers }
 }
 
-/// Rows by their numbers alone, as in `rows 1, 2`.
-fn listed(lines: &[&Line]) -> Option<String> {
-    let numbers: Vec<_> = lines.iter().take(LISTED).map(|line| line.number.to_string()).collect();
-    let numbers = numbers.join(", ");
-    match lines.len() {
+/// A warning about some rows, which it names by their numbers alone.
+fn listed(what: &str, rows: Vec<u32>) -> Option<String> {
+    let numbers = rows.iter().take(LISTED).map(u32::to_string).collect::<Vec<_>>().join(", ");
+    match rows.len() {
         0 => None,
-        1 => Some(format!("row {numbers}")),
-        2..=LISTED => Some(format!("rows {numbers}")),
-        all => Some(format!("rows {numbers} and {} more", all - LISTED)),
+        1 => Some(format!("{what}: row {numbers}.")),
+        2..=LISTED => Some(format!("{what}: rows {numbers}.")),
+        all => Some(format!("{what}: rows {numbers} and {} more.", all - LISTED)),
     }
 }
