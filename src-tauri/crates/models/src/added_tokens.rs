@@ -7,13 +7,16 @@ use aho_corasick::AhoCorasick;
 /// Splits a token without changing how the text reads.
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
+/// These give a prompt structure even for a model that has no token for them.
+const TOOL_TAGS: [&str; 4] = ["<tool_call>", "</tool_call>", "<tool_response>", "</tool_response>"];
+
 /// The tokens that text must not form.
 pub(crate) struct AddedTokens(AhoCorasick);
 
 impl AddedTokens {
     pub fn new(tokens: impl IntoIterator<Item = String>) -> Self {
         // Some vocabularies add runs of white space, which are ordinary text.
-        let marks = tokens.into_iter().filter(|token| !token.trim().is_empty());
+        let marks = tokens.into_iter().filter(|token| !token.trim().is_empty()).chain(TOOL_TAGS.map(String::from));
         Self(AhoCorasick::new(marks).expect("a vocabulary is far below the automaton's limits"))
     }
 
@@ -22,7 +25,7 @@ impl AddedTokens {
         static COMMON: LazyLock<AddedTokens> = LazyLock::new(|| {
             let barred = ('a'..='z').chain('A'..='Z').map(|letter| format!("<|{letter}"));
             let named = "<｜ <s> </s> <bos> <eos> <start_of_turn> <end_of_turn> <turn|> <think> </think> \
-                <tool_call> </tool_call> <tool_response> </tool_response> <<SYS>> <</SYS>> [INST] [/INST] \
+                <<SYS>> <</SYS>> [INST] [/INST] \
                 [SYSTEM_PROMPT] [/SYSTEM_PROMPT] [TOOL_CALLS] [TOOL_RESULTS] [THINK] [/THINK] [gMASK] <sop>";
             AddedTokens::new(barred.chain(named.split(' ').map(str::to_owned)))
         });

@@ -5,7 +5,7 @@ use std::{fmt, path::PathBuf, sync::Arc};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use crate::{Error, Server, Worker, reasoning::Draft, server};
+use crate::{Error, Server, ServerFault, ToolCall, Tools, Worker, reasoning::Draft, server};
 
 /// A chat model.
 #[derive(Clone, Debug)]
@@ -86,6 +86,8 @@ pub struct Reply {
     pub finish: Finish,
     /// How much of the prompt a built-in model had read before. 0 for a server.
     pub cached_tokens: usize,
+    /// The tools that it asks for. Only [`Chat::generate_with_tools`] gives any, and then the text may be empty.
+    pub calls: Vec<ToolCall>,
 }
 
 /// Why a [`Reply`] ends.
@@ -123,7 +125,65 @@ impl Chat {
         options: Options,
         shown: &watch::Sender<Partial>,
     ) -> Result<Reply, Error> {
-        let draft = Draft::new(shown);
+        let reply = self.write(messages, None, options, Draft::new(shown)).await?;
+        Ok(Reply { calls: Vec::new(), ..reply })
+    }
+
+    /// Whether it is worth offering this model tools. A server that does not say is taken to allow them.
+    pub async fn can_call_tools(&self) -> Result<bool, Error> {
+        match self {
+            Self::BuiltIn { worker, file, context } => worker.can_call_tools(file, *context).await,
+            Self::Server(server) => server.can_call_tools().await,
+        }
+    }
+
+    /// Like [`generate`](Self::generate), but the reply may call tools. Neither it nor `shown` holds their syntax.
+    ///
+    /// A model that takes no tools, or that calls one when it may not, is asked without them. It then gets the
+    /// results so far as text before the last question.
+    pub async fn generate_with_tools(
+        &self,
+        messages: &[Message],
+        tools: Tools<'_>,
+        options: Options,
+        shown: &watch::Sender<Partial>,
+    ) -> Result<Reply, Error> {
+        if self.takes(tools).await? {
+            match (self.write(messages, Some(tools), options, Draft::with_calls(shown)).await, self) {
+                (Ok(reply), _) if reply.calls.is_empty() && !reply.text.is_empty() => return Ok(reply),
+                (Ok(mut reply), _) if tools.may_call && !reply.calls.is_empty() => {
+                    tools.complete(&mut reply.calls);
+                    return Ok(reply);
+                }
+                (Ok(_), _) => {}
+                (Err(Error::ServerStatus { cause: ServerFault::Rejected, .. }), Self::Server(server)) => {
+                    server.note_refusal_of_tools();
+                }
+                (Err(error), _) => return Err(error),
+            }
+        }
+        match self.write(&tools.in_words(messages), None, options, Draft::with_calls(shown)).await? {
+            reply if reply.text.is_empty() && !reply.calls.is_empty() => Err(Error::OnlyCalls),
+            reply => Ok(Reply { calls: Vec::new(), ..reply }),
+        }
+    }
+
+    /// Whether the prompt can and should hold these tools in the model's own form.
+    async fn takes(&self, tools: Tools<'_>) -> Result<bool, Error> {
+        match self {
+            _ if tools.offered.is_empty() || !tools.may_call && tools.rounds.is_empty() => Ok(false),
+            Self::BuiltIn { worker, file, context } => worker.takes(file, *context, tools).await,
+            Self::Server(server) => server.can_call_tools().await,
+        }
+    }
+
+    async fn write(
+        &self,
+        messages: &[Message],
+        tools: Option<Tools<'_>>,
+        options: Options,
+        draft: Draft<'_>,
+    ) -> Result<Reply, Error> {
         // Some servers take a limit of 0 for none.
         if options.max_tokens == 0 {
             return draft.finish(Finish::Length, 0);
@@ -131,8 +191,10 @@ impl Chat {
         // This also turns NaN into 0.
         let options = Options { temperature: options.temperature.max(0.0), ..options };
         match self {
-            Self::BuiltIn { worker, file, context } => worker.generate(file, *context, messages, options, draft).await,
-            Self::Server(server) => server.generate(messages, options, draft).await,
+            Self::BuiltIn { worker, file, context } => {
+                worker.generate(file, *context, messages, tools, options, draft).await
+            }
+            Self::Server(server) => server.generate(messages, tools, options, draft).await,
         }
     }
 }

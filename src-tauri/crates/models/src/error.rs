@@ -91,6 +91,8 @@ pub enum Error {
     OnlyReasoning,
     #[error("The model's reply ran on without end. Try again, or choose another model.")]
     EndlessReply,
+    #[error("The model kept asking for tools and gave no answer. Try again, or choose another model.")]
+    OnlyCalls,
 
     #[error("No answer from the model server: {0}. Check that it is running, and its address.")]
     ServerConnection(ConnectionFault),
@@ -130,6 +132,7 @@ impl Error {
             | Self::Worker(_)
             | Self::OnlyReasoning
             | Self::EndlessReply
+            | Self::OnlyCalls
             | Self::ServerConnection(_)
             | Self::ServerStatus { .. }
             | Self::ServerWait(_)

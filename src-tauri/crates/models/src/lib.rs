@@ -19,6 +19,7 @@ mod mock;
 mod reasoning;
 mod server;
 mod store;
+mod tools;
 mod worker;
 
 pub use catalogue::{EMBEDDER_BYTES, ModelName};
@@ -28,4 +29,5 @@ pub use error::{ConnectionFault, Error, ErrorKind, GgufFault, ServerFault, Worke
 pub use gguf::check_gguf;
 pub use server::{FoundServer, Server, find_servers};
 pub use store::{PullProgress, PullStage, Store};
+pub use tools::{Round, ToolCall, ToolSpec, Tools};
 pub use worker::{Device, WORKER_ARGUMENT, Worker, baseline_rate, serve};

@@ -1,8 +1,12 @@
-//! Collects a reply piece by piece, and keeps the reasoning that some models put first apart from the answer.
+//! Collects a reply piece by piece, and keeps reasoning and calls of tools apart from the answer.
 
+use serde_json::Value;
 use tokio::sync::watch;
 
-use crate::{Error, Finish, Partial, Reply};
+use crate::{
+    Error, Finish, Partial, Reply,
+    tools::{Fragments, MAX_CALLS, syntax},
+};
 
 const TAGS: [(&str, &str); 3] = [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]")];
 
@@ -14,12 +18,20 @@ pub(crate) struct Draft<'a> {
     raw: String,
     /// Reasoning that came in a field of its own.
     apart: String,
+    /// Calls that came in a field of their own.
+    calls: Fragments,
+    /// Whether the text may hold calls too.
+    has_calls: bool,
     shown: &'a watch::Sender<Partial>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(shown: &'a watch::Sender<Partial>) -> Self {
-        Self { raw: String::new(), apart: String::new(), shown }
+        Self { raw: String::new(), apart: String::new(), calls: Fragments::default(), has_calls: false, shown }
+    }
+
+    pub fn with_calls(shown: &'a watch::Sender<Partial>) -> Self {
+        Self { has_calls: true, ..Self::new(shown) }
     }
 
     pub fn push(&mut self, piece: &str) -> Result<(), Error> {
@@ -32,23 +44,53 @@ impl<'a> Draft<'a> {
         self.grown()
     }
 
+    /// Adds a server's `tool_calls`, if that is a list.
+    pub fn push_calls(&mut self, fragments: &Value) -> Result<(), Error> {
+        fragments.as_array().into_iter().flatten().try_for_each(|fragment| {
+            self.calls.push(fragment);
+            self.check_size()
+        })
+    }
+
     pub fn finish(self, finish: Finish, cached_tokens: usize) -> Result<Reply, Error> {
-        let (reasoning, text) = self.parts();
+        let (reasoning, rest) = self.parts();
+        let only_reasons = rest.is_empty() && !(reasoning.is_empty() && self.raw.trim().is_empty());
+        let ((text, bodies), (reasoning, _)) = (self.split(rest), self.split(&reasoning));
+        // A reply that is cut off may end inside a tag.
+        let text = if self.has_calls && finish == Finish::Length { syntax::without_partial_tag(&text) } else { &text };
         let text = text.trim_end().to_owned();
         self.show(Partial { text: text.clone(), reasoning: reasoning.clone() });
-        if text.is_empty() && !(reasoning.is_empty() && self.raw.trim().is_empty()) {
-            return Err(Error::OnlyReasoning);
+        // A server that has found the calls may also have left them in the text.
+        let mut calls = match self.calls.count() {
+            0 => bodies.into_iter().flat_map(syntax::calls).collect(),
+            _ => self.calls.into_calls(),
+        };
+        calls.retain(|call| !call.name.is_empty());
+        match calls.len() {
+            0 if only_reasons => Err(Error::OnlyReasoning),
+            ..=MAX_CALLS => Ok(Reply { text, reasoning, finish, cached_tokens, calls }),
+            _ => Err(Error::EndlessReply),
         }
-        Ok(Reply { text, reasoning, finish, cached_tokens })
+    }
+
+    fn check_size(&self) -> Result<(), Error> {
+        let bytes = self.raw.len() + self.apart.len() + self.calls.bytes();
+        if bytes > MAX_REPLY_BYTES || self.calls.count() > MAX_CALLS { Err(Error::EndlessReply) } else { Ok(()) }
     }
 
     fn grown(&self) -> Result<(), Error> {
-        if self.raw.len() + self.apart.len() > MAX_REPLY_BYTES {
-            return Err(Error::EndlessReply);
-        }
+        self.check_size()?;
+        let words = |text: &str| match self.has_calls {
+            true => syntax::without_partial_tag(&syntax::split(text).0).to_owned(),
+            false => text.to_owned(),
+        };
         let (reasoning, text) = self.parts();
-        self.show(Partial { text: without_partial_tag(text).to_owned(), reasoning });
+        self.show(Partial { text: words(without_partial_tag(text)), reasoning: words(&reasoning) });
         Ok(())
+    }
+
+    fn split<'t>(&self, text: &'t str) -> (String, Vec<&'t str>) {
+        if self.has_calls { syntax::split(text) } else { (text.to_owned(), Vec::new()) }
     }
 
     fn show(&self, partial: Partial) {
@@ -143,6 +185,21 @@ mod tests {
         for raw in ["Put it between <think> and </think>.", "<table>", "a <", "[1] says so ["] {
             assert_eq!(stream(raw).0.unwrap().text, raw);
         }
+    }
+
+    #[test]
+    fn no_part_of_a_call_is_ever_shown_and_one_in_a_thought_is_none() {
+        let call = |name| format!("<tool_call>\n{{\"name\": \"{name}\", \"arguments\": {{}}}}\n</tool_call>");
+        let shown = watch::Sender::default();
+        let mut draft = Draft::with_calls(&shown);
+        for character in format!("<think>musing{}</think>Wait.{}{}", call("a"), call("b"), call("c")).chars() {
+            draft.push(&character.to_string()).unwrap();
+            let Partial { text, reasoning } = shown.borrow().clone();
+            assert!("Wait.".starts_with(&text) && "musing".starts_with(&reasoning), "{text} {reasoning}");
+        }
+        let reply = draft.finish(Finish::Complete, 0).unwrap();
+        assert_eq!((&*reply.text, &*reply.reasoning), ("Wait.", "musing"));
+        assert_eq!(reply.calls.iter().map(|call| &call.name).collect::<Vec<_>>(), ["b", "c"]);
     }
 
     #[test]

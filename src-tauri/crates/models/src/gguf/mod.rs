@@ -35,19 +35,25 @@ mod kind {
 
 /// Checks that `file` is a whole GGUF chat model whose template Carrel knows. Reads only its header.
 pub fn check_gguf(file: &Path) -> Result<(), Error> {
-    chat_template(file)?;
+    templates(file)?;
     Ok(())
 }
 
-/// The template of a file that passes [`check_gguf`].
-pub(crate) fn chat_template(file: &Path) -> Result<String, GgufFault> {
+pub(crate) struct Templates {
+    pub chat: String,
+    /// Often the same.
+    pub tools: String,
+}
+
+/// The templates of a file that passes [`check_gguf`].
+pub(crate) fn templates(file: &Path) -> Result<Templates, GgufFault> {
     let header = Header::read(file)?;
     if header.part > 0 {
         return Err(GgufFault::LaterPart);
     }
     let template = header.chat_template.ok_or(GgufFault::NoTemplate)?;
     if CString::new(template.as_str()).is_ok_and(|template| ffi::knows_template(&template)) {
-        Ok(template)
+        Ok(Templates { tools: header.tool_template.unwrap_or_else(|| template.clone()), chat: template })
     } else {
         Err(GgufFault::UnknownTemplate)
     }

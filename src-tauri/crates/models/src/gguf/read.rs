@@ -18,6 +18,8 @@ const MAX_DIMENSIONS: u32 = 4;
 /// What Carrel needs of a header.
 pub(crate) struct Header {
     pub chat_template: Option<String>,
+    /// Some models have a second template for prompts with tools.
+    pub tool_template: Option<String>,
     /// The position among the files of a split model, from 0.
     pub part: u16,
     pub tensors: HashMap<String, Tensor>,
@@ -47,11 +49,12 @@ impl Header {
         }
         let (tensors, keys) = (input.u64()?, input.u64()?);
 
-        let mut header = Self { chat_template: None, part: 0, tensors: HashMap::new() };
+        let mut header = Self { chat_template: None, tool_template: None, part: 0, tensors: HashMap::new() };
         let mut alignment = ALIGNMENT;
         for _ in 0..keys {
             match (input.text()?.as_str(), input.u32()?) {
                 ("tokenizer.chat_template", kind::STRING) => header.chat_template = Some(input.text()?),
+                ("tokenizer.chat_template.tool_use", kind::STRING) => header.tool_template = Some(input.text()?),
                 ("general.alignment", kind::U32) => alignment = input.u32()?.into(),
                 ("split.no", kind::U16) => header.part = u16::from_le_bytes(input.bytes()?),
                 ("", _) => return Err(GgufFault::Damaged),

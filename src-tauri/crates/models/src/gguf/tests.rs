@@ -27,7 +27,7 @@ fn check(bytes: &[u8]) -> Result<String, GgufFault> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("Modell für 安全.gguf");
     fs::write(&file, bytes).unwrap();
-    chat_template(&file)
+    templates(&file).map(|templates| templates.chat)
 }
 
 #[test]
@@ -52,8 +52,8 @@ fn each_unusable_file_gets_its_own_cause() {
         assert_eq!(check(&bytes), Err(fault));
     }
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(chat_template(folder.path()), Err(GgufFault::Unreadable));
-    assert_eq!(chat_template(&folder.path().join("gone")), Err(GgufFault::Missing));
+    assert_eq!(templates(folder.path()).err(), Some(GgufFault::Unreadable));
+    assert_eq!(templates(&folder.path().join("gone")).err(), Some(GgufFault::Missing));
 }
 
 #[test]

@@ -34,9 +34,9 @@ async fn find(address: &str) -> Option<FoundServer> {
         Software::Vllm => "vLLM",
         Software::LmStudio => "LM Studio",
         Software::Ollama => "Ollama",
-        Software::Other if probe::names(&listing).next().is_some() => "OpenAI-compatible server",
+        Software::Other if probe::names(listing).next().is_some() => "OpenAI-compatible server",
         Software::Other => return None,
     };
-    let models = probe::names(&listing).filter(|name| !name.to_lowercase().contains("embed"));
+    let models = probe::names(listing).filter(|name| !name.to_lowercase().contains("embed"));
     Some(FoundServer { software: software.into(), url: server.url().into(), models: models.map(Into::into).collect() })
 }

@@ -3,38 +3,48 @@
 mod address;
 mod estimate;
 mod find;
+mod messages;
 mod ollama;
 mod openai;
 mod probe;
 mod transport;
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 pub(crate) use estimate::estimate_tokens;
 pub use find::{FoundServer, find_servers};
 use reqwest::{
-    Client,
-    header::{AUTHORIZATION, HeaderMap, HeaderValue},
+    Client, Method, RequestBuilder,
+    header::{AUTHORIZATION, HeaderValue},
     redirect,
 };
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::{Value, json};
 use url::Url;
 
-use self::probe::Software;
-use crate::{Error, Message, Options, Reply, added_tokens::AddedTokens, http, reasoning::Draft};
+use self::probe::{Findings, Software};
+use crate::{Error, Message, Options, Reply, Tools, http, reasoning::Draft};
 
 /// A server without a GPU can take minutes to load its model and read a prompt.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// A model on a server. `Debug` leaves out the key.
+///
+/// It and its clones ask the server about itself once. A server can be restarted with other settings, so make a new
+/// one for each question.
 #[derive(Clone)]
 pub struct Server {
     /// Ends in a slash.
     base: Url,
     model: String,
     chosen_context: Option<usize>,
-    client: Client,
+    authorization: Option<HeaderValue>,
+    patience: Duration,
+    client: Arc<OnceLock<Client>>,
+    findings: Arc<Findings>,
 }
 
 impl Server {
@@ -49,23 +59,23 @@ impl Server {
         if model.is_empty() {
             return Err(Error::ServerModelName);
         }
-        let mut headers = HeaderMap::new();
+        let mut authorization = None;
         if let Some(key) = key.as_ref().map(|key| key.expose_secret().trim()).filter(|key| !key.is_empty()) {
             let bearer = SecretString::from(["Bearer ", key].concat());
             let value = HeaderValue::from_str(bearer.expose_secret()).ok();
             let mut value = value.filter(|_| key.is_ascii()).ok_or(Error::ServerKey)?;
             value.set_sensitive(true);
-            headers.insert(AUTHORIZATION, value);
+            authorization = Some(value);
         }
-        // Consent is for one address, so no redirect is followed, from a remote server either.
-        // No connection is kept: servers drop idle ones within seconds, which would fail a question.
-        let client = http::client_for(&base, patience)
-            .redirect(redirect::Policy::none())
-            .pool_max_idle_per_host(0)
-            .default_headers(headers)
-            .build()
-            .map_err(|error| Error::ServerConnection((&error).into()))?;
-        Ok(Self { base, model, chosen_context: None, client })
+        Ok(Self {
+            base,
+            model,
+            chosen_context: None,
+            authorization,
+            patience,
+            client: Arc::default(),
+            findings: Arc::default(),
+        })
     }
 
     /// Sets the user's context size in tokens. What the server reports caps it.
@@ -96,22 +106,40 @@ impl Server {
     pub(crate) async fn generate(
         &self,
         messages: &[Message],
+        tools: Option<Tools<'_>>,
         options: Options,
         draft: Draft<'_>,
     ) -> Result<Reply, Error> {
-        let added = AddedTokens::of_common_models();
-        let messages: Vec<Value> = messages
-            .iter()
-            .map(|message| json!({ "role": message.role, "content": added.neutralise(&message.text) }))
-            .collect();
-        match self.identify().await?.0 {
-            Software::Ollama => ollama::generate(self, messages, options, draft).await,
-            software => openai::generate(self, software, messages, options, draft).await,
+        let software = self.identify().await?.0;
+        let messages = messages::write(messages, tools.map_or(&[], |tools| tools.rounds), software);
+        match software {
+            Software::Ollama => ollama::generate(self, messages, tools, options, draft).await,
+            _ => openai::generate(self, software, messages, tools, options, draft).await,
         }
     }
 
-    fn address(&self, path: &str) -> Url {
-        self.base.join(path).expect("a relative path joins any HTTP address")
+    fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
+        let address = self.base.join(path).expect("a relative path joins any HTTP address");
+        let request = self.client()?.request(method, address);
+        Ok(self.authorization.iter().fold(request, |request, key| request.header(AUTHORIZATION, key)))
+    }
+
+    /// Building a client loads the root certificates, which is slow. It holds no key and no connection, so all servers
+    /// on this computer share one. Others get their own, which follows the system's proxy as it is set now.
+    fn client(&self) -> Result<&Client, Error> {
+        static LOCAL: OnceLock<Client> = OnceLock::new();
+        let kept = if self.is_local() && self.patience == PATIENCE { &LOCAL } else { &*self.client };
+        if let Some(client) = kept.get() {
+            return Ok(client);
+        }
+        // Consent is for one address, so no redirect is followed, from a remote server either.
+        // No connection is kept: servers drop idle ones within seconds, which would fail a question.
+        let client = http::client_for(&self.base, self.patience)
+            .redirect(redirect::Policy::none())
+            .pool_max_idle_per_host(0)
+            .build()
+            .map_err(|error| Error::ServerConnection((&error).into()))?;
+        Ok(kept.get_or_init(|| client))
     }
 }
 

@@ -4,19 +4,20 @@
 use std::pin::pin;
 
 use futures_util::TryStreamExt;
-use reqwest::Response;
+use reqwest::{Method, Response};
 use serde_json::{Value, json};
 
 use super::{Server, probe, transport};
-use crate::{Error, Finish, Options, Reply, ServerFault, reasoning::Draft};
+use crate::{Error, Finish, Options, Reply, ServerFault, ToolSpec, Tools, reasoning::Draft};
 
 pub(super) async fn generate(
     server: &Server,
     messages: Vec<Value>,
+    tools: Option<Tools<'_>>,
     options: Options,
     mut draft: Draft<'_>,
 ) -> Result<Reply, Error> {
-    let body = json!({
+    let mut body = json!({
         "model": server.model,
         "messages": messages,
         "stream": true,
@@ -29,14 +30,18 @@ pub(super) async fn generate(
             "temperature": options.temperature,
         },
     });
-    let response = transport::send(server.client.post(server.address("../api/chat")).json(&body)).await??;
+    // It has no way to show tools and forbid them.
+    if let Some(tools) = tools.filter(|tools| tools.may_call) {
+        body["tools"] = tools.offered.iter().map(ToolSpec::to_json).collect();
+    }
+    let response = transport::send(server.request(Method::POST, "../api/chat")?.json(&body)).await??;
     let finish = read(response, &mut draft).await?;
     draft.finish(finish, 0)
 }
 
 /// Ollama makes room for as much as it is asked for, so the model's limit is a cap and not the default.
 pub(super) async fn context_tokens(server: &Server) -> Result<usize, Error> {
-    let about = show(server).await?;
+    let about = server.details().await?;
     let architecture = about["model_info"]["general.architecture"].as_str().unwrap_or_default();
     let limit = probe::tokens(&about["model_info"][format!("{architecture}.context_length")]);
     let mut parameters = about["parameters"].as_str().unwrap_or_default().lines();
@@ -51,11 +56,11 @@ pub(super) async fn forwards(server: &Server) -> Result<bool, Error> {
     if tag == "cloud" || tag.ends_with("-cloud") {
         return Ok(true);
     }
-    Ok(show(server).await?["remote_host"].as_str().is_some_and(|host| !host.is_empty()))
+    Ok(server.details().await?["remote_host"].as_str().is_some_and(|host| !host.is_empty()))
 }
 
-async fn show(server: &Server) -> Result<Value, Error> {
-    let request = server.client.post(server.address("../api/show")).json(&json!({ "model": server.model }));
+pub(super) async fn show(server: &Server) -> Result<Value, Error> {
+    let request = server.request(Method::POST, "../api/show")?.json(&json!({ "model": server.model }));
     transport::parse(&transport::body(transport::send(request.timeout(probe::TIMEOUT)).await??).await?)
 }
 
@@ -83,6 +88,7 @@ fn absorb(line: &[u8], draft: &mut Draft<'_>) -> Result<Option<Finish>, Error> {
     let object = transport::parse(line)?;
     draft.push_reasoning(object["message"]["thinking"].as_str().unwrap_or_default())?;
     draft.push(object["message"]["content"].as_str().unwrap_or_default())?;
+    draft.push_calls(&object["message"]["tool_calls"])?;
     if object["done"] != true {
         return Ok(None);
     }

@@ -3,17 +3,18 @@
 use std::pin::pin;
 
 use futures_util::StreamExt;
-use reqwest::{Response, header::CONTENT_TYPE};
+use reqwest::{Method, Response, header::CONTENT_TYPE};
 use serde_json::{Map, Value, json};
 use sse_stream::SseByteStream;
 
 use super::{Server, Software, transport};
-use crate::{Error, Finish, Options, Reply, ServerFault, reasoning::Draft};
+use crate::{Error, Finish, Options, Reply, ServerFault, ToolSpec, Tools, reasoning::Draft};
 
 pub(super) async fn generate(
     server: &Server,
     software: Software,
     messages: Vec<Value>,
+    tools: Option<Tools<'_>>,
     options: Options,
     mut draft: Draft<'_>,
 ) -> Result<Reply, Error> {
@@ -25,6 +26,12 @@ pub(super) async fn generate(
         "temperature": (f64::from(options.temperature) * 100.0).round() / 100.0,
         "stream": true,
     });
+    if let Some(tools) = tools {
+        body["tools"] = tools.offered.iter().map(ToolSpec::to_json).collect();
+        if !tools.may_call {
+            body["tool_choice"] = "none".into();
+        }
+    }
     // Strict servers reject a field that they do not know.
     if software == Software::LlamaServer {
         // Its prompt cache is shared among clients.
@@ -34,7 +41,7 @@ pub(super) async fn generate(
         body["chat_template_kwargs"] = json!({ "enable_thinking": false });
     }
     let response = loop {
-        match transport::send(server.client.post(server.address("chat/completions")).json(&body)).await? {
+        match transport::send(server.request(Method::POST, "chat/completions")?.json(&body)).await? {
             Ok(response) => break response,
             Err(refusal) => {
                 let fields = body.as_object_mut().expect("it is built as one");
@@ -47,7 +54,9 @@ pub(super) async fn generate(
     let finish = read(response, &mut draft).await?;
     match draft.finish(finish, 0)? {
         // Hosted models reason out of sight, and that counts against the limit.
-        reply if reply.text.is_empty() && finish == Finish::Length => Err(Error::OnlyReasoning),
+        reply if reply.text.is_empty() && reply.calls.is_empty() && finish == Finish::Length => {
+            Err(Error::OnlyReasoning)
+        }
         reply => Ok(reply),
     }
 }
@@ -107,6 +116,7 @@ fn absorb(json: &[u8], draft: &mut Draft<'_>) -> Result<Option<Finish>, Error> {
         draft.push_reasoning(thought)?;
     }
     draft.push(delta["content"].as_str().unwrap_or_default())?;
+    draft.push_calls(&delta["tool_calls"])?;
     // Mistral's content is a list of parts, and a thought is such a list again.
     for part in delta["content"].as_array().into_iter().flatten() {
         if part["type"] == "text" {

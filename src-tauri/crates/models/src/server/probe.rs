@@ -1,9 +1,13 @@
-//! Asks a server what it is and how much context its model has. Nothing is remembered, as a server
-//! can be restarted with other settings at any time.
+//! Asks a server what it is, how much context its model has, and whether that can call tools.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
+use reqwest::Method;
 use serde_json::Value;
+use tokio::sync::OnceCell;
 
 use super::{Server, ollama, transport};
 use crate::Error;
@@ -24,9 +28,35 @@ pub(super) enum Software {
     Other,
 }
 
+/// What a server has said. A failure to ask is not kept.
+#[derive(Default)]
+pub(super) struct Findings {
+    identity: OnceCell<(Software, Value)>,
+    details: OnceCell<Value>,
+    refuses_tools: AtomicBool,
+}
+
 impl Server {
     /// The software, and its list of models.
-    pub(super) async fn identify(&self) -> Result<(Software, Value), Error> {
+    pub(super) async fn identify(&self) -> Result<(Software, &Value), Error> {
+        let (software, listing) = self.findings.identity.get_or_try_init(|| self.ask_identity()).await?;
+        Ok((*software, listing))
+    }
+
+    /// The page on which this software says more about its model, or null.
+    pub(super) async fn details(&self) -> Result<&Value, Error> {
+        let ask = async {
+            match self.identify().await?.0 {
+                Software::Ollama => ollama::show(self).await,
+                Software::LlamaServer => self.look_up("../props").await,
+                Software::LmStudio => self.look_up("../api/v0/models").await,
+                Software::Vllm | Software::Other => Ok(Value::Null),
+            }
+        };
+        self.findings.details.get_or_try_init(|| ask).await
+    }
+
+    async fn ask_identity(&self) -> Result<(Software, Value), Error> {
         let listing = self.look_up("models").await?;
         let software = match listing["data"][0]["owned_by"].as_str() {
             Some("llamacpp") => Software::LlamaServer,
@@ -46,20 +76,17 @@ impl Server {
 
     pub(crate) async fn context_tokens(&self) -> Result<usize, Error> {
         let (software, listing) = self.identify().await?;
-        let entry = match entries(&listing) {
+        let entry = match entries(listing) {
             // llama-server with one model answers to any name.
             [only] if software == Software::LlamaServer => only,
-            _ => self.entry(&listing),
+            _ => self.entry(listing),
         };
         let listed = CONTEXT_FIELDS.iter().find_map(|field| tokens(entry.pointer(field)?));
         let reported = match (listed, software) {
             (_, Software::Ollama) => return ollama::context_tokens(self).await,
-            (None, Software::LlamaServer) => {
-                tokens(&self.look_up("../props").await?["default_generation_settings"]["n_ctx"])
-            }
+            (None, Software::LlamaServer) => tokens(&self.details().await?["default_generation_settings"]["n_ctx"]),
             (_, Software::LmStudio) => {
-                let details = self.look_up("../api/v0/models").await?;
-                let entry = self.entry(&details);
+                let entry = self.entry(self.details().await?);
                 // It loads a model on demand with a size of its own choosing, and cuts what does not fit.
                 let unloaded = tokens(&entry["max_context_length"]).map(|most| most.min(DEFAULT_CONTEXT_TOKENS));
                 tokens(&entry["loaded_context_length"]).or(unloaded)
@@ -67,6 +94,25 @@ impl Server {
             _ => listed,
         };
         Ok(reported.into_iter().chain(self.chosen_context).min().unwrap_or(DEFAULT_CONTEXT_TOKENS))
+    }
+
+    pub(crate) async fn can_call_tools(&self) -> Result<bool, Error> {
+        let ((software, listing), details) = (self.identify().await?, self.details().await?);
+        let lists = |list: &Value, word: &str| list.as_array().map(|list| list.iter().any(|entry| entry == word));
+        let reported = match software {
+            Software::Ollama => lists(&details["capabilities"], "tools"),
+            Software::LlamaServer => {
+                let flag = |name| details["chat_template_caps"][name].as_bool();
+                ["supports_tools", "supports_tool_calls"].into_iter().filter_map(flag).min()
+            }
+            Software::LmStudio => lists(&self.entry(details)["capabilities"], "tool_use"),
+            Software::Vllm | Software::Other => lists(&self.entry(listing)["supported_parameters"], "tools"),
+        };
+        Ok(reported.unwrap_or(true) && !self.findings.refuses_tools.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn note_refusal_of_tools(&self) {
+        self.findings.refuses_tools.store(true, Ordering::Relaxed);
     }
 
     /// This model's entry, or null.
@@ -77,7 +123,7 @@ impl Server {
     /// Null if the server has no such page: it may still be able to chat. A server that stays busy is an error,
     /// as it must not be taken for one that needs no precautions.
     async fn look_up(&self, path: &str) -> Result<Value, Error> {
-        match transport::send(self.client.get(self.address(path)).timeout(TIMEOUT)).await? {
+        match transport::send(self.request(Method::GET, path)?.timeout(TIMEOUT)).await? {
             Ok(response) => Ok(serde_json::from_slice(&transport::body(response).await?).unwrap_or_default()),
             Err(_) => Ok(Value::Null),
         }

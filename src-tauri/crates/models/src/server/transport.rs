@@ -99,6 +99,8 @@ pub(super) fn diagnose(status: Option<u16>, complaint: &str) -> ServerFault {
         Some(300..=399) => ServerFault::Redirect,
         Some(401 | 403) => ServerFault::Key,
         Some(402) => ServerFault::Quota,
+        // OpenRouter and llama-server turn tools down with a status that says something else.
+        Some(404 | 500) if mentions(&["support tool use", "requires --jinja"]) => ServerFault::Rejected,
         Some(404 | 405) => ServerFault::NotFound,
         Some(413) => ServerFault::Context,
         // OpenAI gives this the status of a rate limit, but no wait helps.

@@ -10,6 +10,7 @@ use super::{
     prompt::PromptFormat,
     protocol::Event,
     sampling,
+    tool_format::{ToolFormat, Toolbox},
 };
 use crate::{Finish, Message, Options, WorkerFault, gguf};
 
@@ -59,7 +60,7 @@ pub(super) struct Generation {
 
 impl Generator {
     pub fn load(llama: &Llama, file: &Path, chosen_context: Option<usize>) -> Result<Self, WorkerFault> {
-        let template = gguf::chat_template(file)?;
+        let templates = gguf::templates(file)?;
         let ((loaded, context_tokens), device) = device::place(|gpu| {
             let model = llama.load(file, gpu)?;
             let tokens = chosen_context.unwrap_or(DEFAULT_CONTEXT_TOKENS).min(model.n_ctx_train() as usize).max(1);
@@ -71,12 +72,16 @@ impl Generator {
             };
             Ok((llama.prepare(model, llama.params(tokens, step.min(tokens), gpu))?, tokens))
         })?;
-        let format = PromptFormat::new(loaded.borrow_owner(), &template)?;
+        let format = PromptFormat::new(loaded.borrow_owner(), &templates)?;
         Ok(Self { file: file.to_owned(), chosen_context, context_tokens, device, loaded, format, read: <_>::default() })
     }
 
     pub fn is(&self, file: &Path, chosen_context: Option<usize>) -> bool {
         self.file == file && self.chosen_context == chosen_context
+    }
+
+    pub fn tool_format(&self) -> Option<ToolFormat> {
+        self.format.tools
     }
 
     pub fn count(&self, texts: &[String]) -> Vec<usize> {
@@ -88,13 +93,14 @@ impl Generator {
         &mut self,
         llama: &Llama,
         messages: &[Message],
+        tools: Option<&Toolbox>,
         options: Options,
     ) -> Result<Option<Generation>, WorkerFault> {
-        let bytes: usize = messages.iter().map(|message| message.text.len()).sum();
-        if bytes > self.context_tokens * MAX_BYTES_PER_TOKEN {
+        let turns = self.format.turns(messages, tools);
+        if turns.iter().map(|(_, text)| text.len()).sum::<usize>() > self.context_tokens * MAX_BYTES_PER_TOKEN {
             return Ok(None);
         }
-        let tokens = self.format.tokenise(self.loaded.borrow_owner(), messages)?;
+        let tokens = self.format.tokenise(self.loaded.borrow_owner(), turns)?;
         if tokens.len() >= self.context_tokens {
             return Ok(None);
         }
@@ -148,8 +154,10 @@ impl Generator {
         }
         generation.tokens.push(token);
         let piece = vocab.token_to_piece(token, true, None);
-        // Control tokens are not text, but the parent needs those that mark reasoning.
-        if !vocab.is_control(token) || piece.ends_with(b"think>") || piece.ends_with(b"THINK]") {
+        // Control tokens are not text, but the parent needs those that mark reasoning and calls.
+        if !vocab.is_control(token)
+            || ["think>", "THINK]", "tool_call>"].iter().any(|end| piece.ends_with(end.as_bytes()))
+        {
             generation.partial.extend(piece);
         }
         Ok(Some(Event::Piece(take_characters(&mut generation.partial))))

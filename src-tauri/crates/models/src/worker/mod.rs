@@ -14,6 +14,7 @@ mod prompt;
 mod protocol;
 mod sampling;
 mod serve;
+mod tool_format;
 
 use std::{
     fmt, mem,
@@ -26,8 +27,9 @@ pub use device::Device;
 use link::{Call, Link};
 use protocol::{Event, Job, MAX_FRAME_BYTES, Task};
 pub use serve::serve;
+use tool_format::{ToolFormat, Toolbox};
 
-use crate::{Error, Message, Options, Reply, computer, reasoning::Draft};
+use crate::{Error, Message, Options, Reply, Tools, computer, reasoning::Draft};
 
 /// A binary that is started with this as its first argument must call [`serve`].
 pub const WORKER_ARGUMENT: &str = "--model-worker";
@@ -136,16 +138,32 @@ impl Worker {
         Ok(counts)
     }
 
+    pub(crate) async fn can_call_tools(&self, file: &Path, context: Option<usize>) -> Result<bool, Error> {
+        Ok(self.tool_format(file, context).await?.is_some_and(ToolFormat::is_dependable))
+    }
+
+    pub(crate) async fn takes(&self, file: &Path, context: Option<usize>, tools: Tools<'_>) -> Result<bool, Error> {
+        Ok(self.tool_format(file, context).await?.is_some_and(|format| format.can_write(tools)))
+    }
+
+    async fn tool_format(&self, file: &Path, context: Option<usize>) -> Result<Option<ToolFormat>, Error> {
+        match self.next(&mut self.call(file, context, Task::ToolFormat)?).await? {
+            Event::ToolFormat(format) => Ok(format),
+            _ => Err(Error::WorkerDied),
+        }
+    }
+
     pub(crate) async fn generate(
         &self,
         file: &Path,
         context: Option<usize>,
         messages: &[Message],
+        tools: Option<Tools<'_>>,
         options: Options,
         mut draft: Draft<'_>,
     ) -> Result<Reply, Error> {
-        let messages = messages.to_vec();
-        let mut call = self.call(file, context, Task::Generate { messages, options })?;
+        let (messages, tools) = (messages.to_vec(), tools.map(Toolbox::new));
+        let mut call = self.call(file, context, Task::Generate { messages, tools, options })?;
         loop {
             match self.next(&mut call).await? {
                 Event::Piece(piece) => draft.push(&piece)?,

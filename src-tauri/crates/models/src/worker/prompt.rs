@@ -6,16 +6,18 @@ use llama_cpp_2::{
     token_type::LlamaTokenAttr,
 };
 
-use crate::{GgufFault, Message, added_tokens::AddedTokens};
+use super::tool_format::{ToolFormat, Toolbox, Turn};
+use crate::{GgufFault, Message, added_tokens::AddedTokens, gguf::Templates};
 
 pub(super) struct PromptFormat {
     template: LlamaChatTemplate,
     reply_opening: &'static str,
     added: AddedTokens,
+    pub tools: Option<ToolFormat>,
 }
 
 impl PromptFormat {
-    pub fn new(model: &LlamaModel, template: &str) -> Result<Self, GgufFault> {
+    pub fn new(model: &LlamaModel, templates: &Templates) -> Result<Self, GgufFault> {
         // Turning off `parse_special` is not enough: llama.cpp parses user-defined tokens regardless.
         let special = LlamaTokenAttr::Control | LlamaTokenAttr::UserDefined | LlamaTokenAttr::Unknown;
         let vocab = model.vocab();
@@ -24,9 +26,10 @@ impl PromptFormat {
             .filter(|&token| vocab.attr(token).intersects(special))
             .filter_map(|token| Some(vocab.text(token)?.to_str().ok()?.to_owned()));
         Ok(Self {
-            template: LlamaChatTemplate::new(template).map_err(|_| GgufFault::UnknownTemplate)?,
-            reply_opening: reply_opening(template),
+            template: LlamaChatTemplate::new(&templates.chat).map_err(|_| GgufFault::UnknownTemplate)?,
+            reply_opening: reply_opening(&templates.chat),
             added: AddedTokens::new(added),
+            tools: ToolFormat::of(&templates.tools, model.n_params()),
         })
     }
 
@@ -35,11 +38,19 @@ impl PromptFormat {
         model.vocab().tokenize(self.added.neutralise(text).as_bytes(), false, false).len()
     }
 
-    pub fn tokenise(&self, model: &LlamaModel, messages: &[Message]) -> Result<Vec<LlamaToken>, GgufFault> {
-        let turns = messages.iter().map(|message| {
-            let text = self.added.neutralise(&message.text);
-            LlamaChatMessage::new(message.role.as_str().to_owned(), text).expect("neutral text has no NUL")
-        });
+    pub fn turns(&self, messages: &[Message], toolbox: Option<&Toolbox>) -> Vec<Turn> {
+        let mut turns =
+            messages.iter().map(|message| (message.role.as_str(), self.added.neutralise(&message.text))).collect();
+        if let Some((format, toolbox)) = self.tools.zip(toolbox) {
+            format.write(toolbox, &self.added, &mut turns);
+        }
+        turns
+    }
+
+    pub fn tokenise(&self, model: &LlamaModel, turns: Vec<Turn>) -> Result<Vec<LlamaToken>, GgufFault> {
+        let turns = turns
+            .into_iter()
+            .map(|(role, text)| LlamaChatMessage::new(role.to_owned(), text).expect("neutral text has no NUL"));
         let prompt = model
             .apply_chat_template(&self.template, &turns.collect::<Vec<_>>(), true)
             .map_err(|_| GgufFault::UnknownTemplate)?

@@ -4,6 +4,7 @@ use std::{ffi::OsString, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::tool_format::{ToolFormat, Toolbox};
 use crate::{Device, Finish, Message, Options, WorkerFault};
 
 /// Far more text than any context holds.
@@ -31,7 +32,8 @@ pub(super) enum Task {
     Embed(Vec<String>),
     Count(Vec<String>),
     Context,
-    Generate { messages: Vec<Message>, options: Options },
+    ToolFormat,
+    Generate { messages: Vec<Message>, tools: Option<Toolbox>, options: Options },
 }
 
 /// Sent with the id of its call. Any event but `Device` and `Piece` is the call's last.
@@ -41,6 +43,7 @@ pub(super) enum Event {
     Vectors(Vec<Vec<f32>>),
     Counts(Vec<usize>),
     Context(usize),
+    ToolFormat(Option<ToolFormat>),
     Piece(String),
     Finished { finish: Finish, cached_tokens: usize },
     PromptTooLong,

@@ -141,7 +141,7 @@ impl Engine {
         let index = self.waiting.iter().position(|(_, job)| match &job.task {
             Task::Embed(texts) => is_free || no_answer && texts.len() == 1,
             _ if !generator.is(job.file.as_ref(), job.context) => false,
-            Task::Count(_) | Task::Context => is_free || no_answer,
+            Task::Count(_) | Task::Context | Task::ToolFormat => is_free || no_answer,
             Task::Generate { options, .. } => no_answer && !options.aside,
         })?;
         self.waiting.remove(index)
@@ -159,9 +159,10 @@ impl Engine {
             }
             Task::Count(texts) => Event::Counts(generator(slot, llama, file, job.context)?.count(&texts)),
             Task::Context => Event::Context(generator(slot, llama, file, job.context)?.context_tokens),
-            Task::Generate { messages, options } => {
-                let Some(generation) = generator(slot, llama, file, job.context)?.begin(llama, &messages, options)?
-                else {
+            Task::ToolFormat => Event::ToolFormat(generator(slot, llama, file, job.context)?.tool_format()),
+            Task::Generate { messages, tools, options } => {
+                let generator = generator(slot, llama, file, job.context)?;
+                let Some(generation) = generator.begin(llama, &messages, tools.as_ref(), options)? else {
                     return Ok(Some(Event::PromptTooLong));
                 };
                 *(if options.aside { &mut self.aside } else { &mut self.answer }) = Some((id, generation));

@@ -5,3 +5,4 @@ mod embeddings;
 mod process;
 mod servers;
 mod support;
+mod tools;

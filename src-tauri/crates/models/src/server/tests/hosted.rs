@@ -4,12 +4,12 @@ use std::time::{Instant, SystemTime};
 
 use super::*;
 
-fn complaint(status: u16, headers: &str, message: &str) -> Response {
+pub fn complaint(status: u16, headers: &str, message: &str) -> Response {
     Response::new(status, headers, json!({ "error": { "message": message } }).to_string())
 }
 
 /// `refuse` sees each prompt's fields and the number of prompts before it.
-async fn service(refuse: impl Fn(&Value, usize) -> Option<Response> + Send + 'static) -> (Mock, Chat) {
+pub async fn service(refuse: impl Fn(&Value, usize) -> Option<Response> + Send + 'static) -> (Mock, Chat) {
     let mock = Mock::start(move |request, before| match serde_json::from_slice(&request.body) {
         Ok(body) => {
             refuse(&body, before - 1).unwrap_or_else(|| Response::new(200, EVENTS, piece("Yes") + &end("stop")))
@@ -21,7 +21,7 @@ async fn service(refuse: impl Fn(&Value, usize) -> Option<Response> + Send + 'st
     (mock, chat)
 }
 
-fn prompts(mock: &Mock) -> Vec<Value> {
+pub fn prompts(mock: &Mock) -> Vec<Value> {
     mock.requests().iter().filter_map(|request| serde_json::from_slice(&request.body).ok()).collect()
 }
 

@@ -3,9 +3,11 @@
 mod hosted;
 mod ollama;
 mod probing;
+mod tools;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use serde_json::{Value, json};
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::watch,

@@ -2,18 +2,18 @@
 
 use super::*;
 
-const LINES: &str = "content-type: application/x-ndjson\r\n";
+pub const LINES: &str = "content-type: application/x-ndjson\r\n";
 
 fn line(field: &str, text: &str) -> String {
     format!("{}\n", json!({ "message": { "role": "assistant", "content": "", field: text }, "done": false }))
 }
 
-fn done(reason: &str) -> String {
+pub fn done(reason: &str) -> String {
     json!({ "message": { "content": "" }, "done": true, "done_reason": reason }).to_string()
 }
 
 /// `about` is what it shows of the model.
-async fn ollama(about: Value, answer: impl Fn() -> Response + Send + 'static) -> (Mock, Server) {
+pub async fn ollama(about: Value, answer: impl Fn() -> Response + Send + 'static) -> (Mock, Server) {
     let mock = Mock::start(move |request, _| match request.path.as_str() {
         "/v1/models" => {
             Response::new(200, JSON, listing(json!({ "id": "m:latest", "owned_by": "library" })).to_string())

@@ -1,0 +1,98 @@
+//! Calls as models write them into their text: JSON between tags, either one object or a list of them.
+
+use serde::Deserialize;
+use serde_json::{Deserializer, value::RawValue};
+
+use super::ToolCall;
+
+pub(crate) const OPEN: &str = "<tool_call>";
+pub(crate) const CLOSE: &str = "</tool_call>";
+
+/// The words of a text, and what stands between each pair of tags. The last may be unclosed.
+pub(crate) fn split(mut text: &str) -> (String, Vec<&str>) {
+    let (mut words, mut bodies) = (String::new(), Vec::new());
+    while let Some((before, rest)) = text.split_once(OPEN) {
+        words.push_str(before);
+        // A tag inside a string of sound JSON ends nothing.
+        let mut values = Deserializer::from_str(rest).into_iter::<&RawValue>();
+        let sound = if matches!(values.next(), Some(Ok(_))) { values.byte_offset() } else { 0 };
+        let end = [CLOSE, OPEN].iter().filter_map(|tag| rest[sound..].find(tag)).min();
+        let (body, after) = rest.split_at(end.map_or(rest.len(), |end| sound + end));
+        bodies.push(body.trim());
+        text = after;
+    }
+    ((words + text).replace(CLOSE, "").trim_start().to_owned(), bodies)
+}
+
+/// Holds back what the next piece may complete to a tag.
+pub(crate) fn without_partial_tag(text: &str) -> &str {
+    let mut beginnings = [OPEN, CLOSE].into_iter().flat_map(|tag| (1..tag.len()).map(|end| &tag[..end]));
+    beginnings.find_map(|beginning| text.strip_suffix(beginning)).unwrap_or(text)
+}
+
+#[derive(Deserialize)]
+struct Written<'a> {
+    name: String,
+    #[serde(borrow, alias = "parameters")]
+    arguments: Option<&'a RawValue>,
+}
+
+/// The calls between one pair of tags, without ids.
+pub(crate) fn calls(body: &str) -> Vec<ToolCall> {
+    let written = match serde_json::from_str::<Vec<Written>>(body) {
+        Ok(list) => Ok(list),
+        Err(_) => Deserializer::from_str(body).into_iter().collect(),
+    };
+    let Ok(written) = written else { return malformed(body).into_iter().collect() };
+    let call = |Written { name, arguments }| {
+        let arguments = arguments.map_or("", RawValue::get);
+        // Some models put the object in a string, as OpenAI's API does.
+        let arguments = serde_json::from_str(arguments).unwrap_or_else(|_| arguments.to_owned());
+        ToolCall { id: String::new(), name, arguments }
+    };
+    written.into_iter().map(call).collect()
+}
+
+/// A broken call that names its tool is passed on, so that the model can be told what is wrong.
+fn malformed(body: &str) -> Option<ToolCall> {
+    let after = |key| body.split_once(key)?.1.trim_start().strip_prefix(':').map(str::trim_start);
+    let (name, _) = after("\"name\"")?.strip_prefix('"')?.split_once('"')?;
+    let arguments = after("\"arguments\"").filter(|rest| !rest.is_empty()).unwrap_or(body);
+    Some(ToolCall { id: String::new(), name: name.to_owned(), arguments: arguments.to_owned() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(text: &str) -> Vec<String> {
+        let calls = split(text).1.into_iter().flat_map(calls);
+        calls.map(|call| format!("{} {}", call.name, call.arguments)).collect()
+    }
+
+    #[test]
+    fn calls_are_read_in_each_form_that_models_write() {
+        let (a, b) = (r#"{"name": "a", "arguments": {"q": 1}}"#, r#"{"arguments": "{}", "name": "b"}"#);
+        for text in [
+            format!("<tool_call>\n{a}\n</tool_call>\n<tool_call>\n{b}\n</tool_call>"),
+            format!("<tool_call>[{a}, {b}]</tool_call>"),
+            format!("<tool_call>{a}\n{b}</tool_call>"),
+            format!("<tool_call>{a}<tool_call>{b}"),
+        ] {
+            assert_eq!(found(&text), [r#"a {"q": 1}"#, "b {}"], "{text}");
+            assert_eq!(split(&format!("Wait. {text}")).0.trim(), "Wait.");
+        }
+    }
+
+    #[test]
+    fn a_tag_inside_an_argument_ends_nothing() {
+        let text = r#"<tool_call>{"name": "a", "arguments": {"q": "</tool_call> x"}}</tool_call>"#;
+        assert_eq!((found(text), split(text).0), (vec![r#"a {"q": "</tool_call> x"}"#.to_owned()], String::new()));
+    }
+
+    #[test]
+    fn a_broken_call_keeps_its_name_and_one_without_a_name_is_none() {
+        assert_eq!(found(r#"<tool_call>{"name": "a", "arguments": {"q": "cut"#), [r#"a {"q": "cut"#]);
+        assert!(found("<tool_call>[]</tool_call><tool_call>search(x)</tool_call><tool_call>").is_empty());
+    }
+}
