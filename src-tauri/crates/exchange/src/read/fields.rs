@@ -55,7 +55,7 @@ fn since_1970(number: f64) -> Option<Timestamp> {
 
 /// `None` for the system and for tools.
 pub(super) fn role(name: &str) -> Option<Role> {
-    match name.to_ascii_lowercase().as_str() {
+    match name.trim().to_ascii_lowercase().as_str() {
         "user" | "human" => Some(Role::User),
         "assistant" => Some(Role::Assistant),
         _ => None,

@@ -60,6 +60,7 @@ impl Draft {
         let created_at = self.created_at.or_else(|| times().min());
         let updated_at = self.updated_at.or_else(|| times().max()).or(created_at);
         let title = if self.title.trim().is_empty() { opening_words(&messages) } else { self.title };
+        let title = title.replace(char::is_control, " ").trim().to_owned();
         let id = if self.id.is_empty() { fingerprint(&title, &messages) } else { self.id };
         Ok(Conversation { id, title, created_at, updated_at, head: head.or_else(|| deepest(&messages)), messages })
     }
@@ -204,8 +205,9 @@ fn opening_words(messages: &[Message]) -> String {
     line.unwrap_or("Untitled").chars().take(MAX_TITLE_CHARS).collect()
 }
 
+/// The title counts only where nothing else does, so that a renamed conversation is not taken for a new one.
 pub(super) fn fingerprint(title: &str, messages: &[Message]) -> String {
-    let mut hash = Sha256::new_with_prefix(title);
+    let mut hash = Sha256::new_with_prefix(if messages.is_empty() { title } else { "" });
     for message in messages {
         let time = message.created_at.map_or(0, Timestamp::as_second);
         hash.update(format!("\0{} {time} {}\0", message.parent.map_or(0, |parent| parent + 1), message.text.len()));

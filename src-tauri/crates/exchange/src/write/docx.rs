@@ -18,8 +18,10 @@ use crate::{Conversation, Message};
 const MAX_LEVEL: usize = 8;
 
 pub(super) fn render(conversation: &Conversation) -> io::Result<Vec<u8>> {
+    let now = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
+    let document = docx_styles::document().created_at(&now).updated_at(&now);
     // The library keeps the first numbering for itself.
-    let mut writer = Writer { document: docx_styles::document(), last_numbering: 1, ..Writer::default() };
+    let mut writer = Writer { document, last_numbering: 1, ..Writer::default() };
     writer.plain("Title", &one_line(&conversation.title));
     conversation.current_branch().into_iter().for_each(|message| writer.message(message));
     let mut bytes = Cursor::new(Vec::new());
@@ -152,12 +154,10 @@ impl Writer {
         }
     }
 
-    fn words(&mut self, mut run: Run) {
-        let emphases: [(usize, fn(Run) -> Run); 3] =
-            [(self.bold, Run::bold), (self.italic, Run::italic), (self.struck, Run::strike)];
-        for (_, emphasise) in emphases.into_iter().filter(|&(depth, _)| depth > 0) {
-            run = emphasise(run);
-        }
+    fn words(&mut self, run: Run) {
+        let run = if self.bold > 0 { run.bold() } else { run };
+        let run = if self.italic > 0 { run.italic() } else { run };
+        let run = if self.struck > 0 { run.strike() } else { run };
         let line = take(&mut self.line);
         self.line = match &self.link {
             Some(url) => {
@@ -198,14 +198,17 @@ impl Writer {
         self.last_numbering += 1;
         let (id, depth) = (self.last_numbering, self.lists.len().min(MAX_LEVEL));
         self.lists.push(id);
-        let (format, label) = match start {
-            Some(_) => ("decimal", format!("%{}.", depth + 1)),
-            None => ("bullet", ["•", "◦"][depth % 2].to_owned()),
+        let level = |depth: usize| {
+            let (format, label) = match start {
+                Some(_) => ("decimal", format!("%{}.", depth + 1)),
+                None => ("bullet", ["•", "◦"][depth % 2].to_owned()),
+            };
+            let first = Start::new(start.unwrap_or(1) as usize);
+            let level =
+                Level::new(depth, first, NumberFormat::new(format), LevelText::new(label), LevelJc::new("left"));
+            level.indent(Some(self.indent()), Some(SpecialIndentType::Hanging(INDENT - 60)), None, None)
         };
-        let first = Start::new(start.unwrap_or(1) as usize);
-        let level = Level::new(depth, first, NumberFormat::new(format), LevelText::new(label), LevelJc::new("left"));
-        let level = level.indent(Some(self.indent()), Some(SpecialIndentType::Hanging(INDENT - 60)), None, None);
-        let numbering = AbstractNumbering::new(id).add_level(level);
+        let numbering = (0..=depth).map(level).fold(AbstractNumbering::new(id), AbstractNumbering::add_level);
         self.change(|document| document.add_abstract_numbering(numbering).add_numbering(Numbering::new(id, id)));
     }
 

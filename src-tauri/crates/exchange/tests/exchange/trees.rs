@@ -63,10 +63,10 @@ fn a_branch_of_a_hundred_thousand_messages_is_read() {
 
 #[test]
 fn a_conversation_without_an_id_is_known_by_its_content() {
-    let id =
-        |text| read_one(Source::Claude, json!({"name": "N", "chat_messages": [{"sender": "human", "text": text}]})).id;
-    assert_eq!(id("one"), id("one"));
-    assert_ne!(id("one"), id("two"));
+    let export = |name, text| json!({"name": name, "chat_messages": [{"sender": "human", "text": text}]});
+    let id = |name, text| read_one(Source::Claude, export(name, text)).id;
+    assert_eq!(id("Rent", "one"), id("Renamed", "one"));
+    assert_ne!(id("Rent", "one"), id("Rent", "two"));
 }
 
 #[test]
