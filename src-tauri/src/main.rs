@@ -33,6 +33,8 @@ fn main() -> ExitCode {
     }
     let app = block_on(async { App::new(config) });
     let events = app.events();
+    let guard = app.clone();
+    spawn(async move { tokio::join!(guard.lock_when_idle(), guard.lock_when_away()) });
 
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())

@@ -14,7 +14,7 @@ async fn last(owner: &Person, operation: &str) -> AuditEntry {
 async fn an_answer_is_recorded_in_ids_and_numbers_alone() {
     let lab = Lab::new().await;
     let (owner, [secret, name, said]) = (lab.workspace("firm").await, [(); 3].map(|()| marker()));
-    owner.ok(ConfigureAudit { retention_days: None, diagnostics_minutes: Some(5) }).await;
+    owner.ok(ConfigureAudit { diagnostics_minutes: Some(5) }).await;
     let document = owner.add(&name, &format!("{name}.txt"), &note(&secret)).await;
     let conversation = owner.ask(&format!("{QUESTION} {said}")).await.conversation_id;
 
@@ -66,16 +66,6 @@ async fn diagnostics_last_a_limited_time_and_their_use_is_logged() {
     last(&owner, "read_diagnostics").await;
     lab.tamper(owner.workspace, "UPDATE workspace SET diagnostics_until = diagnostics_until - 600000").await;
     assert!(!diagnosed().await);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn entries_past_the_retention_limit_are_erased() {
-    let lab = Lab::new().await;
-    let owner = lab.workspace("firm").await;
-    lab.tamper(owner.workspace, "UPDATE audit SET time = time - 40 * 86400000").await;
-    last(&owner, "create_workspace").await;
-    owner.send("configure_audit", json!({ "retention_days": 30 })).await.unwrap();
-    assert!(lab.tables_holding(owner.workspace, "create_workspace").await.is_empty());
 }
 
 #[tokio::test(flavor = "multi_thread")]

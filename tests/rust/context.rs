@@ -178,7 +178,7 @@ async fn the_built_in_model_reads_only_what_a_follow_up_adds_until_a_right_chang
     let lab = Lab::with_models().await;
     let owner = lab.workspace("firm").await;
     owner.ok(UseModel { choice: ModelChoice::Catalogue { name: ModelName::Starter } }).await;
-    owner.ok(ConfigureAudit { retention_days: None, diagnostics_minutes: Some(10) }).await;
+    owner.ok(ConfigureAudit { diagnostics_minutes: Some(10) }).await;
     let document = owner
         .add("", "lease.txt", "The monthly rent is 1,450 euros. The rent is due on the third of each month.")
         .await;

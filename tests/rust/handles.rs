@@ -12,6 +12,7 @@ fn samples() -> Vec<(&'static str, Value)> {
     let member = json!({ "kind": "member", "id": "$member" });
     let group = json!({ "kind": "group", "id": "$group" });
     let document = json!({ "kind": "document", "id": "$document" });
+    let conversation = json!({ "kind": "conversation", "id": "$conversation" });
     let chosen = json!({ "kind": "chosen", "folders": ["$folder"], "documents": ["$document"] });
     let folder = json!({ "kind": "folder", "id": "$folder" });
     vec![
@@ -75,7 +76,6 @@ fn samples() -> Vec<(&'static str, Value)> {
         ("update_conversation", json!({ "conversation": "$conversation", "title": "Safe", "sources": chosen })),
         ("export_conversation", json!({ "conversation": "$conversation", "format": "json", "ticket": "$ticket" })),
         ("list_people", json!({})),
-        ("add_member", json!({ "name": "ben", "passphrase": PASSPHRASE })),
         ("update_member", json!({ "member": "$member", "is_admin": true })),
         ("reset_member", json!({ "member": "$member", "passphrase": PASSPHRASE })),
         ("create_group", json!({ "name": "tax" })),
@@ -88,13 +88,41 @@ fn samples() -> Vec<(&'static str, Value)> {
         ("explain_access", json!({ "target": folder })),
         ("list_audit", json!({ "member": "$member" })),
         ("describe_audit", json!({})),
-        ("configure_audit", json!({ "retention_days": 30 })),
+        ("configure_audit", json!({ "diagnostics_minutes": 5 })),
+        ("forget_key", json!({})),
+        ("export_archive", json!({ "conversations": ["$conversation"], "format": "json", "ticket": "$ticket" })),
+        ("preview_conversations", json!({ "ticket": "$chats" })),
+        ("import_conversations", json!({ "ticket": "$chats" })),
+        ("back_up", json!({ "ticket": "$ticket" })),
+        ("schedule_backups", json!({ "directory": "$directory", "every_days": 1, "keep": 1 })),
+        ("describe_backups", json!({})),
+        ("run_upkeep", json!({})),
+        ("set_retention", json!({ "policy": { "audit_days": 30 } })),
+        ("set_hold", json!({ "held": false })),
+        ("describe_retention", json!({})),
+        ("trash_items", json!({ "items": [document, conversation] })),
+        ("list_trash", json!({})),
+        ("keep_items", json!({ "items": [document, conversation] })),
+        ("preview_move", json!({ "item": document, "to": "$elsewhere" })),
+        (
+            "move_item",
+            json!({ "item": { "kind": "conversation", "id": "$stray" }, "to": "$elsewhere", "erase_derived": false }),
+        ),
+        ("erase_items", json!({ "items": [document], "erase_derived": false })),
+        ("list_receipts", json!({})),
+        (
+            "save_receipt",
+            json!({ "receipt": { "time": Time::now(), "erased": [], "copies": [], "complete": true }, "ticket": "$ticket" }),
+        ),
         ("use_model", json!({ "choice": { "kind": "none" } })),
         ("delete_conversation", json!({ "conversation": "$conversation" })),
         ("delete_document", json!({ "document": "$document", "erase_derived": true })),
         ("delete_folder", json!({ "folder": "$spare" })),
         ("delete_group", json!({ "group": "$group" })),
         ("remove_member", json!({ "member": "$member" })),
+        ("remember_key", json!({ "passphrase": "a passer-by's guess" })),
+        ("add_member", json!({ "name": "ben", "passphrase": PASSPHRASE })),
+        ("delete_workspace", json!({ "passphrase": "a passer-by's guess" })),
         ("lock", json!({})),
     ]
 }
@@ -118,6 +146,7 @@ async fn furnished(lab: &Lab, name: &str) -> (Person, Ids) {
         ("$question", owner.messages(answer.conversation_id).await[0].id.to_string()),
         ("$attachment", owner.attach(answer.conversation_id, "attached.txt", &marker()).await.to_string()),
         ("$memory", owner.remember(&marker()).await.to_string()),
+        ("$stray", owner.ask("Hello").await.conversation_id.to_string()),
         ("$older", owner.remember(&marker()).await.to_string()),
         ("$member", ana.id.to_string()),
         ("$group", owner.ok(CreateGroup { name: "legal".into() }).await.to_string()),
@@ -129,6 +158,8 @@ async fn furnished(lab: &Lab, name: &str) -> (Person, Ids) {
 async fn send(lab: &Lab, handle: Option<Handle>, name: &str, sample: &str, ids: &Ids) -> Result<Value, (Code, String)> {
     let ticket = lab.app.offer(vec![lab.file("picked.txt", note(&marker()))]);
     let sample = sample.replace("$directory", &lab.app.offer(vec![lab.directory("picked")]).to_string());
+    let chats = json!([{ "uuid": "a", "chat_messages": [{ "uuid": "b", "sender": "human", "text": "Hello" }] }]);
+    let sample = sample.replace("$chats", &lab.app.offer(vec![lab.file("chats.json", dump(chats))]).to_string());
     let request =
         ids.iter().fold(sample.replace("$ticket", &ticket.to_string()), |text, (kind, id)| text.replace(kind, id));
     let result = lab.app.dispatch(name, handle, serde_json::from_str(&request).unwrap(), Sink::default()).await;
@@ -147,7 +178,13 @@ fn every_operation_has_a_sample_with_each_kind_of_id_that_it_takes() {
         let request =
             capture(format!(r"(?s)export type {} = (.*?);\n", capture(format!(r"  {name}: \{{ request: (\w+);"))));
         for field in id_field.captures_iter(&request) {
-            assert!(sample[&field[1]].to_string().contains('$'), "the sample of {name} leaves out {}", &field[1]);
+            // A move's folder is in the other workspace.
+            let is_elsewhere = sample["to"].is_string();
+            assert!(
+                is_elsewhere || sample[&field[1]].to_string().contains('$'),
+                "the sample of {name} leaves out {}",
+                &field[1]
+            );
             fields_checked += 1;
         }
     }
@@ -159,21 +196,17 @@ fn only_the_operations_that_the_design_names_go_without_a_session() {
     let typescript = carrel_core::typescript();
     let open = typescript.split("OpenOperations = {\n").nth(1).unwrap().split("\n};").next().unwrap();
     let names: Vec<&str> = open.lines().map(|line| line.trim().split(':').next().unwrap()).collect();
-    let workspaces = ["list_workspaces", "create_workspace", "unlock", "recover"];
-    assert_eq!(
-        names,
-        [
-            &workspaces[..],
-            &["get_preferences", "set_preferences", "list_models", "pull_model", "cancel_pull", "remove_model"]
-        ]
-        .concat()
-    );
+    let workspaces =
+        "list_workspaces create_workspace unlock unlock_remembered recover restore_workspace discard_workspace";
+    let app = "lock_all note_activity rate_passphrase get_preferences set_preferences";
+    assert_eq!(names.join(" "), [workspaces, app, "list_models pull_model cancel_pull remove_model"].join(" "));
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_operation_refuses_a_bad_handle_and_an_id_from_another_workspace() {
     let lab = Lab::new().await;
-    let ((acme, own), (birch, foreign)) = (furnished(&lab, "acme").await, furnished(&lab, "birch").await);
+    let ((acme, mut own), (birch, foreign)) = (furnished(&lab, "acme").await, furnished(&lab, "birch").await);
+    own.push(("$elsewhere", dump(lab.workspace("cedar").await.handle).replace('"', "")));
     let locked = lab.unlock(acme.workspace, "owner", PASSPHRASE).await.unwrap();
     locked.ok(Lock {}).await;
     let made_up: Handle = serde_json::from_value(json!(Ticket::random())).unwrap();
@@ -193,8 +226,11 @@ async fn every_operation_refuses_a_bad_handle_and_an_id_from_another_workspace()
             assert_eq!(of_birch.0, Code::NotFound, "{name} with birch's {kind}");
             assert_eq!(of_birch, of_nobody, "{name} tells birch's {kind} from a missing one");
         }
-        // The control: the same request works with the right handle and ids.
-        send(&lab, Some(acme.handle), name, &sample, &own).await.unwrap_or_else(|error| panic!("{name}: {error:?}"));
+        // The control: the same request works with the right handle and ids, or gets as far as its passphrase.
+        match send(&lab, Some(acme.handle), name, &sample, &own).await {
+            Err((Code::WrongPassphrase, _)) if sample.contains("guess") => {}
+            result => drop(result.unwrap_or_else(|error| panic!("{name}: {error:?}"))),
+        }
     }
     assert_eq!(
         birch_before,
@@ -205,7 +241,8 @@ async fn every_operation_refuses_a_bad_handle_and_an_id_from_another_workspace()
 #[tokio::test(flavor = "multi_thread")]
 async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation() {
     let lab = Lab::new().await;
-    let (owner, ids) = furnished(&lab, "acme").await;
+    let (owner, mut ids) = furnished(&lab, "acme").await;
+    ids.push(("$elsewhere", dump(lab.workspace("cedar").await.handle).replace('"', "")));
     let stranger = owner.invite("sam").await;
     let own_business = [
         "describe_session",
@@ -224,6 +261,15 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "list_memories",
         "describe_device",
         "get_chat_settings",
+        "forget_key",
+        "remember_key",
+        "preview_conversations",
+        "import_conversations",
+        "run_upkeep",
+        "describe_retention",
+        "list_trash",
+        "list_receipts",
+        "save_receipt",
         "lock",
     ];
     for (name, sample) in samples() {

@@ -2,20 +2,27 @@
 
 mod answers;
 mod audit;
+mod backups;
 mod bait;
 mod chat;
 mod command_line;
 mod context;
+mod disks;
 mod documents;
+mod erasure;
+mod exchange;
 mod handles;
 mod histories;
 mod imports;
 mod index;
+mod kills;
 mod members;
 mod memory;
+mod moving;
 mod no_lock_in;
 mod provenance;
 mod races;
+mod retention;
 mod rights;
 mod rotation;
 mod sources;

@@ -52,19 +52,6 @@ async fn damage_is_never_taken_for_a_wrong_passphrase_and_changes_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_check_finds_a_damaged_page_that_unlocking_does_not_read() {
-    let lab = Lab::new().await;
-    let workspace = closed_workspace(&lab).await;
-    let path = lab.folder(workspace).join("data-1.db");
-    let mut bytes = fs::read(&path).unwrap();
-    let inside_the_document = bytes.len() - 5 * 4096 + 100;
-    bytes[inside_the_document] ^= 1;
-    fs::write(&path, bytes).unwrap();
-    let owner = lab.unlock(workspace, "owner", PASSPHRASE).await.unwrap();
-    assert_eq!(owner.refused(CheckWorkspace {}).await, Code::Damaged);
-}
-
-#[tokio::test(flavor = "multi_thread")]
 async fn a_newer_key_file_or_schema_asks_for_an_update_and_changes_nothing() {
     let lab = Lab::new().await;
     let workspace = closed_workspace(&lab).await;

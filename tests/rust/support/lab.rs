@@ -94,6 +94,13 @@ impl Lab {
         Ok(Person::new(self, self.open(request).await.map_err(|error| error.code())?).await)
     }
 
+    /// Restores a backup with the owner's passphrase, and unlocks it.
+    pub async fn restore(&self, backup: &Path, name: &str) -> Result<Person, Code> {
+        let key = BackupKey::Passphrase { member: None, passphrase: PASSPHRASE.into() };
+        let request = RestoreWorkspace { ticket: self.app.offer(vec![backup.into()]), name: Some(name.into()), key };
+        self.unlock(self.open(request).await.map_err(|error| error.code())?.id, "owner", PASSPHRASE).await
+    }
+
     pub fn folder(&self, workspace: WorkspaceId) -> PathBuf {
         self.config.home.join("workspaces").join(workspace.to_string())
     }

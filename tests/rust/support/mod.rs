@@ -3,6 +3,7 @@
 mod echo;
 mod lab;
 mod log;
+mod pages;
 mod person;
 
 use std::collections::BTreeSet;

@@ -147,6 +147,16 @@ impl Person {
         std::fs::read_to_string(path).unwrap()
     }
 
+    pub async fn back_up(&self, name: &str) -> std::path::PathBuf {
+        let path = self.lab.directory("backups").join(name);
+        self.ok(BackUp { ticket: self.lab.app.offer(vec![path.clone()]) }).await;
+        path
+    }
+
+    pub async fn conversations(&self) -> Vec<ConversationEntry> {
+        self.ok(ListConversations::default()).await
+    }
+
     /// Asks, and returns once the first words are shown.
     pub async fn ask_slowly(&self, question: &str) -> Slow {
         self.lab.echo.hold(true);

@@ -4,7 +4,13 @@ export type OpenOperations = {
   list_workspaces: { request: ListWorkspaces; response: Array<Workspace> };
   create_workspace: { request: CreateWorkspace; response: Created };
   unlock: { request: Unlock; response: Handle };
+  unlock_remembered: { request: UnlockRemembered; response: Handle };
   recover: { request: Recover; response: Handle };
+  restore_workspace: { request: RestoreWorkspace; response: Workspace };
+  discard_workspace: { request: DiscardWorkspace; response: null };
+  lock_all: { request: LockAll; response: null };
+  note_activity: { request: NoteActivity; response: null };
+  rate_passphrase: { request: RatePassphrase; response: number };
   get_preferences: { request: GetPreferences; response: Preferences };
   set_preferences: { request: SetPreferences; response: null };
   list_models: { request: ListModels; response: Catalogue };
@@ -15,9 +21,11 @@ export type OpenOperations = {
 
 export type SessionOperations = {
   lock: { request: Lock; response: null };
+  remember_key: { request: RememberKey; response: null };
+  forget_key: { request: ForgetKey; response: null };
   describe_session: { request: DescribeSession; response: SessionInfo };
   update_workspace: { request: UpdateWorkspace; response: null };
-  check_workspace: { request: CheckWorkspace; response: null };
+  check_workspace: { request: CheckWorkspace; response: Checked };
   finish_jobs: { request: FinishJobs; response: null };
   change_passphrase: { request: ChangePassphrase; response: null };
   replace_recovery_key: { request: ReplaceRecoveryKey; response: NewRecoveryKey };
@@ -44,7 +52,7 @@ export type SessionOperations = {
   read_document: { request: ReadDocument; response: DocumentText };
   save_original: { request: SaveOriginal; response: null };
   update_document: { request: UpdateDocument; response: null };
-  delete_document: { request: DeleteDocument; response: null };
+  delete_document: { request: DeleteDocument; response: Receipt };
   list_folders: { request: ListFolders; response: Array<Folder> };
   create_folder: { request: CreateFolder; response: FolderId };
   update_folder: { request: UpdateFolder; response: null };
@@ -69,8 +77,27 @@ export type SessionOperations = {
   open_citation: { request: OpenCitation; response: CitedPage };
   draw_citation: { request: DrawCitation; response: Drawing };
   update_conversation: { request: UpdateConversation; response: null };
-  delete_conversation: { request: DeleteConversation; response: null };
+  delete_conversation: { request: DeleteConversation; response: Receipt };
   export_conversation: { request: ExportConversation; response: null };
+  export_archive: { request: ExportArchive; response: Exported };
+  preview_conversations: { request: PreviewConversations; response: ConversationPreview };
+  import_conversations: { request: ImportConversations; response: Imported };
+  preview_move: { request: PreviewMove; response: Crossing };
+  move_item: { request: MoveItem; response: Moved };
+  trash_items: { request: TrashItems; response: null };
+  keep_items: { request: KeepItems; response: null };
+  list_trash: { request: ListTrash; response: Array<Leaving> };
+  erase_items: { request: EraseItems; response: Receipt };
+  delete_workspace: { request: DeleteWorkspace; response: Receipt };
+  list_receipts: { request: ListReceipts; response: Array<Receipt> };
+  save_receipt: { request: SaveReceipt; response: null };
+  describe_retention: { request: DescribeRetention; response: Retention };
+  set_retention: { request: SetRetention; response: null };
+  set_hold: { request: SetHold; response: null };
+  back_up: { request: BackUp; response: Backup };
+  describe_backups: { request: DescribeBackups; response: Backups };
+  schedule_backups: { request: ScheduleBackups; response: null };
+  run_upkeep: { request: RunUpkeep; response: null };
   list_memories: { request: ListMemories; response: Array<Memory> };
   add_memory: { request: AddMemory; response: SavedMemory };
   update_memory: { request: UpdateMemory; response: null };
@@ -261,7 +288,7 @@ conversation: string | null,
 /**
  * The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
  * `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `rebuild_index`,
- * `lift_denial` or `read_diagnostics`.
+ * `backup_job`, `retention_job`, `move_in`, `lift_denial` or `read_diagnostics`.
  */
 operation: string, decision: Decision, 
 /**
@@ -276,11 +303,48 @@ details: AuditDetails | null, };
 /**
  * The state of the audit log.
  */
-export type AuditStatus = { warnings: Array<Warning>, retention_days: number, 
+export type AuditStatus = { warnings: Array<Warning>, 
 /**
  * `null` while diagnostics are off.
  */
 diagnostics_until: Time | null, };
+
+/**
+ * Writes the whole workspace to the picked file, encrypted, and verifies it. For administrators.
+ */
+export type BackUp = { ticket: Ticket, };
+
+/**
+ * A backup that was written and verified.
+ */
+export type Backup = { path: string, time: Time, };
+
+/**
+ * What opens a backup: a secret of the time at which it was made.
+ */
+export type BackupKey = { "kind": "passphrase", member: string | null, passphrase: Secret, } | { "kind": "recovery_key", recovery_key: Secret, };
+
+/**
+ * Backups that are made while an administrator has the workspace unlocked. One that was missed runs at unlock.
+ */
+export type BackupSchedule = { directory: string, every_days: number, 
+/**
+ * Older scheduled backups than the newest this many are removed, unless there is a hold.
+ */
+keep: number, next: Time, };
+
+/**
+ * The state of a workspace's backups.
+ */
+export type Backups = { schedule: BackupSchedule | null, 
+/**
+ * Why the last scheduled backup failed, until one works.
+ */
+failure: string | null, 
+/**
+ * Newest first.
+ */
+known: Array<Backup>, };
 
 /**
  * Stops the downloads that are running; they fail with `cancelled`.
@@ -341,14 +405,28 @@ context_tokens: number | null,
 temperature: number, };
 
 /**
- * Fails with `damaged` unless the database is sound, and rebuilds what is wrong in the index.
+ * Reads the whole database and the index, and rebuilds what can be derived. If anything else is damaged, it
+ * fails with `damaged`, and says what and where the last backup is.
  */
 export type CheckWorkspace = Record<symbol, never>;
 
 /**
+ * The outcome of a check after which all is sound.
+ */
+export type Checked = { 
+/**
+ * Something was damaged, and has been rebuilt.
+ */
+rebuilt: boolean, };
+
+/**
  * The span of a passage that backs a sentence. Carrel computes it; the model does not.
  */
-export type Citation = { number: number, document_id: DocumentId, name: string, page: number | null, quote: string, standing: Standing, };
+export type Citation = { number: number, document_id: DocumentId, name: string, page: number | null, quote: string, standing: Standing, 
+/**
+ * It came with an imported or moved conversation. Its document is not here, so only the quote can be shown.
+ */
+imported: boolean, };
 
 /**
  * The page around a citation.
@@ -383,7 +461,7 @@ export type ClearRule = { rule: RuleId, };
 /**
  * The stable part of an error.
  */
-export type Code = "wrong_passphrase" | "locked" | "not_found" | "forbidden" | "invalid_input" | "damaged" | "newer_format" | "model_failed" | "download_refused" | "download_failed" | "consent_needed" | "withdrawn" | "cancelled" | "storage";
+export type Code = "wrong_passphrase" | "locked" | "not_found" | "forbidden" | "held" | "invalid_input" | "damaged" | "newer_format" | "model_failed" | "download_refused" | "download_failed" | "consent_needed" | "withdrawn" | "cancelled" | "storage";
 
 /**
  * The colour that frames a workspace's window.
@@ -394,10 +472,6 @@ export type Colour = "teal" | "blue" | "violet" | "pink" | "red" | "amber" | "gr
  * Changes what is given. For administrators.
  */
 export type ConfigureAudit = { 
-/**
- * From 1 to 3,650.
- */
-retention_days: number | null, 
 /**
  * Switches diagnostics on for up to 1,440 minutes, or off with 0.
  */
@@ -450,6 +524,20 @@ title: string, updated_at: Time, pinned: boolean, archived: boolean, };
 export type ConversationId = string;
 
 /**
+ * The conversations of an export, newest first.
+ */
+export type ConversationPreview = { conversations: Array<OfferedConversation>, 
+/**
+ * How many more have no text.
+ */
+empty: number, };
+
+/**
+ * What kind of file a copy is.
+ */
+export type CopyKind = "backup" | "export" | "original";
+
+/**
  * Makes an empty conversation, so that it can get attachments or a choice of sources before its first question.
  */
 export type CreateConversation = { 
@@ -496,6 +584,27 @@ export type Created = { id: WorkspaceId, handle: Handle,
 recovery_key: Secret, };
 
 /**
+ * What a move takes to the other workspace.
+ */
+export type Crossing = { name: string, 
+/**
+ * Of all branches.
+ */
+messages: number, 
+/**
+ * Answers that the member may not read now. They do not cross, and are erased with the rest.
+ */
+withheld: number, 
+/**
+ * The documents that its answers cite. They stay, but their names and the quotes cross.
+ */
+quoted: Array<string>, attachments: Array<string>, 
+/**
+ * Of a document. Its rules stay behind.
+ */
+revisions: number, };
+
+/**
  * Whether an operation was let through.
  */
 export type Decision = "allowed" | "denied";
@@ -530,9 +639,20 @@ export type DeleteGroup = { group: GroupId, };
 export type DeleteMemory = { memory: MemoryId, };
 
 /**
+ * Destroys the workspace's keys, its files and its keychain entry, and ends its sessions. For administrators.
+ * The workspace cannot keep this receipt, so it is also written to the picked file, if there is one.
+ */
+export type DeleteWorkspace = { passphrase: Secret, receipt: Ticket | null, };
+
+/**
  * Asks for the warnings and the audit settings. For administrators.
  */
 export type DescribeAudit = Record<symbol, never>;
+
+/**
+ * Asks for the schedule and the backups. For administrators.
+ */
+export type DescribeBackups = Record<symbol, never>;
 
 /**
  * Asks what runs the built-in model; `null` until this session has loaded one.
@@ -543,6 +663,11 @@ export type DescribeDevice = Record<symbol, never>;
  * Asks which chat model the workspace uses.
  */
 export type DescribeModel = Record<symbol, never>;
+
+/**
+ * Asks for the policy, the hold and the warnings.
+ */
+export type DescribeRetention = Record<symbol, never>;
 
 /**
  * Asks who and where the session is.
@@ -557,6 +682,11 @@ export type Device = { name: string, gpu: boolean,
  * Why no GPU is used, in a build that supports one.
  */
 fallback: string | null, };
+
+/**
+ * Removes a workspace that is too damaged to unlock. It needs the passphrase, unless the key file is damaged.
+ */
+export type DiscardWorkspace = { workspace: WorkspaceId, member: string | null, passphrase: Secret | null, };
 
 /**
  * A document that the member may discover.
@@ -652,6 +782,29 @@ export type Effect = "allow" | "deny";
 export type Ending = "complete" | "stopped" | "length" | "passages";
 
 /**
+ * Erases items for good, in the Trash or not. Under a hold, this and every other erasure fails with `held`.
+ */
+export type EraseItems = { items: Array<Item>, 
+/**
+ * Also erases every member's answers, summaries and memories that came from the documents. This works on a
+ * document that is erased already too.
+ */
+erase_derived: boolean, };
+
+/**
+ * One line of a receipt.
+ */
+export type Erased = { 
+/**
+ * `null` for the workspace itself.
+ */
+item: Item | null, 
+/**
+ * Empty in a receipt that the workspace keeps, as a title would outlive its erasure there.
+ */
+name: string, };
+
+/**
  * Tells a window to look again. It carries no content.
  */
 export type Event = { "kind": "locked", workspace: WorkspaceId, } | { "kind": "changed", workspace: WorkspaceId, } | { "kind": "answered", workspace: WorkspaceId, };
@@ -684,14 +837,29 @@ context_tokens: number, prompt_tokens: number,
 items: Array<PromptItem>, };
 
 /**
+ * Writes a zip file, unencrypted, with `export` progress.
+ */
+export type ExportArchive = { 
+/**
+ * By default, the whole workspace as the member may read it: their conversations and memories, and each
+ * document, as its original if they may download it and else as its text.
+ */
+conversations: Array<ConversationId> | null, format: ExportFormat, ticket: Ticket, };
+
+/**
  * Writes what the member may now read of a conversation to the picked file, unencrypted.
  */
 export type ExportConversation = { conversation: ConversationId, format: ExportFormat, ticket: Ticket, };
 
 /**
- * The form of an export.
+ * The form of an exported conversation. JSON holds every branch, and the others the current one.
  */
-export type ExportFormat = "markdown" | "json";
+export type ExportFormat = "markdown" | "html" | "docx" | "json";
+
+/**
+ * What an archive holds.
+ */
+export type Exported = { conversations: number, originals: number, texts: number, };
 
 /**
  * Why a file was not read.
@@ -767,6 +935,11 @@ export type FolderId = string;
  * Gives `answer` progress for the answer that this session is writing, and returns when it has ended.
  */
 export type FollowAnswer = { conversation: ConversationId, };
+
+/**
+ * Takes it out again.
+ */
+export type ForgetKey = Record<symbol, never>;
 
 /**
  * A model server that is running on this computer.
@@ -856,6 +1029,15 @@ seconds_left: number | null, };
 export type ImportCommand = "pause" | "resume" | "cancel" | "dismiss";
 
 /**
+ * Makes an export's conversations the member's, with their branches and dates, and with `conversations` progress.
+ */
+export type ImportConversations = { ticket: Ticket, 
+/**
+ * Keys from the preview; by default, all.
+ */
+only: Array<string> | null, };
+
+/**
  * Names an import.
  */
 export type ImportId = string;
@@ -864,6 +1046,48 @@ export type ImportId = string;
  * Where an import stands.
  */
 export type ImportState = "reading" | "indexing" | "paused" | "done";
+
+/**
+ * The outcome of an import.
+ */
+export type Imported = { imported: number, 
+/**
+ * Those that are empty, or here already.
+ */
+skipped: number, };
+
+/**
+ * Something that can go to the Trash, be erased, or move.
+ */
+export type Item = { "kind": "conversation", "id": ConversationId } | { "kind": "document", "id": DocumentId };
+
+/**
+ * Takes items out of the Trash. For these, and for any that are not in it, retention starts to count anew.
+ */
+export type KeepItems = { items: Array<Item>, };
+
+/**
+ * A file outside the workspace.
+ */
+export type KnownCopy = { kind: CopyKind, 
+/**
+ * `null` for another member's file. In a receipt that the workspace keeps, only the directory of an export
+ * or original.
+ */
+path: string | null, time: Time, };
+
+/**
+ * An item that is on its way out.
+ */
+export type Leaving = { item: Item, 
+/**
+ * A title, or a file's name.
+ */
+name: string, 
+/**
+ * When it is erased, or for `Retention`, when it goes to the Trash. A hold puts off both.
+ */
+due: Time, };
 
 /**
  * Lists audit entries, newest first: everyone's for an administrator, else the member's own.
@@ -936,6 +1160,11 @@ export type ListModels = Record<symbol, never>;
 export type ListPeople = Record<symbol, never>;
 
 /**
+ * Lists the receipts of the member's erasures, those by the Trash too, newest first.
+ */
+export type ListReceipts = Record<symbol, never>;
+
+/**
  * Lists a document's revisions, newest first.
  */
 export type ListRevisions = { document: DocumentId, };
@@ -951,6 +1180,11 @@ export type ListRules = {
 folder: string | null, };
 
 /**
+ * Lists the member's own conversations in the Trash, and the documents there that they manage, newest first.
+ */
+export type ListTrash = Record<symbol, never>;
+
+/**
  * Lists the watched folders. For administrators.
  */
 export type ListWatches = Record<symbol, never>;
@@ -961,9 +1195,14 @@ export type ListWatches = Record<symbol, never>;
 export type ListWorkspaces = Record<symbol, never>;
 
 /**
- * Ends the session: its work stops, and its keys, index and model worker go.
+ * Ends the session: its work and its passes stop, and its keys, index and model worker go.
  */
 export type Lock = Record<symbol, never>;
+
+/**
+ * Ends every session. Each remembered workspace then needs its passphrase once, after a restart too.
+ */
+export type LockAll = Record<symbol, never>;
 
 /**
  * Someone who can unlock the workspace.
@@ -1077,6 +1316,24 @@ export type ModelInUse = { "kind": "none", automatic: boolean, } | { "kind": "ca
 export type ModelName = "starter" | "small" | "standard";
 
 /**
+ * Copies an item to another unlocked workspace, and then erases it here.
+ */
+export type MoveItem = { item: Item, to: Handle, folder: FolderId | null, 
+/**
+ * Also erases what came from a document here.
+ */
+erase_derived: boolean, };
+
+/**
+ * The outcome of a move.
+ */
+export type Moved = { 
+/**
+ * What it is called in the other workspace.
+ */
+item: Item, receipt: Receipt, };
+
+/**
  * The outcome of a change that may have retired the recovery key.
  */
 export type NewRecoveryKey = { 
@@ -1084,6 +1341,24 @@ export type NewRecoveryKey = {
  * The new key, now this administrator's. It is shown this once.
  */
 recovery_key: Secret | null, };
+
+/**
+ * Says that the user is at the window, which starts the idle time anew.
+ */
+export type NoteActivity = Record<symbol, never>;
+
+/**
+ * A conversation in an export.
+ */
+export type OfferedConversation = { key: string, 
+/**
+ * Such as `ChatGPT`.
+ */
+source: string, title: string, updated_at: Time | null, messages: number, 
+/**
+ * The member has it in this workspace already, perhaps in the Trash.
+ */
+present: boolean, };
 
 /**
  * Why something was not in a prompt.
@@ -1116,12 +1391,39 @@ export type Preferences = {
 /**
  * Switching to another workspace locks the one that is left.
  */
-lock_on_switch: boolean, theme: Theme, };
+lock_on_switch: boolean, theme: Theme, 
+/**
+ * Every workspace locks after so many minutes without use, or never with 0.
+ */
+idle_minutes: number, 
+/**
+ * Every workspace locks when the screen does, and when the computer goes to sleep.
+ */
+lock_with_screen: boolean, };
+
+/**
+ * Lists the conversations in an export of ChatGPT, Claude, Open WebUI, Jan or Carrel: a zip file, a JSON file
+ * or a folder. The ticket stays good for `import_conversations`.
+ */
+export type PreviewConversations = { ticket: Ticket, };
+
+/**
+ * Says what `move_item` would take across, after the same checks.
+ */
+export type PreviewMove = { item: Item, 
+/**
+ * The session in the workspace that it goes to.
+ */
+to: Handle, 
+/**
+ * For a document; by default, the top folder there.
+ */
+folder: FolderId | null, };
 
 /**
  * News of a running operation, for its caller alone. None follows a lock.
  */
-export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
+export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
 
 /**
  * One piece of a prompt, or something that was left out of it.
@@ -1156,6 +1458,11 @@ export type PullModel = {
 name: ModelName | null, };
 
 /**
+ * Estimates how hard a passphrase is to guess, from 0 (at once) to 4 (very hard).
+ */
+export type RatePassphrase = { passphrase: Secret, };
+
+/**
  * Reads a document's text, as it is indexed and quoted.
  */
 export type ReadDocument = { document: DocumentId, 
@@ -1180,9 +1487,33 @@ export type ReadSummary = { conversation: ConversationId, };
 export type Reason = { "kind": "administrator" } | { "kind": "suspended" } | { "kind": "rule", rule: RuleId, } | { "kind": "not_inherited", rule: RuleId, } | { "kind": "awaiting_review" };
 
 /**
+ * What was erased, when, and where Carrel knows of copies that it cannot reach.
+ */
+export type Receipt = { time: Time, erased: Array<Erased>, 
+/**
+ * How many of the member's own answers, summaries and memories went with the documents; `null` if what came
+ * from them was left.
+ */
+derived: number | null, copies: Array<KnownCopy>, 
+/**
+ * False while another program's reading holds up the last step. Carrel finishes it at the next chance.
+ */
+complete: boolean, };
+
+/**
  * Gives the holder of the recovery key a new passphrase, and starts a session.
  */
 export type Recover = { workspace: WorkspaceId, recovery_key: Secret, new_passphrase: Secret, };
+
+/**
+ * Puts the member's key into the keychain. Only a workspace with one member can be remembered.
+ */
+export type RememberKey = { passphrase: Secret, };
+
+/**
+ * Whether a workspace's key is in this computer's keychain.
+ */
+export type Remembered = "no" | "yes" | "paused";
 
 /**
  * Erases an attachment. Answers that came from it are marked "source removed".
@@ -1210,6 +1541,39 @@ export type ReplaceRecoveryKey = { passphrase: Secret, };
  * hold is replaced.
  */
 export type ResetMember = { member: MemberId, passphrase: Secret, };
+
+/**
+ * Makes a new, locked workspace from a backup, with its schedule off. It never overwrites one. After a failure
+ * the ticket stays good.
+ */
+export type RestoreWorkspace = { ticket: Ticket, 
+/**
+ * By default, the name that it had. One that is in use is refused.
+ */
+name: string | null, key: BackupKey, };
+
+/**
+ * What retention is doing.
+ */
+export type Retention = { policy: RetentionPolicy, 
+/**
+ * `null` without a hold.
+ */
+held_since: Time | null, 
+/**
+ * The member's conversations, and the documents that they manage, which are about to go to the Trash. Each is
+ * here for at least 7 days first. See `keep_items`.
+ */
+expiring: Array<Leaving>, 
+/**
+ * When a new limit on the audit log takes effect, if that is still to come.
+ */
+audit_limit_from: Time | null, };
+
+/**
+ * For how many days, from 1 to 36,500, things are kept after their last change. `null` is for ever.
+ */
+export type RetentionPolicy = { conversation_days: number | null, document_days: number | null, audit_days: number | null, };
 
 /**
  * Answers a question again, on a branch beside its other answers, with the progress of `ask`.
@@ -1254,6 +1618,11 @@ target_name: string | null, effect: Effect, action: Action, until: Time | null, 
 export type RuleId = string;
 
 /**
+ * Does what is due: retention, emptying the Trash, and a scheduled backup. A window's session does it unasked.
+ */
+export type RunUpkeep = Record<symbol, never>;
+
+/**
  * Keeps what the member has typed and not sent. An empty text removes it, as does asking. It leaves no
  * audit entry.
  */
@@ -1273,6 +1642,11 @@ export type SaveOriginal = { document: DocumentId,
 revision: number | null, ticket: Ticket, };
 
 /**
+ * Writes a receipt to the picked file, as plain text.
+ */
+export type SaveReceipt = { receipt: Receipt, ticket: Ticket, };
+
+/**
  * A memory that was saved.
  */
 export type SavedMemory = { id: MemoryId, 
@@ -1285,6 +1659,23 @@ similar: Similar | null, };
  * Looks at the watched directories now, and gives the imports that this starts. For administrators.
  */
 export type ScanWatches = Record<symbol, never>;
+
+/**
+ * Sets the schedule. For administrators.
+ */
+export type ScheduleBackups = { 
+/**
+ * A picked directory; by default, the one so far.
+ */
+directory: Ticket | null, 
+/**
+ * From 1 to 365, or 0 to end the schedule.
+ */
+every_days: number, 
+/**
+ * From 1 to 1,000.
+ */
+keep: number, };
 
 /**
  * Finds passages in the active documents that the member may read.
@@ -1348,9 +1739,19 @@ export type SetChatSettings = { settings: ChatSettings, };
 export type SetGroupMember = { group: GroupId, member: MemberId, belongs: boolean, };
 
 /**
+ * Places or lifts the hold, which blocks all erasure. For administrators.
+ */
+export type SetHold = { held: boolean, };
+
+/**
  * Replaces the app's settings.
  */
 export type SetPreferences = { preferences: Preferences, };
+
+/**
+ * Replaces the policy. For administrators.
+ */
+export type SetRetention = { policy: RetentionPolicy, };
 
 /**
  * Sets a rule. A grant replaces the subject's others on the target, except that a lesser one outlasts a greater
@@ -1498,6 +1899,12 @@ export type Ticket = string;
 export type Time = string;
 
 /**
+ * Puts conversations, and documents that the member manages, into the Trash. There they reach no search or
+ * prompt, and are erased after 30 days.
+ */
+export type TrashItems = { items: Array<Item>, };
+
+/**
  * Starts a session.
  */
 export type Unlock = { workspace: WorkspaceId, 
@@ -1505,6 +1912,12 @@ export type Unlock = { workspace: WorkspaceId,
  * By default, the member who has been there longest.
  */
 member: string | null, passphrase: Secret, };
+
+/**
+ * Starts a session with the key from the keychain. If that is missing or will not do, it fails with
+ * `wrong_passphrase`, and the passphrase still works.
+ */
+export type UnlockRemembered = { workspace: WorkspaceId, };
 
 /**
  * Stops following a directory. Its documents stay. For administrators.
@@ -1617,7 +2030,7 @@ export type Workspace = { id: WorkspaceId, name: string, colour: Colour,
 /**
  * It has several members, so unlocking needs a member's name.
  */
-shared: boolean, 
+shared: boolean, remembered: Remembered, 
 /**
  * Why it cannot be opened: `damaged` or `newer_format`. Its name may then be empty.
  */

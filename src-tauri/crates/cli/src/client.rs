@@ -25,14 +25,18 @@ impl Client {
     }
 
     pub async fn workspace(&self) -> Result<WorkspaceId> {
+        self.find(self.options.workspace.as_deref()).await
+    }
+
+    pub async fn find(&self, name: Option<&str>) -> Result<WorkspaceId> {
         let all = self.without_session(ListWorkspaces {}).await?;
-        match (&self.options.workspace, all.as_slice()) {
+        match (name, all.as_slice()) {
             (None, []) => Err(Failure::NoWorkspace),
             (None, [only]) => Ok(only.id),
             (None, _) => Err(Failure::Usage("There are several workspaces. Choose one with --workspace NAME.".into())),
             (Some(name), _) => {
                 let named =
-                    all.iter().find(|workspace| same_name(&workspace.name, name) || workspace.id.to_string() == *name);
+                    all.iter().find(|workspace| same_name(&workspace.name, name) || workspace.id.to_string() == name);
                 let missing = all
                     .iter()
                     .find_map(|workspace| workspace.problem)
@@ -50,11 +54,34 @@ impl Client {
     pub async fn unlock(&self) -> Result<Handle> {
         let unlock = || async {
             let workspace = self.workspace().await?;
-            let request =
-                Unlock { workspace, member: self.options.member.clone(), passphrase: self.passphrase().await? };
-            self.without_session(request).await
+            let (member, file) = (self.options.member.clone(), self.options.passphrase_file.as_deref());
+            if let Some(handle) = self.unlock_remembered(workspace, member.is_some() || file.is_some()).await? {
+                return Ok(handle);
+            }
+            self.without_session(Unlock { workspace, member, passphrase: self.passphrase().await? }).await
         };
         self.handle.get_or_try_init(unlock).await.copied()
+    }
+
+    /// Tries the keychain, unless the user has said who they are or where their passphrase is.
+    pub async fn unlock_remembered(&self, workspace: WorkspaceId, has_own_way: bool) -> Result<Option<Handle>> {
+        if has_own_way {
+            return Ok(None);
+        }
+        match self.without_session(UnlockRemembered { workspace }).await {
+            Err(failure) if failure.code() == Code::WrongPassphrase => Ok(None),
+            opened => opened.map(Some),
+        }
+    }
+
+    /// Does what has come due in a workspace that this run has unlocked. The command has worked, whatever this does.
+    pub async fn run_upkeep(&self) {
+        if self.handle.initialized()
+            && let Err(failure) = self.call(RunUpkeep {}).await
+            && failure.code() != Code::Locked
+        {
+            eprintln!("carrel: retention or a scheduled backup failed. {}", output::printable(&failure.to_string()));
+        }
     }
 
     pub async fn without_session<O: Operation>(&self, request: O) -> Result<O::Response> {

@@ -24,7 +24,7 @@ pub enum Failure {
     /// A workspace whose key file cannot be read has no name, and may be the one that is meant.
     #[error("No workspace has this name, but the name of one cannot be read: {}", match .0 {
         Code::NewerFormat => "a newer Carrel saved it. Update Carrel.",
-        _ => "its key file is damaged. Restore its folder from a backup.",
+        _ => "its key file is damaged. Restore it from a backup.",
     })]
     Nameless(Code),
     #[error("{0}")]

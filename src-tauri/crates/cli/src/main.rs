@@ -65,6 +65,9 @@ fn run(options: Options, command: Command) -> Result<(), Failure> {
     let result = runtime.block_on(async {
         let client = Client::new(options)?;
         let result = command.run(&client).await;
+        if result.is_ok() {
+            client.run_upkeep().await;
+        }
         client.app.lock_all().await;
         result
     });

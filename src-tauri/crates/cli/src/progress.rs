@@ -38,6 +38,12 @@ fn show(bar: &ProgressBar, progress: Progress) {
         Progress::Reading { done, total } => {
             ("reading all of it".into(), "{pos}/{len} pieces", done.into(), total.into())
         }
+        Progress::Export { done, total } => ("exporting".into(), "{pos}/{len}", done.into(), total.into()),
+        Progress::Conversations { done } => {
+            bar.set_style(ProgressStyle::default_spinner());
+            bar.set_message(format!("{done} conversations read"));
+            return bar.tick();
+        }
         Progress::Asked { .. } | Progress::Answer { .. } => return,
     };
     if bar.message() != label {

@@ -12,6 +12,7 @@ use tokio::sync::{Notify, broadcast};
 
 use crate::api::{Event, Handle, Ticket, WorkspaceId};
 use crate::error::{Fault, Result};
+use crate::locking::Activity;
 use crate::session::{Session, locked};
 use crate::{Error, Operation, Sink};
 
@@ -57,6 +58,7 @@ struct Shared {
     tickets: Mutex<HashMap<Ticket, Vec<PathBuf>>>,
     events: broadcast::Sender<Event>,
     pulls_cancelled: Notify,
+    activity: Activity,
 }
 
 impl App {
@@ -68,6 +70,7 @@ impl App {
             tickets: Mutex::default(),
             events: broadcast::Sender::new(1024),
             pulls_cancelled: Notify::new(),
+            activity: Activity::default(),
         }))
     }
 
@@ -108,9 +111,22 @@ impl App {
         Ok(path)
     }
 
+    /// The one path of a ticket, which stays good.
+    pub(crate) fn peek(&self, ticket: Ticket) -> Result<PathBuf> {
+        let path = self.redeem_one(ticket)?;
+        locked(&self.0.tickets).insert(ticket, vec![path.clone()]);
+        Ok(path)
+    }
+
     /// The live sessions, for the front end that opened them.
     pub fn sessions(&self) -> Vec<(WorkspaceId, Handle)> {
-        locked(&self.0.sessions).values().map(|session| (session.workspace, session.handle)).collect()
+        let shown = self.all_sessions().into_iter().filter(|session| !session.is_hidden());
+        shown.map(|session| (session.workspace, session.handle)).collect()
+    }
+
+    /// With the hidden ones.
+    pub(crate) fn all_sessions(&self) -> Vec<Arc<Session>> {
+        locked(&self.0.sessions).values().cloned().collect()
     }
 
     /// Events from now on.
@@ -118,9 +134,12 @@ impl App {
         self.0.events.subscribe()
     }
 
-    /// Ends every session.
+    /// Ends every session. Unlike the operation `lock_all`, it leaves the keychain as it is.
     pub async fn lock_all(&self) {
-        let sessions: Vec<_> = locked(&self.0.sessions).values().cloned().collect();
+        self.close(self.all_sessions()).await;
+    }
+
+    pub(crate) async fn close(&self, sessions: Vec<Arc<Session>>) {
         sessions.iter().for_each(|session| self.end(session));
         for session in sessions {
             session.close().await;
@@ -128,21 +147,31 @@ impl App {
     }
 
     pub(crate) fn admit(&self, session: Arc<Session>) {
+        self.activity().note();
         locked(&self.0.sessions).insert(session.handle, session);
     }
 
     pub(crate) fn session(&self, handle: Option<Handle>) -> Result<Arc<Session>> {
-        handle.and_then(|handle| locked(&self.0.sessions).get(&handle).cloned()).ok_or(Fault::Locked)
+        let session = handle.and_then(|handle| locked(&self.0.sessions).get(&handle).cloned());
+        session.filter(|session| !session.is_hidden()).ok_or(Fault::Locked)
     }
 
     /// Voids the handle and cancels the session's work, at once. [`Session::close`] then drops what it holds.
     pub(crate) fn end(&self, session: &Session) {
         session.ended.cancel();
-        if locked(&self.0.sessions).remove(&session.handle).is_some() {
-            // Unused tickets hold paths, which may name the client.
-            locked(&self.0.tickets).clear();
-            self.announce(Event::Locked { workspace: session.workspace });
+        if locked(&self.0.sessions).remove(&session.handle).is_some() && !session.is_hidden() {
+            self.announce_lock(session);
         }
+    }
+
+    pub(crate) fn announce_lock(&self, session: &Session) {
+        // Unused tickets hold paths, which may name the client.
+        locked(&self.0.tickets).clear();
+        self.announce(Event::Locked { workspace: session.workspace });
+    }
+
+    pub(crate) fn activity(&self) -> &Activity {
+        &self.0.activity
     }
 
     pub(crate) fn announce(&self, event: Event) {

@@ -1,4 +1,4 @@
-//! A session's background life: it tells the window of changes that any process makes, runs the jobs, and
+//! A session's background life: it tells the window of changes that any process makes, runs the jobs and the upkeep, and
 //! follows the watched folders.
 
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
 use crate::access::Revisions;
-use crate::api::{Code, Event};
+use crate::api::{Code, Event, RunUpkeep};
 use crate::call::Call;
 use crate::error::{Result, outcome};
 use crate::session::Session;
@@ -20,6 +20,8 @@ const CONTENT_PULSE: Duration = Duration::from_secs(2);
 /// Jobs are looked at this often without a change: to retry, and to notice that the embedder has arrived.
 const JOB_PULSE: Duration = Duration::from_secs(10);
 
+const UPKEEP_PULSE: Duration = Duration::from_secs(300);
+
 pub(crate) async fn run(app: App, session: Arc<Session>) {
     let call = Call::new(&app, session.clone(), "background", Sink::default());
     call.leave_unaudited();
@@ -28,6 +30,7 @@ pub(crate) async fn run(app: App, session: Arc<Session>) {
         () = session.ended.cancelled() => {}
         () = announce_changes(&call, &changed) => {}
         () = run_jobs(&call) => {}
+        () = run_upkeep(&call) => {}
         () = imports::watches::follow(&call, &changed) => {}
     }
     app.end(&session);
@@ -62,6 +65,7 @@ async fn run_jobs(call: &Call) {
     let mut seen: Option<Revisions> = None;
     loop {
         let worked = async {
+            let _working = call.session.working().await;
             search::warm(call).await?;
             let now = call.read().await?.revisions().await?;
             if seen.replace(now).is_some_and(|before| !before.has_same_rights(&now)) {
@@ -75,5 +79,17 @@ async fn run_jobs(call: &Call) {
             tokio::time::sleep(JOB_PULSE).await;
         }
         let _ = tokio::time::timeout(JOB_PULSE, call.session.jobs_due.notified()).await;
+    }
+}
+
+async fn run_upkeep(call: &Call) {
+    loop {
+        let working = call.session.working().await;
+        let worked = jobs::run_upkeep(call, RunUpkeep {}).await;
+        drop(working);
+        if worked.is_err() {
+            tracing::warn!(outcome = outcome(&worked), "upkeep failed, and will be tried again");
+        }
+        let _ = tokio::time::timeout(UPKEEP_PULSE, call.session.upkeep_due.notified()).await;
     }
 }

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::App;
 use crate::access::{Record, Scope};
-use crate::api::{AuditDetails, Code, ConversationId, Decision, Progress, Stage};
+use crate::api::{AuditDetails, Code, ConversationId, Decision, Item, Progress, Stage};
 use crate::error::{Fault, Result, outcome};
 use crate::session::{Session, locked};
 
@@ -39,6 +39,7 @@ pub(crate) struct Call {
     conversation: Mutex<Option<ConversationId>>,
     ends_session: AtomicBool,
     unaudited: AtomicBool,
+    outlasts_session: AtomicBool,
     entry: Uuid,
     has_written: AtomicBool,
     /// The revisions of rights at its last read, and as its audit entry was written.
@@ -57,6 +58,7 @@ impl Call {
             conversation: Mutex::default(),
             ends_session: AtomicBool::new(false),
             unaudited: AtomicBool::new(false),
+            outlasts_session: AtomicBool::new(false),
             entry: Uuid::new_v4(),
             has_written: AtomicBool::new(false),
             rights: Mutex::default(),
@@ -71,7 +73,17 @@ impl Call {
     /// Runs `work` unless the session ends first, and audits it. A result that comes after a lock is dropped.
     pub(crate) async fn perform<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let started = Instant::now();
-        let result = self.session.ended.run_until_cancelled(work).await.unwrap_or(Err(Fault::Locked));
+        let cancelled = async {
+            self.session.ended.cancelled().await;
+            if self.outlasts_session.load(Ordering::Relaxed) {
+                std::future::pending::<()>().await;
+            }
+        };
+        let result = tokio::select! {
+            biased;
+            () = cancelled => Err(Fault::Locked),
+            result = work => result,
+        };
         let lost_session = result.as_ref().is_err_and(|fault| fault.code() == Code::Locked);
         let ends_session = lost_session || self.ends_session.load(Ordering::Relaxed);
         if ends_session {
@@ -93,7 +105,10 @@ impl Call {
         let mut details = std::mem::take(&mut *locked(&self.details));
         details.out_of_scope |= matches!(result, Err(Fault::NotFound { hidden: true, .. }));
         let code = result.as_ref().err().map(Fault::code);
-        let denied = matches!(code, Some(Code::NotFound | Code::Forbidden | Code::Withdrawn | Code::WrongPassphrase));
+        let denied = matches!(
+            code,
+            Some(Code::NotFound | Code::Forbidden | Code::Held | Code::Withdrawn | Code::WrongPassphrase)
+        );
         let record = Record {
             entry: self.entry,
             request: self.request,
@@ -135,6 +150,13 @@ impl Call {
         self.note(|details| details.subjects.push(id.to_string()));
     }
 
+    pub(crate) fn note_item(&self, item: Item) {
+        match item {
+            Item::Conversation(id) => *locked(&self.conversation) = Some(id),
+            Item::Document(id) => self.note(|details| details.sources.push(id)),
+        }
+    }
+
     /// Notes a figure that is kept only while diagnostics are on.
     pub(crate) fn diagnose(&self, name: &'static str, value: f64) {
         self.note(|details| {
@@ -143,7 +165,7 @@ impl Call {
     }
 
     pub(crate) fn report(&self, progress: Progress) {
-        if !self.session.ended.is_cancelled() {
+        if !self.session.ended.is_cancelled() && !self.session.is_hidden() {
             self.sink.send(progress);
         }
     }
@@ -151,6 +173,11 @@ impl Call {
     /// For a progress figure that a window asks for every second, and for the background, whose steps have entries.
     pub(crate) fn leave_unaudited(&self) {
         self.unaudited.store(true, Ordering::Relaxed);
+    }
+
+    /// For the last steps of a call that itself takes the session away.
+    pub(crate) fn outlast_session(&self) {
+        self.outlasts_session.store(true, Ordering::Relaxed);
     }
 
     pub(crate) fn end_session_afterwards(&self) {

@@ -44,9 +44,14 @@ macro_rules! operations {
                 let mut repeats = 0;
                 loop {
                     let call = $crate::call::Call::new(app, app.session(handle)?, Self::NAME, sink.clone());
+                    let _working = call.session.working().await;
                     let response = call.perform(Box::pin($handler(&call, self.clone()))).await?;
-                    // A response of no size holds nothing that a change of rights could take back.
-                    if size_of::<$response>() == 0 || !call.is_overtaken() || repeats == 3 {
+                    // A response of no size holds nothing that a change of rights, or idle time, could take back.
+                    let is_empty = size_of::<$response>() == 0;
+                    if !is_empty && call.session.is_hidden() {
+                        return Err($crate::error::Fault::Locked.into());
+                    }
+                    if is_empty || !call.is_overtaken() || repeats == 3 {
                         return Ok(response);
                     }
                     repeats += 1;

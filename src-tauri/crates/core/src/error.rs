@@ -38,6 +38,12 @@ pub enum Fault {
     NotAdministrator,
     #[error("You do not have the right to {action} this {what}. Ask an administrator.")]
     Forbidden { action: &'static str, what: &'static str },
+    #[error("This workspace is under a hold, so nothing in it can be erased. An administrator can lift the hold.")]
+    Held,
+    #[error("This workspace needs its passphrase.")]
+    NeedsPassphrase,
+    #[error("The other workspace is locked. Unlock it and try again.")]
+    OtherLocked,
     /// The request is refused as it stands; the sentence says how to put it right.
     #[error("{0}")]
     Invalid(&'static str),
@@ -55,6 +61,18 @@ pub enum Fault {
     EmptyReply,
     #[error("The answer was stopped because your access to one of its sources changed. Ask again.")]
     Withdrawn,
+    #[error("Nothing was exported, because your access to some of it changed meanwhile. Try again.")]
+    ExportOvertaken,
+    #[error("The original could not be read again. {0}")]
+    Unreadable(String),
+    #[error("The file could not be read: {0}")]
+    Read(std::io::Error),
+    #[error("Part of this workspace is damaged and cannot be rebuilt: {what}. Nothing was changed. {advice}")]
+    Damaged { what: String, advice: String },
+    #[error(transparent)]
+    Exchange(#[from] carrel_exchange::Error),
+    #[error(transparent)]
+    Keychain(#[from] carrel_system::keychain::Error),
     #[error("The page could not be drawn. {0}")]
     Drawing(carrel_extract::Error),
     #[error("It was cancelled.")]
@@ -65,7 +83,7 @@ pub enum Fault {
     NoHome,
     #[error("The disk could not be read or written: {0}")]
     Io(#[from] std::io::Error),
-    #[error("The workspace holds a value that Carrel cannot read. Restore its folder from a backup.")]
+    #[error("The workspace holds a value that Carrel cannot read. Restore it from a backup.")]
     Stored(#[from] serde_json::Error),
     #[error(transparent)]
     Vault(#[from] carrel_vault::Error),
@@ -88,10 +106,15 @@ impl Fault {
             Self::NotAdministrator | Self::Forbidden { .. } | Self::Vault(Vault::KeyRetired) => Code::Forbidden,
             Self::Invalid(_) | Self::TooLong { .. } | Self::BadName(_) | Self::Malformed => Code::InvalidInput,
             Self::Vault(Vault::NameInUse | Vault::MalformedRecoveryKey) => Code::InvalidInput,
-            Self::Drawing(_) => Code::InvalidInput,
+            Self::Drawing(_) | Self::Unreadable(_) | Self::Read(_) | Self::Exchange(_) => Code::InvalidInput,
+            Self::OtherLocked | Self::Vault(Vault::BackupUnderWay) => Code::InvalidInput,
+            Self::Held => Code::Held,
+            Self::NeedsPassphrase => Code::WrongPassphrase,
+            Self::Damaged { .. } | Self::Vault(Vault::DamagedBackup) => Code::Damaged,
+            Self::Keychain(_) | Self::Vault(Vault::Backup(_) | Vault::Unwritable(_)) => Code::Storage,
             Self::ConsentNeeded => Code::ConsentNeeded,
             Self::NotInstalled(_) | Self::EmptyReply => Code::ModelFailed,
-            Self::Withdrawn => Code::Withdrawn,
+            Self::Withdrawn | Self::ExportOvertaken => Code::Withdrawn,
             Self::Cancelled => Code::Cancelled,
             Self::Vault(Vault::WrongPassphrase | Vault::WrongRecoveryKey) => Code::WrongPassphrase,
             Self::Stored(_) | Self::Vault(Vault::DamagedKeyFile | Vault::DamagedDatabase) => Code::Damaged,

@@ -3,8 +3,9 @@
 use secrecy::ExposeSecret;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::api::Secret;
+use crate::api::{RatePassphrase, Secret};
 use crate::error::{Fault, Result};
+use crate::{App, Sink};
 
 const LONGEST_NAME: usize = 255;
 const SHORTEST_PASSPHRASE: usize = 8;
@@ -39,4 +40,9 @@ pub(crate) fn new_passphrase(passphrase: &Secret) -> Result<()> {
         return Err(Fault::Invalid("A passphrase needs at least 8 characters. A few unrelated words make a good one."));
     }
     at_most("passphrase", text, LONGEST_PASSPHRASE)
+}
+
+pub(crate) async fn rate_passphrase(_: &App, request: RatePassphrase, _: Sink) -> Result<u8> {
+    let rate = move || zxcvbn::zxcvbn(request.passphrase.0.expose_secret(), &["carrel"]).score().into();
+    Ok(tokio::task::spawn_blocking(rate).await?)
 }

@@ -3,8 +3,8 @@
 
 use crate::api::*;
 use crate::{
-    answer, audit, context, conversations, documents, imports, jobs, memory, models, people, preferences, search,
-    workspaces,
+    answer, audit, backups, context, conversations, documents, erasure, exchange, imports, jobs, locking, memory,
+    models, names, people, preferences, search, workspaces,
 };
 
 operations! {
@@ -12,7 +12,13 @@ operations! {
         list_workspaces: ListWorkspaces => Vec<Workspace> = workspaces::list,
         create_workspace: CreateWorkspace => Created = workspaces::create,
         unlock: Unlock => Handle = workspaces::unlock,
+        unlock_remembered: UnlockRemembered => Handle = locking::keychain::unlock,
         recover: Recover => Handle = workspaces::recover,
+        restore_workspace: RestoreWorkspace => Workspace = backups::restore,
+        discard_workspace: DiscardWorkspace => () = erasure::workspace::discard,
+        lock_all: LockAll => () = locking::lock_all,
+        note_activity: NoteActivity => () = locking::note_activity,
+        rate_passphrase: RatePassphrase => u8 = names::rate_passphrase,
         get_preferences: GetPreferences => Preferences = preferences::get,
         set_preferences: SetPreferences => () = preferences::set,
         list_models: ListModels => Catalogue = models::files::list,
@@ -21,10 +27,12 @@ operations! {
         remove_model: RemoveModel => () = models::files::remove,
     }
     in_session {
-        lock: Lock => () = workspaces::lock,
+        lock: Lock => () = locking::lock,
+        remember_key: RememberKey => () = locking::keychain::remember,
+        forget_key: ForgetKey => () = locking::keychain::forget,
         describe_session: DescribeSession => SessionInfo = workspaces::describe,
         update_workspace: UpdateWorkspace => () = workspaces::update,
-        check_workspace: CheckWorkspace => () = workspaces::check,
+        check_workspace: CheckWorkspace => Checked = backups::check::check,
         finish_jobs: FinishJobs => () = jobs::finish,
         change_passphrase: ChangePassphrase => () = people::change_passphrase,
         replace_recovery_key: ReplaceRecoveryKey => NewRecoveryKey = people::replace_recovery_key,
@@ -52,9 +60,9 @@ operations! {
         list_revisions: ListRevisions => Vec<Revision> = documents::list_revisions,
         list_documents: ListDocuments => Vec<Document> = documents::list,
         read_document: ReadDocument => DocumentText = documents::read,
-        save_original: SaveOriginal => () = documents::save_original,
+        save_original: SaveOriginal => () = exchange::export::original,
         update_document: UpdateDocument => () = documents::update,
-        delete_document: DeleteDocument => () = documents::delete,
+        delete_document: DeleteDocument => Receipt = erasure::delete_document,
         list_folders: ListFolders => Vec<Folder> = documents::folders::list,
         create_folder: CreateFolder => FolderId = documents::folders::create,
         update_folder: UpdateFolder => () = documents::folders::update,
@@ -80,8 +88,29 @@ operations! {
         open_citation: OpenCitation => CitedPage = conversations::open_citation,
         draw_citation: DrawCitation => Drawing = conversations::draw_citation,
         update_conversation: UpdateConversation => () = conversations::update,
-        delete_conversation: DeleteConversation => () = conversations::delete,
-        export_conversation: ExportConversation => () = conversations::export,
+        delete_conversation: DeleteConversation => Receipt = erasure::delete_conversation,
+        export_conversation: ExportConversation => () = exchange::export::conversation,
+        export_archive: ExportArchive => Exported = exchange::export::archive,
+        preview_conversations: PreviewConversations => ConversationPreview = exchange::import::preview,
+        import_conversations: ImportConversations => Imported = exchange::import::import,
+        preview_move: PreviewMove => Crossing = exchange::moving::preview,
+        move_item: MoveItem => Moved = exchange::moving::move_item,
+
+        trash_items: TrashItems => () = erasure::trash::trash,
+        keep_items: KeepItems => () = erasure::trash::keep,
+        list_trash: ListTrash => Vec<Leaving> = erasure::trash::list,
+        erase_items: EraseItems => Receipt = erasure::erase_items,
+        delete_workspace: DeleteWorkspace => Receipt = erasure::workspace::delete,
+        list_receipts: ListReceipts => Vec<Receipt> = erasure::receipts::list,
+        save_receipt: SaveReceipt => () = erasure::receipts::save,
+        describe_retention: DescribeRetention => Retention = erasure::retention::describe,
+        set_retention: SetRetention => () = erasure::retention::set,
+        set_hold: SetHold => () = erasure::retention::set_hold,
+
+        back_up: BackUp => Backup = backups::back_up,
+        describe_backups: DescribeBackups => Backups = backups::describe,
+        schedule_backups: ScheduleBackups => () = backups::schedule::set,
+        run_upkeep: RunUpkeep => () = jobs::run_upkeep,
 
         list_memories: ListMemories => Vec<Memory> = memory::list,
         add_memory: AddMemory => SavedMemory = memory::add,

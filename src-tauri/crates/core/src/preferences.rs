@@ -8,14 +8,17 @@ use crate::{App, Sink};
 
 const FILE: &str = "preferences.json";
 
-pub(crate) async fn get(app: &App, _: GetPreferences, _: Sink) -> Result<Preferences> {
+pub(crate) async fn current(app: &App) -> Preferences {
     match tokio::fs::read(app.config().home.join(FILE)).await {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Preferences::default()),
-        // A damaged file must not keep the app from starting, nor make it lock less than the user chose.
-        bytes => {
-            Ok(serde_json::from_slice(&bytes?).unwrap_or(Preferences { lock_on_switch: true, ..Default::default() }))
-        }
+        Err(error) if error.kind() == ErrorKind::NotFound => Preferences::default(),
+        // A damaged file must not keep the app from starting, nor stop it locking.
+        bytes => (bytes.ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+            .unwrap_or(Preferences { lock_on_switch: true, ..Default::default() }),
     }
+}
+
+pub(crate) async fn get(app: &App, _: GetPreferences, _: Sink) -> Result<Preferences> {
+    Ok(current(app).await)
 }
 
 pub(crate) async fn set(app: &App, request: SetPreferences, _: Sink) -> Result<()> {

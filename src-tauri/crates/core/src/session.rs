@@ -1,10 +1,11 @@
 //! One unlock by one member, and all that goes when it ends.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use carrel_models::Worker;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, RwLock, RwLockReadGuard};
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Gate;
@@ -34,6 +35,10 @@ pub(crate) struct Session {
     pub deriving: tokio::sync::Mutex<()>,
     /// Tells the background that there may be a job to run.
     pub jobs_due: Notify,
+    pub upkeep_due: Notify,
+    /// Its handle is void, and it lives on only to finish its work.
+    hidden: AtomicBool,
+    work: RwLock<()>,
 }
 
 impl Session {
@@ -58,6 +63,9 @@ impl Session {
             embedding: Default::default(),
             deriving: Default::default(),
             jobs_due: Notify::new(),
+            upkeep_due: Notify::new(),
+            hidden: AtomicBool::new(false),
+            work: RwLock::default(),
         });
         app.admit(session.clone());
         let call = Call::new(app, session.clone(), operation, Sink::default());
@@ -71,6 +79,25 @@ impl Session {
             tokio::spawn(background::run(app.clone(), session.clone()));
         }
         Ok(session.handle)
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.hidden.load(Ordering::SeqCst)
+    }
+
+    /// False if it was hidden already.
+    pub(crate) fn hide(&self) -> bool {
+        !self.hidden.swap(true, Ordering::SeqCst)
+    }
+
+    /// Keeps a hidden session's keys for as long as it is held. A task takes only one.
+    pub(crate) async fn working(&self) -> RwLockReadGuard<'_, ()> {
+        self.work.read().await
+    }
+
+    /// Waits for the work under way, and lets no more begin meanwhile.
+    pub(crate) async fn until_at_rest(&self) {
+        drop(self.work.write().await);
     }
 
     /// Drops what memory holds of conversations.

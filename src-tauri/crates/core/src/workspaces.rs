@@ -6,8 +6,9 @@ use crate::access::{Credentials, Gate};
 use crate::api::*;
 use crate::call::Call;
 use crate::error::{Fault, Result};
+use crate::locking::keychain;
 use crate::session::Session;
-use crate::{App, Sink, names, search};
+use crate::{App, Sink, names};
 
 const COLOURS: [Colour; 8] = [
     Colour::Teal,
@@ -25,16 +26,28 @@ fn label(name: &str, colour: Colour) -> Result<Label> {
     Ok(Label { name: names::name("workspace's name", name)?, colour })
 }
 
-fn shown(listing: Listing) -> Workspace {
+pub(crate) fn shown(listing: Listing) -> Workspace {
     let id = WorkspaceId(listing.id);
     match listing.contents {
         Ok((label, members)) => {
             let colour = serde_json::from_value(label.colour.into()).unwrap_or_default();
-            Workspace { id, name: label.name, colour, shared: members > 1, problem: None }
+            let remembered = match listing.remembered.filter(|_| members == 1) {
+                None => Remembered::No,
+                Some(true) => Remembered::Yes,
+                Some(false) => Remembered::Paused,
+            };
+            Workspace { id, name: label.name, colour, shared: members > 1, remembered, problem: None }
         }
         Err(error) => {
             let problem = Some(Fault::Vault(error).code());
-            Workspace { id, name: String::new(), colour: Colour::Slate, shared: false, problem }
+            Workspace {
+                id,
+                name: String::new(),
+                colour: Colour::Slate,
+                shared: false,
+                remembered: Remembered::No,
+                problem,
+            }
         }
     }
 }
@@ -59,23 +72,22 @@ pub(crate) async fn create(app: &App, request: CreateWorkspace, sink: Sink) -> R
 }
 
 pub(crate) async fn unlock(app: &App, request: Unlock, _: Sink) -> Result<Handle> {
-    let gate = Gate::unlock(&app.vault(), request.workspace, request.member.as_deref(), &request.passphrase.0).await?;
+    let key_pair = app.vault().open_slot(request.workspace.0, request.member.as_deref(), &request.passphrase.0).await?;
+    let gate = Gate::open(&app.vault(), request.workspace, key_pair.clone()).await?;
+    keychain::renew(app, request.workspace, &key_pair).await;
     Session::start(app, request.workspace, gate, "unlock").await
 }
 
 pub(crate) async fn recover(app: &App, request: Recover, _: Sink) -> Result<Handle> {
     let key = KeyPair::from_recovery_key(&request.recovery_key.0)?;
     let credentials = Credentials::new(&request.new_passphrase).await?;
+    let key_pair = credentials.key_pair.clone();
     let gate = Gate::recover(&app.vault(), request.workspace, key, credentials).await?;
+    keychain::renew(app, request.workspace, &key_pair).await;
     Session::start(app, request.workspace, gate, "recover").await
 }
 
-pub(crate) async fn lock(call: &Call, _: Lock) -> Result<()> {
-    call.end_session_afterwards();
-    Ok(())
-}
-
-fn own(call: &Call) -> Workspace {
+pub(crate) fn own(call: &Call) -> Workspace {
     shown(call.app.vault().describe(call.session.workspace.0))
 }
 
@@ -94,10 +106,4 @@ pub(crate) async fn update(call: &Call, request: UpdateWorkspace) -> Result<()> 
     call.app.vault().relabel(before.id.0, label).await?;
     call.app.announce(Event::Changed { workspace: before.id });
     Ok(())
-}
-
-pub(crate) async fn check(call: &Call, _: CheckWorkspace) -> Result<()> {
-    call.read().await?;
-    call.stage("database", call.session.gate.check()).await?;
-    call.stage("index", search::verify(call)).await
 }

@@ -32,7 +32,20 @@ CREATE TABLE workspace (
     context_tokens INTEGER,
     temperature REAL NOT NULL DEFAULT 0,
     audit_salt BLOB NOT NULL DEFAULT (randomblob(16)),
-    audit_retention_days INTEGER NOT NULL DEFAULT 365,
+    -- Retention, in days; NULL keeps for ever.
+    conversation_days INTEGER,
+    document_days INTEGER,
+    audit_days INTEGER,
+    audit_limit_from INTEGER NOT NULL DEFAULT 0,
+    held_since INTEGER,
+    -- The schedule of backups, if there is a directory.
+    backup_directory TEXT,
+    backup_days INTEGER NOT NULL DEFAULT 1,
+    backups_kept INTEGER NOT NULL DEFAULT 1,
+    backup_due INTEGER NOT NULL DEFAULT 0,
+    backup_failure TEXT,
+    -- JSON of the name and colour, in a backup alone.
+    label TEXT,
     diagnostics_until INTEGER,
     -- How long the embedder has lately taken for a passage, for an import's time left.
     passage_milliseconds REAL NOT NULL DEFAULT 80,
@@ -96,8 +109,16 @@ CREATE TABLE documents (
     revision INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
     -- Of an attachment, which is in the top folder only in name. No foreign key: its tombstone outlives this.
-    conversation_id BLOB
+    conversation_id BLOB,
+    -- In the Trash it is deleted but not purged, and this is the state that it returns to.
+    trashed_from TEXT,
+    trashed_at INTEGER,
+    trashed_by BLOB,
+    -- Retention counts from the later of `updated_at` and `kept_at`. A warning from before that is void.
+    kept_at INTEGER NOT NULL DEFAULT 0,
+    warned_at INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+CREATE INDEX documents_in_the_trash ON documents (trashed_at) WHERE trashed_at IS NOT NULL;
 CREATE INDEX documents_by_conversation ON documents (conversation_id) WHERE conversation_id IS NOT NULL;
 CREATE INDEX documents_by_source ON documents (folder_id, source_path);
 
@@ -132,6 +153,8 @@ CREATE TABLE revisions (
     -- JSON lists of page numbers, and of sentences that say what was left out.
     unread_pages TEXT NOT NULL,
     warnings TEXT NOT NULL,
+    -- The name that it was read under, whose extension may decide its format.
+    file_name TEXT NOT NULL DEFAULT '',
     -- What opened it, kept for drawing its pages and for reading its next revision.
     password TEXT,
     encoding TEXT,
@@ -280,17 +303,34 @@ CREATE TABLE conversations (
     chooses INTEGER NOT NULL DEFAULT 0,
     -- The session of a temporary chat. Its texts are in that session's memory, and its rows hold only their numbers.
     session BLOB,
+    -- Of an imported one: a hash of the assistant's name and its id there.
+    origin BLOB,
     created_at INTEGER NOT NULL,
-    updated_at INTEGER NOT NULL
+    updated_at INTEGER NOT NULL,
+    -- As for documents.
+    trashed_at INTEGER,
+    kept_at INTEGER NOT NULL DEFAULT 0,
+    warned_at INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+CREATE INDEX conversations_by_origin ON conversations (origin) WHERE origin IS NOT NULL;
+CREATE INDEX conversations_in_the_trash ON conversations (trashed_at) WHERE trashed_at IS NOT NULL;
 CREATE INDEX conversations_by_member ON conversations (member_id, updated_at);
 CREATE INDEX pinned_conversations ON conversations (member_id) WHERE pinned;
 CREATE INDEX temporary_conversations ON conversations (session) WHERE session IS NOT NULL;
 CREATE TRIGGER a_conversation_takes_its_own_along BEFORE DELETE ON conversations BEGIN
     INSERT INTO jobs (purpose, actor_id, document_id, created_at)
         SELECT 'purge', old.member_id, id, unixepoch() * 1000 FROM documents WHERE conversation_id = old.id;
-    UPDATE documents SET state = 'deleted', name = '' WHERE conversation_id = old.id;
+    UPDATE documents SET state = 'deleted', name = '', trashed_from = NULL WHERE conversation_id = old.id;
     DELETE FROM memories WHERE conversation_id = old.id AND proposed;
+    DELETE FROM copies WHERE item = old.id;
+    UPDATE copies SET name = '' WHERE conversation_id = old.id;
+END;
+CREATE TRIGGER attachments_follow_to_the_trash AFTER UPDATE OF trashed_at ON conversations BEGIN
+    UPDATE documents SET state = 'deleted', trashed_from = state
+        WHERE conversation_id = new.id AND new.trashed_at IS NOT NULL AND state <> 'deleted';
+    UPDATE documents SET state = trashed_from, trashed_from = NULL
+        WHERE conversation_id = new.id AND new.trashed_at IS NULL AND trashed_from IS NOT NULL;
+    UPDATE workspace SET rights_revision = rights_revision + 1;
 END;
 
 CREATE TABLE chosen_sources (
@@ -357,7 +397,7 @@ CREATE TABLE messages (
     ending TEXT,
     left_out INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL,
-    -- JSON: where the text's citation markers and unverified sentences are.
+    -- JSON: where the text's citation markers and unverified sentences are, and the citations that it was imported with.
     spans TEXT,
     text TEXT NOT NULL,
     reasoning TEXT NOT NULL DEFAULT '',
@@ -438,6 +478,33 @@ CREATE INDEX jobs_by_document ON jobs (document_id);
 CREATE INDEX jobs_by_conversation ON jobs (conversation_id);
 CREATE INDEX jobs_by_import ON jobs (import_id);
 CREATE UNIQUE INDEX one_reader_for_an_import ON jobs (import_id) WHERE purpose = 'import';
+
+-- The files outside the workspace that are known to hold something of it, for receipts.
+CREATE TABLE copies (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL CHECK (kind IN ('backup', 'export', 'original')),
+    -- With the separator at its end. A file's name may be a title, and is erased with it.
+    directory TEXT NOT NULL,
+    name TEXT NOT NULL,
+    member_id BLOB NOT NULL,
+    -- The conversation or document that it holds. A backup holds all that there was.
+    item BLOB,
+    -- The exported conversation that quotes the document.
+    conversation_id BLOB,
+    -- NULL for a backup that has not been finished.
+    time INTEGER,
+    scheduled INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX copies_by_item ON copies (item);
+CREATE INDEX copies_by_conversation ON copies (conversation_id) WHERE conversation_id IS NOT NULL;
+
+CREATE TABLE receipts (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- NULL for the administrators.
+    member_id BLOB REFERENCES members ON DELETE CASCADE,
+    -- JSON, without titles or files' names.
+    receipt TEXT NOT NULL
+) STRICT;
 
 CREATE TABLE audit (
     number INTEGER PRIMARY KEY AUTOINCREMENT,

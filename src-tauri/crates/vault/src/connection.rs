@@ -28,11 +28,21 @@ pub(crate) async fn open(path: &Path, key: &DatabaseKey) -> Result<SqliteConnect
 
 /// One connection to a new, empty file.
 pub(crate) async fn create(path: &Path, key: &DatabaseKey) -> Result<SqliteConnection> {
+    create_file(path)?;
+    connect(options(path), key).await
+}
+
+/// A new file that only this OS user can read.
+pub(crate) fn create_file(path: &Path) -> std::io::Result<std::fs::File> {
     let mut file = std::fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
-    file.write(true).create_new(true).open(path)?;
-    connect(options(path), key).await
+    file.write(true).create_new(true).open(path)
+}
+
+/// A path as a statement takes it.
+pub(crate) fn name(path: &Path) -> std::io::Result<&str> {
+    path.to_str().ok_or(std::io::ErrorKind::InvalidFilename.into())
 }
 
 async fn connect(options: SqliteConnectOptions, key: &DatabaseKey) -> Result<SqliteConnection> {

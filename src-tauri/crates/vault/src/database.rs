@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sqlx::{Connection, Executor, Sqlite, SqliteConnection, SqlitePool};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
+use crate::backup::Snapshot;
 use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, Lock};
 use crate::key_file::KeyFile;
@@ -46,6 +47,7 @@ impl Database {
     pub(crate) async fn open(folder: Folder, key_pair: KeyPair) -> Result<Self> {
         let state = Mutex::new(Some(Unlocked { key_pair, generation: None, key_file: Vec::new() }));
         let database = Self { folder, state, writers: Arc::default() };
+        Snapshot::sweep(&database.folder);
         let outdated = !migrations::pending(&mut *database.read().await?, MIGRATIONS).await?.is_empty();
         if outdated {
             let lock = database.folder.lock_exclusive().await?;
@@ -125,6 +127,7 @@ impl Database {
     /// Empties the write-ahead log, where deleted text stays until then. False if a reader was in the way.
     pub async fn truncate_log(&self) -> Result<bool> {
         let (_lock, mut connection) = self.connect_alone().await?;
+        Snapshot::sweep(&self.folder);
         connection.execute("PRAGMA busy_timeout = 2000").await?;
         let busy: bool = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut connection).await?;
         connection.close().await?;

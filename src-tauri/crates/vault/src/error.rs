@@ -25,11 +25,23 @@ pub enum Error {
     #[error("The workspace is locked.")]
     Closed,
     /// The key file fails its checksum, or is missing.
-    #[error("This workspace's key file is damaged or missing. Restore its folder from a backup.")]
+    #[error("This workspace's key file is damaged or missing. Restore it from a backup.")]
     DamagedKeyFile,
     /// The database fails authentication or an integrity check, or is missing.
-    #[error("This workspace's database is damaged or missing. Restore its folder from a backup.")]
+    #[error("This workspace's database is damaged or missing. Restore it from a backup.")]
     DamagedDatabase,
+    /// A backup is cut short, fails a checksum or authentication, or is none.
+    #[error("This file is not a whole backup of a Carrel workspace. It may be damaged or cut short. Try another.")]
+    DamagedBackup,
+    /// Another process or session is making one.
+    #[error("A backup of this workspace is being made. Wait for it to finish.")]
+    BackupUnderWay,
+    /// A backup's file could not be written, or did not read back the same.
+    #[error("The backup could not be written: {0}")]
+    Backup(std::io::Error),
+    /// SQLite could not write.
+    #[error("The workspace could not be written: {0}. Nothing that was saved before is lost.")]
+    Unwritable(&'static str),
     /// The key file or the schema has a version that this build does not know.
     #[error("This workspace was saved by a newer version of Carrel. Update Carrel to open it.")]
     NewerFormat,
@@ -50,6 +62,12 @@ impl From<sqlx::Error> for Error {
         // The key has been authenticated before it reaches SQLCipher, so "not a database" is damage too.
         match (code.map(|code| code & 0xff), error) {
             (Some(libsqlite3_sys::SQLITE_CORRUPT | libsqlite3_sys::SQLITE_NOTADB), _) => Self::DamagedDatabase,
+            (Some(libsqlite3_sys::SQLITE_FULL), _) => Self::Unwritable("the disk is full"),
+            (Some(libsqlite3_sys::SQLITE_IOERR), _) => Self::Unwritable("the disk is full, unplugged or failing"),
+            (Some(libsqlite3_sys::SQLITE_READONLY), _) => Self::Unwritable("its folder is read-only"),
+            (Some(libsqlite3_sys::SQLITE_CANTOPEN), _) => {
+                Self::Unwritable("its folder is read-only, or the disk is full")
+            }
             (_, sqlx::Error::PoolClosed) => Self::Closed,
             (_, error) => Self::Database(error),
         }

@@ -1,10 +1,10 @@
 //! The files in a workspace's folder, and the lock that processes share on them.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{Result, blocking};
+use crate::{Error, Result, blocking};
 
 #[derive(Clone)]
 pub(crate) struct Folder(pub PathBuf);
@@ -28,11 +28,39 @@ impl Folder {
         self.0.join("draft.db")
     }
 
+    /// Where a backup's copy of the database is made.
+    pub(crate) fn snapshot(&self) -> PathBuf {
+        self.0.join("snapshot.db")
+    }
+
+    /// An empty file beside the folder, which says that its removal has begun.
+    pub(crate) fn death_mark(&self) -> PathBuf {
+        self.0.with_extension("deleted")
+    }
+
+    pub(crate) fn is_gone(&self) -> bool {
+        !self.0.is_dir() || self.death_mark().exists()
+    }
+
+    fn open(&self, name: &str) -> Result<File> {
+        let opened = File::options().read(true).write(true).create(true).truncate(false).open(self.0.join(name));
+        opened.map_err(|error| if self.is_gone() { Error::Closed } else { error.into() })
+    }
+
+    /// A lock of its own for some work, unless another process or task is at it.
+    pub(crate) fn try_claim(&self, work: &str) -> Result<Option<Lock>> {
+        let file = self.open(work)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Lock { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+
     /// The lock, and a turnstile before it. File locks give a waiting writer no priority, so busy sessions could
     /// otherwise hold off for ever the rotation that shuts them out.
-    fn lock_files(&self) -> io::Result<(File, File)> {
-        let open = |name| File::options().read(true).write(true).create(true).truncate(false).open(self.0.join(name));
-        Ok((open("turnstile")?, open("lock")?))
+    fn lock_files(&self) -> Result<(File, File)> {
+        Ok((self.open("turnstile")?, self.open("lock")?))
     }
 
     /// For a transaction. A task that holds one must not wait for a second.
@@ -76,22 +104,6 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)
-}
-
-/// Replaces `path` with `bytes`, durably, so that a crash leaves the old file or the new one and never a part.
-/// A link is written through. Only this OS user can read the new file.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    if path.exists() && !path.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
-    let parent = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    let mut file = tempfile::NamedTempFile::new_in(parent).map_err(|error| io::Error::from(error.kind()))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    sync_folder(parent);
-    Ok(())
 }
 
 /// Makes a rename durable. The rename has happened by then, so a file system that cannot do this, as on

@@ -14,10 +14,10 @@ use crate::folder::Folder;
 use crate::{Error, Result, SealedKey, random, write_atomically};
 
 const FORMAT: u32 = 1;
-const MAX_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_BYTES: u64 = 16 << 20;
 
 /// What a workspace shows while it is locked.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     /// Its name.
     pub name: String,
@@ -90,6 +90,7 @@ impl KeyFile {
         let mut bytes = Vec::with_capacity(8 << 10);
         match std::fs::File::open(folder.key_file()) {
             Ok(file) => file.take(MAX_BYTES).read_to_end(&mut bytes)?,
+            Err(_) if folder.is_gone() => return Err(Error::Closed),
             Err(error) if error.kind() == ErrorKind::NotFound => return Err(Error::DamagedKeyFile),
             Err(error) => return Err(error.into()),
         };
@@ -115,10 +116,14 @@ impl KeyFile {
     }
 
     pub(crate) fn write(&self, folder: &Folder) -> std::io::Result<()> {
+        write_atomically(&folder.key_file(), &self.to_bytes()?)
+    }
+
+    pub(crate) fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
         // On one line, so that a tool which changes line ends leaves the checksum whole.
         let contents = serde_json::value::to_raw_value(self)?;
         let envelope = Envelope { sha256: hex::encode(Sha256::digest(contents.get())), contents: &contents };
-        write_atomically(&folder.key_file(), &serde_json::to_vec_pretty(&envelope)?)
+        Ok(serde_json::to_vec_pretty(&envelope)?)
     }
 
     pub(crate) fn member_count(&self) -> usize {

@@ -1,31 +1,40 @@
 //! A workspace on disk: its key file and its encrypted database.
 //!
 //! A passphrase opens a member's private key, which opens the database key, which opens the database.
-//! `docs/security.md` describes the files.
+//! `docs/data.md` describes the files.
 
 // The age crate prefers its post-quantum keys, but the `age` tool that distributions ship opens only X25519,
 // and users must be able to open their data with it.
 #![expect(deprecated)]
 
+mod backup;
 mod connection;
 mod database;
 mod database_key;
+mod deletion;
 mod error;
 mod exit;
 mod folder;
 mod key_file;
 mod key_pair;
 mod migrations;
+mod new_file;
 mod rotation;
+mod salvage;
+mod staging;
 mod vault;
 
+pub use backup::Backup;
 pub use database::{Database, Transaction};
+pub use deletion::Deletion;
 pub use error::Error;
-pub use folder::{create_private_folder, write_atomically};
+pub use folder::create_private_folder;
 pub use key_file::{Label, name_key};
 pub use key_pair::{KeyPair, SealedKey};
+pub use new_file::{NewFile, write_atomically};
 pub use rotation::Draft;
-pub use vault::{Listing, NewWorkspace, Vault};
+pub use staging::NewWorkspace;
+pub use vault::{Listing, Vault};
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 

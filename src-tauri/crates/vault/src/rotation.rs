@@ -41,9 +41,22 @@ fn reached(step: &'static str) {
     tracing::debug!(step, "rotation");
 }
 
+/// The next generation while it is being filled.
+pub(crate) struct Drafting<'a> {
+    key: DatabaseKey,
+    cleanup: Cleanup<'a>,
+}
+
 impl Database {
     /// Copies the database under a new key.
     pub async fn rotate(&self) -> Result<Draft<'_>> {
+        let drafting = self.begin_draft().await?;
+        let mut connection = drafting.connect().await?;
+        connection.execute("SELECT sqlcipher_export('main', 'old')").await?;
+        drafting.finish(connection).await
+    }
+
+    pub(crate) async fn begin_draft(&self) -> Result<Drafting<'_>> {
         let lock = self.folder.lock_exclusive().await?;
         let old = self.current(&lock).await?;
         self.folder.sweep(old.number, &lock);
@@ -52,22 +65,35 @@ impl Database {
 
         let key = DatabaseKey::generate()?;
         let mut connection = connection::create(&self.folder.draft(), &key).await?;
-        let source = self.folder.database(cleanup.old.number);
+        migrations::set_version(&mut connection, 0).await?;
+        connection.close().await?;
+        Ok(Drafting { key, cleanup })
+    }
+}
+
+impl<'a> Drafting<'a> {
+    /// A connection to the draft, on which the generation in force is `old`.
+    pub(crate) async fn connect(&self) -> Result<SqliteConnection> {
+        let Cleanup { database: Database { folder, .. }, old, .. } = &self.cleanup;
+        let mut connection = connection::open(&folder.draft(), &self.key).await?;
         // Tables are copied one by one, so their references hold only at the end.
         connection.execute("PRAGMA foreign_keys = OFF").await?;
-        let source = source.to_str().ok_or_else(|| std::io::Error::from(std::io::ErrorKind::InvalidFilename))?;
-        let attach = sqlx::query("ATTACH ? AS old KEY ?").bind(source).bind(cleanup.old.key.literal());
+        let source = folder.database(old.number);
+        let attach = sqlx::query("ATTACH ? AS old KEY ?").bind(connection::name(&source)?).bind(old.key.literal());
         attach.persistent(false).execute(&mut connection).await?;
+        Ok(connection)
+    }
+
+    pub(crate) async fn finish(self, mut connection: SqliteConnection) -> Result<Draft<'a>> {
         let version: u32 = sqlx::query_scalar("PRAGMA old.user_version").fetch_one(&mut connection).await?;
-        connection.execute("SELECT sqlcipher_export('main', 'old')").await?;
         connection.execute("DETACH old").await?;
         migrations::set_version(&mut connection, version as usize).await?;
         migrations::pending(&mut connection, migrations::MIGRATIONS).await?;
-        // The export writes triggers straight into the schema, where only a new connection sees them.
+        // An export writes triggers straight into the schema, where only a new connection sees them.
         connection.close().await?;
-        let connection = connection::open(&self.folder.draft(), &key).await?;
+        let connection = connection::open(&self.cleanup.database.folder.draft(), &self.key).await?;
         reached("copied");
-        Ok(Draft { connection, key, cleanup })
+        Ok(Draft { connection, key: self.key, cleanup: self.cleanup })
     }
 }
 

@@ -5,20 +5,20 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use secrecy::SecretString;
-use sqlx::{Connection, Executor, SqliteConnection};
-use tempfile::TempDir;
 use uuid::Uuid;
 
-use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, sync_folder};
 use crate::key_file::KeyFile;
-use crate::migrations::{self, MIGRATIONS};
-use crate::{Database, Error, KeyPair, Label, Result, SealedKey, connection, create_private_folder, name_key};
+use crate::{Database, Error, KeyPair, Label, Result, SealedKey, deletion, name_key};
+
+/// Empty files in a workspace's folder. Renaming one to the other works on a full disk too.
+const REMEMBERED: &str = "remembered";
+const PAUSED: &str = "remembered-paused";
 
 /// An OS user's workspaces, each in a folder that is named by its id.
 #[derive(Clone)]
 pub struct Vault {
-    root: Folder,
+    pub(crate) root: Folder,
 }
 
 /// What can be known of a workspace without a key.
@@ -27,14 +27,8 @@ pub struct Listing {
     pub id: Uuid,
     /// Its label and its number of members, or why its key file cannot be read.
     pub contents: Result<(Label, usize)>,
-}
-
-/// A workspace in the making, which is not listed until it is finished.
-pub struct NewWorkspace {
-    connection: SqliteConnection,
-    key: DatabaseKey,
-    folder: TempDir,
-    vault: Vault,
+    /// `None` unless its user wants its key in the keychain, and then whether it may be taken from there.
+    pub remembered: Option<bool>,
 }
 
 impl Vault {
@@ -43,12 +37,12 @@ impl Vault {
         Self { root: Folder(root) }
     }
 
-    fn place(&self, id: Uuid) -> Folder {
+    pub(crate) fn place(&self, id: Uuid) -> Folder {
         Folder(self.root.0.join(id.to_string()))
     }
 
-    fn folder(&self, id: Uuid) -> Result<Folder> {
-        Some(self.place(id)).filter(|folder| folder.0.is_dir()).ok_or(Error::NoWorkspace)
+    pub(crate) fn folder(&self, id: Uuid) -> Result<Folder> {
+        Some(self.place(id)).filter(|folder| !folder.is_gone()).ok_or(Error::NoWorkspace)
     }
 
     /// Every workspace, those that cannot be opened too.
@@ -58,34 +52,37 @@ impl Vault {
             entries => entries?.collect::<Result<Vec<_>, _>>()?,
         };
         let ids = entries.iter().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        Ok(ids.map(|id| self.describe(id)).collect())
+        let (gone, ids): (Vec<Uuid>, Vec<Uuid>) = ids.partition(|id| self.place(*id).death_mark().exists());
+        gone.into_iter().for_each(|id| deletion::remove(&self.place(id)));
+        Ok(ids.into_iter().map(|id| self.describe(id)).collect())
     }
 
     /// One workspace.
     pub fn describe(&self, id: Uuid) -> Listing {
         let file = self.folder(id).and_then(|folder| KeyFile::read(&folder));
-        Listing { id, contents: file.map(|file| (file.label.clone(), file.member_count())) }
+        let mark = [REMEMBERED, PAUSED].into_iter().rfind(|mark| self.place(id).0.join(mark).exists());
+        let remembered = mark.map(|mark| mark == REMEMBERED);
+        Listing { id, contents: file.map(|file| (file.label.clone(), file.member_count())), remembered }
     }
 
-    /// Starts a workspace with an empty schema. The caller adds its first member and its `workspace` row.
-    pub async fn create(&self) -> Result<NewWorkspace> {
-        create_private_folder(&self.root.0)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix(".new-").tempdir_in(&self.root.0)?;
-        let key = DatabaseKey::generate()?;
-        let mut connection = connection::create(&Folder(folder.path().into()).database(1), &key).await?;
-        connection.execute("PRAGMA journal_mode = WAL").await?;
-        migrations::run(&mut connection, MIGRATIONS).await?;
-        Ok(NewWorkspace { connection, key, folder, vault: self.clone() })
+    /// Sets what [`Listing::remembered`] says.
+    pub fn set_remembered(&self, id: Uuid, remembered: Option<bool>) -> Result<()> {
+        let folder = self.folder(id)?.0;
+        let mark = |is_usable: bool| folder.join(if is_usable { REMEMBERED } else { PAUSED });
+        match (self.describe(id).remembered, remembered) {
+            (None, None) => {}
+            (None, Some(new)) => drop(fs::File::create(mark(new))?),
+            (Some(old), Some(new)) => fs::rename(mark(old), mark(new))?,
+            (Some(old), None) => fs::remove_file(mark(old))?,
+        }
+        sync_folder(&folder);
+        Ok(())
     }
 
     /// Opens a workspace as `member`, or as its longest-standing member. An unknown name takes as long, and
     /// fails in the same way, as a wrong passphrase.
     pub async fn unlock(&self, id: Uuid, member: Option<&str>, passphrase: &SecretString) -> Result<Database> {
-        let key_pair = self.open_slot(id, member, passphrase).await?;
-        Database::open(self.folder(id)?, key_pair).await
+        self.unlock_with(id, self.open_slot(id, member, passphrase).await?).await
     }
 
     /// The key pair that a passphrase opens.
@@ -94,12 +91,9 @@ impl Vault {
         file.slot(member).unwrap_or(&SealedKey::decoy()?).open(passphrase).await
     }
 
-    /// Opens a workspace with its recovery key.
-    pub async fn unlock_for_recovery(&self, id: Uuid, recovery_key: KeyPair) -> Result<Database> {
-        match Database::open(self.folder(id)?, recovery_key).await {
-            Err(Error::KeyRetired) => Err(Error::WrongRecoveryKey),
-            opened => opened,
-        }
+    /// Opens a workspace with a member's key pair, or with its recovery key.
+    pub async fn unlock_with(&self, id: Uuid, key_pair: KeyPair) -> Result<Database> {
+        Database::open(self.folder(id)?, key_pair).await
     }
 
     /// Changes a workspace's name and colour.
@@ -113,34 +107,12 @@ impl Vault {
         Ok(file.write(&folder)?)
     }
 
-    fn claim_name(&self, id: Uuid, label: &Label) -> Result<()> {
+    pub(crate) fn claim_name(&self, id: Uuid, label: &Label) -> Result<()> {
         let wanted = name_key(&label.name);
         let clashes = |other: &Listing| matches!(&other.contents, Ok((label, _)) if name_key(&label.name) == wanted);
         match self.list()?.iter().any(|other| other.id != id && clashes(other)) {
             true => Err(Error::NameInUse),
             false => Ok(()),
         }
-    }
-}
-
-impl NewWorkspace {
-    /// Its database.
-    pub fn connection(&mut self) -> &mut SqliteConnection {
-        &mut self.connection
-    }
-
-    /// Writes its key file, lists it, and opens it with its first member's key pair.
-    pub async fn finish(mut self, id: Uuid, label: Label, key_pair: KeyPair) -> Result<Database> {
-        let file = KeyFile::describe(&mut self.connection, &self.key, (id, label, 1)).await?;
-        self.connection.close().await?;
-        file.write(&Folder(self.folder.path().into()))?;
-        let place = self.vault.place(id);
-        {
-            let _names = self.vault.root.lock_exclusive().await?;
-            self.vault.claim_name(id, &file.label)?;
-            fs::rename(self.folder.path(), &place.0)?;
-            sync_folder(&self.vault.root.0);
-        }
-        Database::open(place, key_pair).await
     }
 }

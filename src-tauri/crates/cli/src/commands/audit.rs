@@ -31,10 +31,9 @@ pub struct Command {
 
 #[derive(Subcommand)]
 enum Setting {
-    /// Show the warnings, the retention limit, and whether diagnostics are on
+    /// Show the warnings, and whether diagnostics are on
     Status,
-    /// Keep entries for this many days
-    Retention { days: u32 },
+
     /// Record sizes and scores too for this many minutes; 0 switches that off
     Diagnostics { minutes: u32 },
 }
@@ -53,7 +52,7 @@ fn status(status: &AuditStatus) -> String {
     });
     let diagnostics = status.diagnostics_until.map_or("off".into(), |time| format!("on until {}", local_time(time)));
     let warnings = table(["warning", "count", "since", "member"], rows, "There are no warnings.");
-    format!("{warnings}\n\nEntries are kept for {} days. Diagnostics are {diagnostics}.", status.retention_days)
+    format!("{warnings}\n\nDiagnostics are {diagnostics}.")
 }
 
 fn row(entry: &AuditEntry) -> [String; 5] {
@@ -66,11 +65,8 @@ impl Command {
         let Self { setting, by, operation, decision, since, limit } = self;
         match setting {
             Some(Setting::Status) => {}
-            Some(Setting::Retention { days }) => {
-                client.call(ConfigureAudit { retention_days: Some(days), diagnostics_minutes: None }).await?
-            }
             Some(Setting::Diagnostics { minutes }) => {
-                client.call(ConfigureAudit { retention_days: None, diagnostics_minutes: Some(minutes) }).await?
+                client.call(ConfigureAudit { diagnostics_minutes: Some(minutes) }).await?
             }
             None => {
                 let member = match by {

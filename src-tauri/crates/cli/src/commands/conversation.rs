@@ -1,11 +1,9 @@
 //! `carrel conversation`
 
-use std::path::PathBuf;
-
 use carrel_core::api::*;
 use clap::Subcommand;
 
-use super::{as_in_json, context};
+use super::{context, exchange, trash};
 use crate::client::Client;
 use crate::failure::Result;
 use crate::output::{confirm, flags, local_time, source, table};
@@ -42,16 +40,9 @@ pub enum Command {
     Context(context::Command),
     /// Give a conversation another title
     Rename { id: ConversationId, title: String },
-    /// Write a conversation to a file, unencrypted
-    Export {
-        id: ConversationId,
-        /// markdown or json
-        #[arg(long, value_parser = as_in_json::<ExportFormat>, default_value = "markdown")]
-        format: ExportFormat,
-        #[arg(long, value_name = "FILE")]
-        output: PathBuf,
-    },
-    /// Erase a conversation for good
+    #[command(flatten)]
+    Exchange(exchange::Command),
+    /// Erase a conversation for good, and print the receipt
     Delete {
         id: ConversationId,
         #[arg(long)]
@@ -138,17 +129,10 @@ impl Command {
                 client.perform(UpdateConversation { archived: Some(!undo), ..unchanged(id) }, "Done.").await
             }
             Self::Context(command) => command.run(client).await,
-            Self::Export { id, format, output } => {
-                client
-                    .perform(
-                        ExportConversation { conversation: id, format, ticket: client.ticket(output) },
-                        "Exported.",
-                    )
-                    .await
-            }
+            Self::Exchange(command) => command.run(client).await,
             Self::Delete { id, yes } => {
                 confirm(yes, "The conversation will be erased for good.")?;
-                client.perform(DeleteConversation { conversation: id }, "Erased.").await
+                trash::print_receipt(client, &client.call(DeleteConversation { conversation: id }).await?)
             }
         }
     }

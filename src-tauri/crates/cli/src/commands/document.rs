@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use carrel_core::api::*;
 use clap::Subcommand;
 
-use super::{add, folder, import};
+use super::{add, folder, import, trash};
 use crate::client::Client;
 use crate::failure::Result;
 use crate::output::{confirm, flags, local_time, table, word};
@@ -59,7 +59,7 @@ pub enum Command {
         #[arg(long)]
         off: bool,
     },
-    /// Erase a document for good
+    /// Erase a document for good, and print the receipt
     Delete {
         id: DocumentId,
         /// Also erase every member's answers that came from it
@@ -80,12 +80,6 @@ fn row(document: &Document) -> [String; 5] {
     [document.id.to_string(), document.folder.clone(), document.name.clone(), document.revision.to_string(), notes]
 }
 
-fn pages(text: &DocumentText) -> String {
-    let page =
-        |page: &PageText| page.page.map(|number| format!("--- Page {number} ---\n\n")).unwrap_or_default() + &page.text;
-    text.pages.iter().map(page).collect::<Vec<_>>().join("\n\n")
-}
-
 impl Command {
     pub async fn run(self, client: &Client) -> Result<()> {
         let unchanged =
@@ -95,7 +89,7 @@ impl Command {
                 table(["id", "folder", "name", "revision", ""], all.iter().map(row), "There are no documents.")
             }),
             Self::Text { id, revision } => {
-                client.print(&client.call(ReadDocument { document: id, revision }).await?, pages)
+                client.print(&client.call(ReadDocument { document: id, revision }).await?, DocumentText::to_string)
             }
             Self::Revisions { id } => client.print(&client.call(ListRevisions { document: id }).await?, |all| {
                 let rows = all.iter().map(|one| {
@@ -138,7 +132,7 @@ impl Command {
             }
             Self::Delete { id, erase_derived, yes } => {
                 confirm(yes, "The document will be erased for good.")?;
-                client.perform(DeleteDocument { document: id, erase_derived }, "Erased.").await
+                trash::print_receipt(client, &client.call(DeleteDocument { document: id, erase_derived }).await?)
             }
         }
     }

@@ -4,15 +4,20 @@ mod access;
 mod add;
 mod ask;
 mod audit;
+mod backup;
 mod context;
 mod conversation;
 mod document;
+mod exchange;
 mod folder;
 mod import;
 mod memory;
 mod model;
+mod moving;
 mod people;
+mod retention;
 mod search;
+mod trash;
 mod watch;
 mod workspace;
 
@@ -24,7 +29,7 @@ use crate::failure::Result;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Create, list, recover and look after workspaces
+    /// Create, list, back up, restore and look after workspaces
     #[command(subcommand)]
     Workspace(workspace::Command),
     /// Download models, and choose the workspace's
@@ -48,9 +53,17 @@ pub enum Command {
     Search(search::Command),
     /// Ask a question, and get an answer with citations
     Ask(ask::Command),
-    /// List, read, search, export and delete your conversations
+    /// List, read, search, export, import and delete your conversations
     #[command(subcommand)]
     Conversation(conversation::Command),
+    /// Put conversations and documents into the Trash, take them out, or erase them
+    #[command(subcommand)]
+    Trash(trash::Command),
+    /// Move a conversation or document to another workspace
+    Move(moving::Command),
+    /// Say how long things are kept, and place or lift a hold
+    #[command(subcommand)]
+    Retention(retention::Command),
     /// Save facts for your own questions
     #[command(subcommand)]
     Memory(memory::Command),
@@ -80,6 +93,9 @@ impl Command {
             Self::Search(command) => command.run(client).await,
             Self::Ask(command) => command.run(client).await,
             Self::Conversation(command) => command.run(client).await,
+            Self::Trash(command) => command.run(client).await,
+            Self::Move(command) => command.run(client).await,
+            Self::Retention(command) => command.run(client).await,
             Self::Memory(command) => command.run(client).await,
             Self::Member(command) => command.run(client).await,
             Self::Group(command) => command.run(client).await,

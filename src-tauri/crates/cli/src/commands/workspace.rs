@@ -7,7 +7,7 @@ use clap::Subcommand;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
-use super::as_in_json;
+use super::{as_in_json, backup, exchange};
 use crate::client::Client;
 use crate::failure::{Failure, Result};
 use crate::output::{table, word};
@@ -24,8 +24,16 @@ pub enum Command {
     },
     /// List the workspaces on this computer
     List,
-    /// Check the database, and mend the index
-    Check,
+    #[command(flatten)]
+    Backup(backup::Command),
+    /// Write all that you may read to a zip file, unencrypted
+    Export(exchange::Target),
+    /// Keep your key in this computer's keychain, so that the workspace opens without its passphrase
+    Remember,
+    /// Take your key out of the keychain
+    Forget,
+    /// Have every remembered workspace need its passphrase once
+    LockAll,
     /// Set a new passphrase with the recovery key
     Recover {
         #[arg(long, value_name = "FILE")]
@@ -78,9 +86,18 @@ impl Command {
                     all.iter().map(|workspace| [name(workspace), word(workspace.colour), workspace.id.to_string()]);
                 table(["name", "colour", "id"], rows, "There is no workspace yet.")
             }),
-            Self::Check => {
-                client.call(CheckWorkspace {}).await?;
-                client.perform(FinishJobs {}, "The database and the index are sound.").await
+            Self::Backup(command) => command.run(client).await,
+            Self::Export(target) => target.archive(client, None).await,
+            Self::Remember => {
+                let request = RememberKey { passphrase: client.passphrase().await? };
+                client
+                    .perform(request, "It now opens without its passphrase, for anyone who is signed in as you.")
+                    .await
+            }
+            Self::Forget => client.perform(ForgetKey {}, "It needs its passphrase again.").await,
+            Self::LockAll => {
+                client.without_session(LockAll {}).await?;
+                client.done("Each remembered workspace needs its passphrase once. An open window stays unlocked.")
             }
             Self::Recover { recovery_key_file, new_passphrase_file } => {
                 if client.options.member.is_some() {

@@ -1,8 +1,10 @@
 //! Questions of right about one thing. Hidden and missing look alike, and an error is never a yes.
 
 use super::Scope;
-use crate::api::{Action, ConversationId, DocumentId, DocumentState, FolderId, MemberId, Target, Time};
+use crate::api::{Action, ConversationId, DocumentId, DocumentState, FolderId, Item, MemberId, Target, Time};
 use crate::error::{Fault, Result};
+
+const CONVERSATION_EXISTS: &str = "SELECT 1 FROM main.conversations WHERE id = ? AND trashed_at IS NULL";
 
 /// A document that passed a check.
 #[derive(sqlx::FromRow)]
@@ -12,6 +14,7 @@ pub(crate) struct Permitted {
     pub state: DocumentState,
     pub confidential: bool,
     pub level: Action,
+    pub is_trashed: bool,
 }
 
 /// Whatever could change a member's rights or the content that they reach.
@@ -42,6 +45,31 @@ impl Scope<'_> {
         if self.is_admin { Ok(()) } else { Err(Fault::NotAdministrator) }
     }
 
+    /// Fails under a hold. Whatever erases asks this, in the transaction in which it does.
+    pub(crate) async fn require_no_hold(&mut self) -> Result<()> {
+        let (is_held,) = self.query("SELECT held_since IS NOT NULL FROM workspace").one().await?;
+        if is_held { Err(Fault::Held) } else { Ok(()) }
+    }
+
+    /// A conversation of the member's or a document that they manage, in the Trash or not. With `or_tombstone`, also
+    /// a document that has been erased without what came from it.
+    pub(crate) async fn require_item(&mut self, item: Item, or_tombstone: bool) -> Result<()> {
+        match item {
+            Item::Conversation(id) => {
+                let own = self.query("SELECT 1 FROM conversations_with_trash WHERE id = ?").bind(id);
+                match own.optional::<(i64,)>().await? {
+                    Some(_) => Ok(()),
+                    None => Err(self.not_found("conversation", CONVERSATION_EXISTS, id.0).await),
+                }
+            }
+            Item::Document(id) => {
+                let document = self.require_record(id, Action::Manage).await?;
+                let is_there = document.state != DocumentState::Deleted || document.is_trashed;
+                if is_there || or_tombstone { Ok(()) } else { Err(Fault::missing("document")) }
+            }
+        }
+    }
+
     /// A document, or the tombstone of one, on which the member may take `action`. No attachment is one.
     pub(crate) async fn require_record(&mut self, id: DocumentId, action: Action) -> Result<Permitted> {
         self.permit(id, action, true).await
@@ -53,7 +81,7 @@ impl Scope<'_> {
     }
 
     async fn permit(&mut self, id: DocumentId, action: Action, or_tombstone: bool) -> Result<Permitted> {
-        let sql = "SELECT id, folder_id, state, confidential, level FROM documents
+        let sql = "SELECT id, folder_id, state, confidential, level, trashed_at IS NOT NULL AS is_trashed FROM documents
                    WHERE id = ? AND iif(?, conversation_id IS NULL AND (state <> 'deleted' OR (level = 4 AND NOT erased)), state <> 'deleted')";
         let Some(document) = self.query(sql).bind(id).bind(or_tombstone).optional::<Permitted>().await? else {
             let hidden = "SELECT 1 FROM main.documents WHERE id = ? AND state <> 'deleted'";
@@ -83,7 +111,7 @@ impl Scope<'_> {
                 self.temporary = is_temporary.then_some(id);
                 Ok(())
             }
-            None => Err(self.not_found("conversation", "SELECT 1 FROM main.conversations WHERE id = ?", id.0).await),
+            None => Err(self.not_found("conversation", CONVERSATION_EXISTS, id.0).await),
         }
     }
 

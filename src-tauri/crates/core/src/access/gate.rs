@@ -1,7 +1,7 @@
 //! The only holder of an unlocked database. It knows whose session this is, and checks that at each use.
 
 use carrel_vault::{Database, KeyPair, Vault};
-use secrecy::SecretString;
+
 use uuid::Uuid;
 
 use super::scope::Link;
@@ -22,13 +22,8 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub(crate) async fn unlock(
-        vault: &Vault,
-        workspace: WorkspaceId,
-        member: Option<&str>,
-        passphrase: &SecretString,
-    ) -> Result<Self> {
-        Self::identify(vault.unlock(workspace.0, member, passphrase).await?).await
+    pub(crate) async fn open(vault: &Vault, workspace: WorkspaceId, key_pair: KeyPair) -> Result<Self> {
+        Self::identify(vault.unlock_with(workspace.0, key_pair).await?).await
     }
 
     /// Who holds a key pair is read from the database: the key file could say anything.
@@ -45,7 +40,10 @@ impl Gate {
     /// Gives the holder of the recovery key, and nobody else, new credentials.
     pub(crate) async fn recover(vault: &Vault, workspace: WorkspaceId, key: KeyPair, new: Credentials) -> Result<Self> {
         let recipient = key.public_key();
-        let database = vault.unlock_for_recovery(workspace.0, key).await?;
+        let database = match vault.unlock_with(workspace.0, key).await {
+            Err(carrel_vault::Error::KeyRetired) => Err(carrel_vault::Error::WrongRecoveryKey),
+            opened => opened,
+        }?;
         let mut draft = database.rotate().await?;
         let changed = sqlx::query(
             "UPDATE members SET public_key = ?, sealed_key = ?, must_change_passphrase = 0
@@ -94,10 +92,6 @@ impl Gate {
             conversation: None,
             temporary: None,
         })
-    }
-
-    pub(crate) async fn check(&self) -> Result<()> {
-        self.database.check().await.map_err(ended)
     }
 
     pub(crate) async fn close(&self) {

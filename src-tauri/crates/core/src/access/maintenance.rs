@@ -2,7 +2,7 @@
 
 use super::Gate;
 use super::gate::ended;
-use crate::api::DocumentId;
+use crate::api::{DocumentId, Time};
 use crate::error::Result;
 
 /// What goes with a deleted document. Its parts stay, empty, since provenance names them.
@@ -16,12 +16,16 @@ const ERASE_CONTENT: &[&str] = &[
     "DELETE FROM passages WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM pages WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM revisions WHERE document_id = ?",
+    // Its name stays only for the answers that quote it, and with it the list of their exports.
+    "UPDATE documents SET name = '' WHERE id = ? AND NOT EXISTS (
+         SELECT 1 FROM parts p JOIN source_passages s ON s.part_id = p.id WHERE p.document_id = documents.id)",
+    "DELETE FROM copies WHERE item = ? AND (kind = 'original' OR (SELECT name = '' FROM documents WHERE id = item))",
 ];
 
-/// The source sets that hold a passage of the document or inherit one, if what came from it is to be erased.
-const DERIVED: &str = "WITH RECURSIVE derived (id) AS (
+/// The source sets that hold or inherit a passage of those in a JSON list of documents whose derived text is to go.
+pub(super) const DERIVED: &str = "WITH RECURSIVE derived (id) AS (
     SELECT s.set_id FROM documents d JOIN parts p ON p.document_id = d.id JOIN source_passages s ON s.part_id = p.id
-    WHERE d.id = ? AND d.erased
+    WHERE d.id IN (SELECT unhex(value, '-') FROM json_each(?)) AND d.erased
     UNION SELECT l.set_id FROM derived JOIN source_links l ON l.inherited_id = derived.id
 ) ";
 const ERASE_DERIVED: &[&str] = &[
@@ -50,9 +54,10 @@ impl Gate {
         Ok(())
     }
 
-    pub(crate) async fn has_purges(&self) -> Result<bool> {
+    /// When the oldest purge that has not finished was accepted.
+    pub(crate) async fn oldest_purge(&self) -> Result<Option<Time>> {
         let mut transaction = self.database.read().await.map_err(ended)?;
-        let sql = "SELECT EXISTS (SELECT 1 FROM jobs WHERE purpose = 'purge')";
+        let sql = "SELECT min(created_at) FROM jobs WHERE purpose = 'purge'";
         Ok(sqlx::query_scalar(sql).fetch_one(&mut *transaction).await?)
     }
 
@@ -65,11 +70,13 @@ impl Gate {
                 .fetch_all(&mut *transaction)
                 .await?;
         let documents: Vec<DocumentId> = jobs.iter().filter_map(|(_, document)| *document).collect();
-        let mut statements: Vec<String> = ERASE_DERIVED.iter().map(|sql| [DERIVED, sql].concat()).collect();
-        statements.extend(ERASE_CONTENT.iter().map(ToString::to_string));
+        for sql in ERASE_DERIVED {
+            let statement = sqlx::query(sqlx::AssertSqlSafe([DERIVED, sql].concat()));
+            statement.bind(serde_json::to_string(&documents)?).execute(&mut *transaction).await?;
+        }
         for document in &documents {
-            for sql in &statements {
-                sqlx::query(sqlx::AssertSqlSafe(sql.as_str())).bind(document).execute(&mut *transaction).await?;
+            for sql in ERASE_CONTENT {
+                sqlx::query(*sql).bind(document).execute(&mut *transaction).await?;
             }
         }
         // An import is named after its first file.

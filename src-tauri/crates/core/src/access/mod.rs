@@ -39,17 +39,22 @@
 //! ```
 
 mod checks;
+mod erasing;
+mod expiry;
 mod founding;
 mod gate;
 mod maintenance;
 mod provenance;
 mod recording;
+mod repair;
 mod scope;
 mod temporary;
 
 pub(crate) use checks::{Permitted, Revisions};
+pub(crate) use expiry::{DAY, TRASH, WARNING};
 pub(crate) use founding::Credentials;
 pub use gate::Gate;
 pub(crate) use provenance::{PassageKey, SourceSet};
 pub(crate) use recording::Record;
+pub(crate) use repair::Health;
 pub use scope::{Query, Scope};

@@ -1,6 +1,5 @@
 //! Writing the audit log. Like maintenance, this returns no content.
 
-use jiff::SignedDuration;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -33,26 +32,21 @@ impl Scope<'_> {
 }
 
 impl Gate {
-    /// Writes a finished entry, and drops those that are past the retention limit. Gives the revision of rights.
+    /// Writes a finished entry. Gives the revision of rights.
     ///
     /// It does not wait for the disk, which would take longer than a search. A change has its entry already.
     pub(crate) async fn record(&self, mut record: Record) -> Result<i64> {
         let mut transaction = self.database.write_unsynced().await.map_err(ended)?;
         let now = Time::now();
-        let sql = "SELECT audit_salt, audit_retention_days, coalesce(diagnostics_until > ?, 0), rights_revision FROM workspace";
-        let (salt, days, diagnosing, rights): (Vec<u8>, i64, bool, i64) =
+        let sql = "SELECT audit_salt, coalesce(diagnostics_until > ?, 0), rights_revision FROM workspace";
+        let (salt, diagnosing, rights): (Vec<u8>, bool, i64) =
             sqlx::query_as(sql).bind(now).fetch_one(&mut *transaction).await?;
         if !diagnosing {
             record.details.diagnostics.clear();
         }
         let pseudonym =
             |id: ConversationId| hex::encode(&Sha256::new().chain_update(&salt).chain_update(id.0).finalize()[..8]);
-        let oldest = now.plus(SignedDuration::from_hours(-24 * days));
-        sqlx::query("DELETE FROM audit WHERE pending = ? OR time < ?")
-            .bind(record.entry)
-            .bind(oldest)
-            .execute(&mut *transaction)
-            .await?;
+        sqlx::query("DELETE FROM audit WHERE pending = ?").bind(record.entry).execute(&mut *transaction).await?;
         sqlx::query(
             "INSERT INTO audit (time, request, member_id, conversation, operation, decision, outcome, duration_ms, details)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -92,7 +92,7 @@ folders AS NOT MATERIALIZED (
 ),
 lineage AS NOT MATERIALIZED (SELECT l.* FROM main.lineage l JOIN folders f ON f.id = l.folder_id),
 
--- Text needs `read`, and an original `download`. A deleted document has neither, even before its purge has run.
+-- Text needs `read`, and an original `download`. A deleted document has neither, in the Trash or before its purge.
 readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= 2 AND state <> 'deleted'),
 revisions AS NOT MATERIALIZED (
     SELECT r.*, d.level, r.number = d.revision AS is_current, r.unread_pages = '[]' AND r.warnings = '[]' AS is_complete
@@ -135,10 +135,11 @@ unembedded AS NOT MATERIALIZED (
 
 -- A conversation is its member's alone, and a temporary one its session's. Messages are those of the one
 -- conversation that the scope has entered.
-conversations AS NOT MATERIALIZED (
+conversations_with_trash AS NOT MATERIALIZED (
     SELECT *, EXISTS (SELECT 1 FROM main.summaries WHERE conversation_id = c.id) AS is_summarised FROM main.conversations c
     WHERE member_id = (SELECT id FROM me) AND (session IS NULL OR session = (SELECT session FROM me))
 ),
+conversations AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL),
 entered AS MATERIALIZED (SELECT * FROM conversations WHERE id = (SELECT conversation FROM me)),
 chosen_sources AS NOT MATERIALIZED (SELECT * FROM main.chosen_sources WHERE conversation_id = (SELECT id FROM entered)),
 drafts AS NOT MATERIALIZED (
@@ -207,7 +208,7 @@ summaries AS NOT MATERIALIZED (
 -- These show no text, so they span the member's conversations. A search admits only the messages that stand.
 message_terms AS NOT MATERIALIZED (
     SELECT t.*, m.conversation_id FROM main.message_terms t
-    CROSS JOIN main.messages m ON m.number = t.number CROSS JOIN conversations c ON c.id = m.conversation_id
+    CROSS JOIN main.messages m ON m.number = t.number CROSS JOIN conversations_with_trash c ON c.id = m.conversation_id
 ),
 memories AS NOT MATERIALIZED (
     SELECT x.id, x.set_id, x.proposed, x.conversation_id, x.message_id, x.updated_at, s.standing,
@@ -240,6 +241,12 @@ jobs AS NOT MATERIALIZED (
     SELECT j.*, coalesce((SELECT paused FROM main.imports WHERE id = j.import_id), 0) AS is_paused
     FROM main.jobs j CROSS JOIN me WHERE j.actor_id = me.id OR (me.is_admin AND j.conversation_id IS NULL)
 ),
+backups AS NOT MATERIALIZED (
+    SELECT id, directory || name AS path, time, scheduled FROM main.copies
+    WHERE item IS NULL AND time IS NOT NULL AND (SELECT is_admin FROM me)
+),
+copies AS NOT MATERIALIZED (SELECT * FROM main.copies WHERE member_id = (SELECT id FROM me)),
+receipts AS NOT MATERIALIZED (SELECT r.* FROM main.receipts r CROSS JOIN me WHERE coalesce(r.member_id = me.id, me.is_admin)),
 audit AS NOT MATERIALIZED (
     SELECT a.number, a.time, a.request, a.member_id, a.conversation, a.operation, a.decision, a.outcome,
         a.duration_ms,

@@ -33,8 +33,8 @@ impl Scope<'_> {
         }
     }
 
-    /// Drops the texts of the entered conversation.
-    pub(crate) fn forget(&self) {
-        self.temporary.and_then(|conversation| locked(&self.gate.unsaved).remove(&conversation));
+    /// Drops the texts of a temporary chat.
+    pub(crate) fn forget(&self, conversation: ConversationId) {
+        locked(&self.gate.unsaved).remove(&conversation);
     }
 }

@@ -39,7 +39,7 @@ data! {
         pub conversation: Option<String>,
         /// The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
         /// `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `rebuild_index`,
-        /// `lift_denial` or `read_diagnostics`.
+        /// `backup_job`, `retention_job`, `move_in`, `lift_denial` or `read_diagnostics`.
         pub operation: String,
         pub decision: Decision,
         /// `ok`, the code of the error, or `unfinished` for a change that is under way or was killed.
@@ -86,7 +86,6 @@ data! {
     /// The state of the audit log.
     pub struct AuditStatus {
         pub warnings: Vec<Warning>,
-        pub retention_days: u32,
         /// `null` while diagnostics are off.
         pub diagnostics_until: Option<Time>,
     }
@@ -119,8 +118,6 @@ data! {
 
     /// Changes what is given. For administrators.
     pub struct ConfigureAudit {
-        /// From 1 to 3,650.
-        pub retention_days: Option<u32>,
         /// Switches diagnostics on for up to 1,440 minutes, or off with 0.
         pub diagnostics_minutes: Option<u32>,
     }

@@ -1,6 +1,6 @@
 //! Conversations, their messages and their citations.
 
-use super::{Attachment, ConversationId, DocumentId, Memory, MessageId, Sources, Span, Ticket, Time};
+use super::{Attachment, ConversationId, DocumentId, Memory, MessageId, Sources, Span, Time};
 
 data! {
     /// A conversation in the history.
@@ -190,6 +190,9 @@ data! {
         pub page: Option<u32>,
         pub quote: String,
         pub standing: Standing,
+        /// It came with an imported or moved conversation. Its document is not here, so only the quote can be shown.
+        #[sqlx(default)]
+        pub imported: bool,
     }
 
     /// Stores a question and answers it, with `asked`, `summarising`, `reading` and `answer` progress.
@@ -269,18 +272,30 @@ data! {
     pub struct DeleteConversation {
         pub conversation: ConversationId,
     }
+}
 
-    /// The form of an export.
-    #[derive(Copy, PartialEq, Eq)]
-    pub enum ExportFormat {
-        Markdown,
-        Json,
-    }
-
-    /// Writes what the member may now read of a conversation to the picked file, unencrypted.
-    pub struct ExportConversation {
-        pub conversation: ConversationId,
-        pub format: ExportFormat,
-        pub ticket: Ticket,
+impl Message {
+    /// What a reader must know of this message besides its text, in English.
+    pub fn notices(&self) -> impl Iterator<Item = &'static str> {
+        let standing = match self.standing {
+            Standing::Current => None,
+            Standing::Changed => Some("A source has changed since this answer."),
+            Standing::Removed => Some("A source of this answer has been removed."),
+            Standing::Withheld => Some("This answer is not available to you."),
+            Standing::Erased => Some("This answer was erased with one of its sources."),
+        };
+        let grounding = match self.grounding {
+            Some(Grounding::Unrelated) => Some("The documents that you can read do not seem to bear on this question."),
+            Some(Grounding::Unbacked) => Some("This answer does not keep to the passages that were found. Check it."),
+            Some(Grounding::Grounded) if !self.unverified.is_empty() => {
+                Some("Part of this answer is unverified: no passage backs it.")
+            }
+            _ => None,
+        };
+        let ending =
+            matches!(self.ending, Some(Ending::Stopped | Ending::Length)).then_some("This answer was cut short.");
+        let left_out =
+            self.left_out.then_some("Not everything that bears on this question fitted into the model's context.");
+        [standing, grounding, ending, left_out].into_iter().flatten()
     }
 }

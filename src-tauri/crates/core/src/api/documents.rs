@@ -220,3 +220,14 @@ data! {
         pub height: f32,
     }
 }
+
+impl std::fmt::Display for DocumentText {
+    /// All pages, each under its number.
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (index, PageText { page, text }) in self.pages.iter().enumerate() {
+            let heading = page.map(|number| format!("--- Page {number} ---\n\n")).unwrap_or_default();
+            write!(out, "{}{heading}{text}", if index > 0 { "\n\n" } else { "" })?;
+        }
+        Ok(())
+    }
+}

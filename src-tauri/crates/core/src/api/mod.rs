@@ -12,10 +12,14 @@ macro_rules! data {
 }
 
 mod activity;
+mod backups;
 mod context;
 mod conversations;
 mod documents;
+mod erasure;
+mod exchange;
 mod imports;
+mod locking;
 mod memory;
 mod models;
 mod people;
@@ -24,10 +28,14 @@ mod values;
 mod workspaces;
 
 pub use activity::*;
+pub use backups::*;
 pub use context::*;
 pub use conversations::*;
 pub use documents::*;
+pub use erasure::*;
+pub use exchange::*;
 pub use imports::*;
+pub use locking::*;
 pub use memory::*;
 pub use models::*;
 pub use people::*;

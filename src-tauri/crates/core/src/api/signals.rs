@@ -18,6 +18,10 @@ data! {
         Import { done: u32, total: u32 },
         /// `done` of `total` passages have their vectors.
         Indexing { done: u32, total: u32 },
+        /// `done` of `total` conversations and documents are in the archive.
+        Export { done: u32, total: u32 },
+        /// So many of an export's conversations have been read.
+        Conversations { done: u32 },
         /// `model` is `null` for the embedder.
         Download { model: Option<ModelName>, stage: DownloadStage, done: u64, total: u64 },
     }
@@ -44,6 +48,8 @@ data! {
         /// It does not exist, or the member may not discover it.
         NotFound,
         Forbidden,
+        /// The workspace is under a hold, which blocks all erasure.
+        Held,
         InvalidInput,
         Damaged,
         NewerFormat,

@@ -108,6 +108,10 @@ impl Time {
         jiff::Timestamp::now().into()
     }
 
+    pub(crate) fn in_words(self) -> String {
+        jiff::Timestamp::from(self).strftime("%F at %R UTC").to_string()
+    }
+
     /// The moment that lies `span` after this one, or before it if `span` is negative.
     pub(crate) fn plus(self, span: jiff::SignedDuration) -> Self {
         Self(self.0.saturating_add(span.as_millis() as i64))
@@ -158,4 +162,9 @@ impl Span {
 /// Whether two names of workspaces, members or groups count as one: case and the form of accents do not matter.
 pub fn same_name(one: &str, other: &str) -> bool {
     carrel_vault::name_key(one) == carrel_vault::name_key(other)
+}
+
+/// A title made into a file's name that leads to no other folder, hides nothing, and is valid on every system.
+pub fn safe_file_name(suggested: &str) -> String {
+    carrel_exchange::safe_file_name(suggested)
 }

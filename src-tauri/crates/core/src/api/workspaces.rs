@@ -1,6 +1,6 @@
 //! Creating, unlocking and looking after workspaces.
 
-use super::{Code, Handle, MemberId, Secret, WorkspaceId};
+use super::{Code, Handle, MemberId, Remembered, Secret, WorkspaceId};
 
 data! {
     /// The colour that frames a workspace's window.
@@ -24,6 +24,7 @@ data! {
         pub colour: Colour,
         /// It has several members, so unlocking needs a member's name.
         pub shared: bool,
+        pub remembered: Remembered,
         /// Why it cannot be opened: `damaged` or `newer_format`. Its name may then be empty.
         pub problem: Option<Code>,
     }
@@ -65,9 +66,6 @@ data! {
         pub new_passphrase: Secret,
     }
 
-    /// Ends the session: its work stops, and its keys, index and model worker go.
-    pub struct Lock {}
-
     /// Asks who and where the session is.
     pub struct DescribeSession {}
 
@@ -105,9 +103,6 @@ data! {
         pub recovery_key: Option<Secret>,
     }
 
-    /// Fails with `damaged` unless the database is sound, and rebuilds what is wrong in the index.
-    pub struct CheckWorkspace {}
-
     /// Runs the waiting jobs, imports too, to their end, with `indexing` progress. The window runs them in the background.
     pub struct FinishJobs {}
 
@@ -121,12 +116,15 @@ data! {
     }
 
     /// Settings of the whole app. They are not encrypted.
-    #[derive(Default)]
     #[serde(default)]
     pub struct Preferences {
         /// Switching to another workspace locks the one that is left.
         pub lock_on_switch: bool,
         pub theme: Theme,
+        /// Every workspace locks after so many minutes without use, or never with 0.
+        pub idle_minutes: u32,
+        /// Every workspace locks when the screen does, and when the computer goes to sleep.
+        pub lock_with_screen: bool,
     }
 
     /// Reads the app's settings.
@@ -135,5 +133,11 @@ data! {
     /// Replaces the app's settings.
     pub struct SetPreferences {
         pub preferences: Preferences,
+    }
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { lock_on_switch: false, theme: Theme::default(), idle_minutes: 15, lock_with_screen: true }
     }
 }

@@ -29,7 +29,9 @@ pub(crate) async fn list(call: &Call, request: ListAudit) -> Result<Vec<AuditEnt
     let sql = "SELECT a.*, (SELECT name FROM members WHERE id = a.member_id) AS member FROM audit a
                WHERE coalesce(member_id = ?, 1) AND coalesce(operation = ?, 1) AND coalesce(decision = ?, 1)
                    AND coalesce(time >= ?, 1) AND number < ?
-                   AND time >= (SELECT now - audit_retention_days * 86400000 FROM me, workspace)
+                   AND time >= coalesce((
+                       SELECT now - audit_days * 86400000 FROM me, workspace WHERE audit_limit_from <= now AND held_since IS NULL
+                   ), 0)
                ORDER BY number DESC LIMIT ?";
     let mut scope = call.read().await?;
     if let Some(member) = request.member {
@@ -81,27 +83,21 @@ pub(crate) async fn list(call: &Call, request: ListAudit) -> Result<Vec<AuditEnt
 pub(crate) async fn describe(call: &Call, _: DescribeAudit) -> Result<AuditStatus> {
     let mut scope = call.read().await?;
     scope.require_admin()?;
-    let sql = "SELECT audit_retention_days, iif(diagnostics_until > now, diagnostics_until, NULL) FROM workspace, me";
-    let (retention_days, diagnostics_until) = scope.query(sql).one().await?;
-    Ok(AuditStatus { warnings: warnings::current(&mut scope).await?, retention_days, diagnostics_until })
+    let sql = "SELECT iif(diagnostics_until > now, diagnostics_until, NULL) FROM workspace, me";
+    let (diagnostics_until,) = scope.query(sql).one().await?;
+    Ok(AuditStatus { warnings: warnings::current(&mut scope).await?, diagnostics_until })
 }
 
 pub(crate) async fn configure(call: &Call, request: ConfigureAudit) -> Result<()> {
     let mut scope = call.write().await?;
     scope.require_admin()?;
-    if request.retention_days.is_some_and(|days| !(1..=3650).contains(&days)) {
-        return Err(Fault::Invalid("The audit log is kept for 1 to 3,650 days."));
-    }
     if request.diagnostics_minutes.is_some_and(|minutes| minutes > 1440) {
         return Err(Fault::Invalid("Diagnostics can be on for at most 1,440 minutes, which is a day."));
     }
     call.note(|details| {
-        details.filters.extend(request.retention_days.map(|days| format!("retention_days:{days}")));
         details.filters.extend(request.diagnostics_minutes.map(|minutes| format!("diagnostics_minutes:{minutes}")));
     });
     let until = request.diagnostics_minutes.map(|minutes| Time::now().plus(SignedDuration::from_mins(minutes.into())));
-    let sql = "UPDATE workspace SET audit_retention_days = coalesce(?, audit_retention_days),
-                   diagnostics_until = coalesce(?, diagnostics_until)";
-    scope.query(sql).bind(request.retention_days).bind(until).run().await?;
+    scope.query("UPDATE workspace SET diagnostics_until = coalesce(?, diagnostics_until)").bind(until).run().await?;
     scope.commit().await
 }

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use crate::access::{PassageKey, Scope, SourceSet};
 use crate::api::*;
 use crate::call::Call;
+use crate::conversations::messages;
 use crate::error::{Fault, Result};
 use crate::models::settings;
 use crate::search::with_context;
@@ -61,8 +62,13 @@ impl Manifest {
 pub(crate) async fn explain(call: &Call, request: ExplainAnswer) -> Result<Explanation> {
     let mut scope = call.read_in(request.conversation).await?;
     let sql = "SELECT x.manifest, m.parent_id FROM messages m JOIN manifests x USING (set_id) WHERE m.id = ?";
-    let (json, question): (String, MessageId) =
-        scope.query(sql).bind(request.message).optional().await?.ok_or(Fault::missing("answer"))?;
+    let Some((json, question)): Option<(String, MessageId)> = scope.query(sql).bind(request.message).optional().await?
+    else {
+        return Err(match messages::one(&mut scope, request.message).await?.role {
+            Role::User => Fault::missing("answer"),
+            Role::Assistant => Fault::Invalid("This answer was imported, so what its model saw is not known."),
+        });
+    };
     let manifest: Manifest = serde_json::from_str(&json)?;
     let mut items = Vec::new();
     for Item(text, tokens, omitted) in manifest.items {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use base64::Engine;
 use carrel_extract::{Highlight, Source};
 
+use super::messages;
 use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
@@ -58,11 +59,15 @@ impl Page {
     }
 }
 
-/// There is no page if the document has been deleted.
+/// There is no page if the document has been deleted, or the citation was imported.
 async fn find(call: &Call, scope: &mut Scope<'_>, message: MessageId, number: u32) -> Result<(Cited, Option<Page>)> {
     let sql = "SELECT * FROM citations WHERE message_id = ? AND number = ?";
-    let mut cited: Cited =
-        scope.query(sql).bind(message).bind(number).optional().await?.ok_or(Fault::missing("citation"))?;
+    let Some(mut cited): Option<Cited> = scope.query(sql).bind(message).bind(number).optional().await? else {
+        let mut citations = messages::one(scope, message).await?.citations.into_iter();
+        let imported = citations.find(|citation| citation.number == number).ok_or(Fault::missing("citation"))?;
+        let Citation { document_id, name, page, quote, .. } = imported;
+        return Ok((Cited { document_id, name, page, part_id: 0, ordinal: 0, start: 0, quote }, None));
+    };
     scope.recall(&mut cited.quote);
     call.note(|details| details.sources.push(cited.document_id));
     let sql = "SELECT r.id AS revision, r.format, p.place, x.text, p.start AS passage_start, octet_length(p.text) AS passage_bytes

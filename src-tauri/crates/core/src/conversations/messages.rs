@@ -13,6 +13,9 @@ use crate::error::{Fault, Result};
 pub(crate) struct Spans {
     pub markers: Vec<Span>,
     pub unverified: Vec<Span>,
+    /// The citations that it was imported with, whose documents are not here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub imported: Vec<Citation>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -41,10 +44,8 @@ struct CitationRow {
 }
 
 /// A message, and the one that it follows.
-#[derive(Serialize)]
 pub(crate) struct Node {
     pub parent: Option<MessageId>,
-    #[serde(flatten)]
     pub message: Message,
 }
 
@@ -120,7 +121,7 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
                FROM json_each(?) wanted CROSS JOIN messages m ON m.number = wanted.value ORDER BY wanted.key";
     let rows: Vec<MessageRow> = scope.query(sql).bind(&numbers).all().await?;
     let node = |mut row: MessageRow| {
-        let Spans { markers, unverified } =
+        let Spans { markers, unverified, imported } =
             row.spans.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
         scope.recall(&mut row.text);
         scope.recall(&mut row.reasoning);
@@ -133,7 +134,7 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
             standing: row.standing,
             grounding: row.grounding,
             ending: row.ending,
-            citations: citations.remove(&row.id).unwrap_or_default(),
+            citations: citations.remove(&row.id).unwrap_or(imported),
             markers,
             unverified,
             reasoning: row.reasoning,

@@ -1,23 +1,22 @@
-//! A member's conversations: listing, reading, changing and deleting them.
+//! A member's conversations: listing, reading and changing them.
 
 mod cited;
 pub(crate) mod drafts;
-mod export;
+
 pub(crate) mod history;
-mod markdown;
+
 pub(crate) mod messages;
 mod sources;
 pub(crate) mod title;
 
 pub(crate) use cited::{draw_citation, open_citation};
-pub(crate) use export::export;
 
 use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
 use crate::error::Result;
 use crate::imports::attachments;
-use crate::{jobs, memory, names};
+use crate::{memory, names};
 
 pub(crate) async fn list(call: &Call, request: ListConversations) -> Result<Vec<ConversationEntry>> {
     let sql = ", listed AS NOT MATERIALIZED (
@@ -76,8 +75,8 @@ pub(crate) async fn show(call: &Call, request: ShowConversation) -> Result<Conve
 }
 
 fn note_cited<'a>(call: &Call, messages: impl IntoIterator<Item = &'a Message>) {
-    let cited = messages.into_iter().flat_map(|message| &message.citations).map(|citation| citation.document_id);
-    let cited: std::collections::BTreeSet<DocumentId> = cited.collect();
+    let cited = messages.into_iter().flat_map(|message| &message.citations).filter(|citation| !citation.imported);
+    let cited: std::collections::BTreeSet<DocumentId> = cited.map(|citation| citation.document_id).collect();
     call.note(|details| details.sources.extend(cited));
 }
 
@@ -99,16 +98,4 @@ pub(crate) async fn update(call: &Call, request: UpdateConversation) -> Result<(
         sources::choose(&mut scope, sources).await?;
     }
     scope.commit().await
-}
-
-pub(crate) async fn delete(call: &Call, request: DeleteConversation) -> Result<()> {
-    let mut scope = call.write_in(request.conversation).await?;
-    scope.query("DELETE FROM conversations WHERE id IN (SELECT id FROM entered)").run().await?;
-    jobs::accept_purge(&mut scope, None).await?;
-    scope.forget();
-    scope.commit().await?;
-    call.session.writing.stop(request.conversation);
-    call.session.drop_derived().await;
-    jobs::purge_quietly(call).await;
-    Ok(())
 }

@@ -18,7 +18,7 @@ const TITLE_TOKENS: usize = 24;
 /// How much of the question the model reads, in bytes.
 const SHOWN: usize = 600;
 
-fn shortened(text: &str) -> String {
+pub(crate) fn shortened(text: &str) -> String {
     let line = names::one_line(text).split_whitespace().collect::<Vec<_>>().join(" ");
     match line.grapheme_indices(true).nth(TITLE_LETTERS) {
         None => line,

@@ -1,4 +1,4 @@
-//! Listing, reading, changing and deleting documents.
+//! Listing, reading and changing documents.
 
 pub(crate) mod folders;
 
@@ -6,7 +6,8 @@ use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
 use crate::error::{Fault, Result};
-use crate::{jobs, names};
+
+use crate::names;
 
 pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Document>> {
     let sql = r#"SELECT d.id, d.name, d.folder, d.folder_id, d.revision, d.state, d.confidential, d.level AS "right",
@@ -17,7 +18,7 @@ pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Docu
             EXISTS (SELECT 1 FROM watched_files WHERE document_id = d.id) AS watched,
             EXISTS (SELECT 1 FROM parts WHERE document_id = d.id AND is_searched AND embedded < passage_count) AS indexing
         FROM documents d
-        WHERE d.conversation_id IS NULL AND iif(?, d.state = 'deleted' AND d.level = 4 AND NOT d.erased, d.state <> 'deleted')
+        WHERE d.conversation_id IS NULL AND iif(?, d.state = 'deleted' AND d.level = 4 AND d.name <> '' AND d.trashed_at IS NULL, d.state <> 'deleted')
         ORDER BY d.folder COLLATE NOCASE, d.name COLLATE NOCASE, d.id"#;
     call.read().await?.query(sql).bind(request.deleted).all().await
 }
@@ -51,16 +52,24 @@ async fn revision(
 pub(crate) async fn read(call: &Call, request: ReadDocument) -> Result<DocumentText> {
     let mut scope = call.read().await?;
     let (_, number) = revision(call, &mut scope, request.document, request.revision, Action::Read).await?;
-    let sql = "SELECT x.number AS page, x.text FROM parts p JOIN pages x ON x.part_id = p.id
-               WHERE p.document_id = ? AND p.revision = ? ORDER BY x.ordinal";
-    Ok(DocumentText { pages: scope.query(sql).bind(request.document).bind(number).all().await? })
+    Ok(DocumentText { pages: pages(&mut scope, request.document, number).await? })
 }
 
-pub(crate) async fn save_original(call: &Call, request: SaveOriginal) -> Result<()> {
-    let mut scope = call.read().await?;
-    let (id, _) = revision(call, &mut scope, request.document, request.revision, Action::Download).await?;
-    let (bytes,): (Vec<u8>,) = scope.query("SELECT bytes FROM originals WHERE revision_id = ?").bind(id).one().await?;
-    carrel_vault::write_atomically(&call.app.redeem_one(request.ticket)?, &bytes).map_err(Fault::Write)
+pub(crate) async fn pages(scope: &mut Scope<'_>, document: DocumentId, revision: u32) -> Result<Vec<PageText>> {
+    let sql = "SELECT x.number AS page, x.text FROM parts p JOIN pages x ON x.part_id = p.id
+               WHERE p.document_id = ? AND p.revision = ? ORDER BY x.ordinal, p.id";
+    scope.query(sql).bind(document).bind(revision).all().await
+}
+
+/// The bytes of a revision, by default the current one. It needs `download`.
+pub(crate) async fn original(
+    call: &Call,
+    scope: &mut Scope<'_>,
+    document: DocumentId,
+    number: Option<u32>,
+) -> Result<Vec<u8>> {
+    let (id, _) = revision(call, scope, document, number, Action::Download).await?;
+    Ok(scope.query("SELECT bytes FROM originals WHERE revision_id = ?").bind(id).one::<(Vec<u8>,)>().await?.0)
 }
 
 pub(crate) async fn update(call: &Call, request: UpdateDocument) -> Result<()> {
@@ -86,28 +95,4 @@ pub(crate) async fn update(call: &Call, request: UpdateDocument) -> Result<()> {
     let changes = scope.query(sql).bind(name).bind(request.folder).bind(request.state).bind(request.confidential);
     changes.bind(document.id).run().await?;
     scope.commit().await
-}
-
-pub(crate) async fn delete(call: &Call, request: DeleteDocument) -> Result<()> {
-    let mut scope = call.write().await?;
-    let document = match request.erase_derived {
-        true => scope.require_record(request.document, Action::Manage).await?,
-        false => scope.require_document(request.document, Action::Manage).await?,
-    };
-    call.note(|details| details.sources.push(document.id));
-    entomb(&mut scope, document.id, request.erase_derived).await?;
-    scope.commit().await?;
-    jobs::purge_quietly(call).await;
-    Ok(())
-}
-
-/// The tombstone takes effect as the scope commits. The purge that erases the rows is a job, which outlives a crash.
-pub(crate) async fn entomb(scope: &mut Scope<'_>, document: DocumentId, erase_derived: bool) -> Result<()> {
-    let sql = "UPDATE documents
-               SET state = 'deleted', source_path = x'', erased = ?, name = iif(?, '', name), updated_at = ?
-               WHERE id IN (SELECT id FROM documents WHERE id = ? AND level = 4)";
-    if scope.query(sql).bind(erase_derived).bind(erase_derived).bind(Time::now()).bind(document).run().await? == 0 {
-        return Err(Fault::missing("document"));
-    }
-    jobs::accept_purge(scope, Some(document)).await
 }

@@ -10,6 +10,7 @@ use super::store::Revision;
 use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
+use crate::erasure::copies;
 use crate::error::{Fault, Result};
 use crate::jobs;
 
@@ -36,7 +37,11 @@ pub(crate) async fn attach(call: &Call, request: AttachFiles) -> Result<Vec<Atta
         let name = files::name_of(&path);
         outcomes.push(match parse(call, path.clone(), &request).await? {
             Ok(revision) => {
-                let id = store(call, request.conversation, &name, revision).await?;
+                let mut scope = call.write_in(request.conversation).await?;
+                let id = store(&mut scope, &name, revision).await?;
+                copies::note(&mut scope, CopyKind::Original, &path, Item::Document(id), None).await?;
+                scope.commit().await?;
+                call.note(|details| details.sources.push(id));
                 Attached { name, id: Some(id), code: None, message: None, retry: None }
             }
             Err(Refusal { code, message }) => {
@@ -53,26 +58,21 @@ pub(crate) async fn attach(call: &Call, request: AttachFiles) -> Result<Vec<Atta
 /// The inner error is the file's own.
 async fn parse(call: &Call, path: PathBuf, request: &AttachFiles) -> Result<Result<Revision, Refusal>> {
     let name = files::name_of(&path);
-    let Contents { bytes, sha256, .. } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
+    let Contents { bytes, .. } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
         Ok(contents) => contents,
         Err(refusal) => return Ok(Err(refusal)),
     };
     let password = request.password.as_ref().map(|password| password.0.expose_secret().to_owned());
-    let source = Source { name, bytes, password, encoding: request.encoding.clone() };
-    Ok(match carrel_extract::extract(&call.app.config().program, &source).await {
-        Ok(extracted) => Ok(tokio::task::spawn_blocking(move || Revision::prepare(source, sha256, extracted)).await?),
-        Err(error) => Err(error.into()),
-    })
+    Revision::read(call, Source { name, bytes, password, encoding: request.encoding.clone() }).await
 }
 
-async fn store(call: &Call, conversation: ConversationId, name: &str, revision: Revision) -> Result<DocumentId> {
-    let (mut scope, id) = (call.write_in(conversation).await?, DocumentId::random());
+/// Attaches it to the entered conversation.
+pub(crate) async fn store(scope: &mut Scope<'_>, name: &str, revision: Revision) -> Result<DocumentId> {
     let sql = "INSERT INTO documents (id, name, conversation_id, added_by, folder_id, updated_at, source_path, state, revision)
                SELECT ?, ?, entered.id, me.id, f.id, now, x'', 'active', 1 FROM entered, me, folders f WHERE f.parent_id IS NULL";
+    let id = DocumentId::random();
     scope.query(sql).bind(id).bind(name).run().await?;
-    revision.store(&mut scope, id, None).await?;
-    scope.commit().await?;
-    call.note(|details| details.sources.push(id));
+    revision.store(scope, id, None).await?;
     Ok(id)
 }
 
@@ -83,8 +83,5 @@ pub(crate) async fn remove(call: &Call, request: RemoveAttachment) -> Result<()>
         return Err(Fault::missing("attachment"));
     }
     call.note(|details| details.sources.push(request.document));
-    jobs::accept_purge(&mut scope, Some(request.document)).await?;
-    scope.commit().await?;
-    jobs::purge_quietly(call).await;
-    Ok(())
+    jobs::commit_and_purge(call, scope, Some(request.document)).await
 }

@@ -12,6 +12,7 @@ use crate::access::{Permitted, Scope};
 use crate::api::*;
 use crate::call::{Call, milliseconds};
 use crate::documents::folders;
+use crate::erasure::copies;
 use crate::error::Result;
 
 /// A file whose turn it is.
@@ -92,6 +93,7 @@ async fn attempt(call: &Call, file: &Waiting, started: Instant) -> Result<Result
     if let Some(revision) = revision {
         revision.store(&mut scope, id, Some(file.import_id)).await?;
     }
+    copies::note(&mut scope, CopyKind::Original, &source, Item::Document(id), None).await?;
     watches::link(&mut scope, file.watch_id, &source, &sha256, id).await?;
     let sql =
         "UPDATE import_files SET status = ?, document_id = ?, revision = (SELECT revision FROM documents WHERE id = ?)

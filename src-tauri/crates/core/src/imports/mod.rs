@@ -7,6 +7,7 @@ mod paths;
 mod report;
 mod run;
 mod store;
+pub(crate) mod stored_files;
 pub(crate) mod watches;
 
 use std::path::PathBuf;

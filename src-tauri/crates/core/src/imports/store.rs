@@ -5,9 +5,11 @@ use std::path::Path;
 use carrel_extract::{Extracted, Passage, Source};
 use sha2::{Digest, Sha256};
 
+use super::files::Refusal;
 use super::paths;
 use crate::access::{Permitted, Scope};
 use crate::api::{DocumentId, FolderId, ImportId, Time};
+use crate::call::Call;
 use crate::error::Result;
 use crate::jobs;
 use crate::search::{stored, with_context};
@@ -15,7 +17,7 @@ use crate::search::{stored, with_context};
 const ROWS_AT_ONCE: usize = 500;
 
 /// A parsed file, with the slow work done before the write lock is taken.
-pub(super) struct Revision {
+pub(crate) struct Revision {
     source: Source,
     sha256: Vec<u8>,
     extracted: Extracted,
@@ -80,6 +82,19 @@ fn rows(extracted: &Extracted, digests: &[[u8; 16]]) -> Vec<String> {
 }
 
 impl Revision {
+    /// Parses it in a child process. The inner error is the file's own.
+    pub(super) async fn read(call: &Call, source: Source) -> Result<Result<Self, Refusal>> {
+        let extracted = match carrel_extract::extract(&call.app.config().program, &source).await {
+            Ok(extracted) => extracted,
+            Err(error) => return Ok(Err(error.into())),
+        };
+        let sha256 = |source: &Source| Sha256::digest(&source.bytes).to_vec();
+        Ok(Ok(tokio::task::spawn_blocking(move || {
+            let sha256 = sha256(&source);
+            Self::prepare(source, sha256, extracted)
+        })
+        .await?))
+    }
     pub(super) fn prepare(source: Source, sha256: Vec<u8>, extracted: Extracted) -> Self {
         let texts: Vec<String> = (extracted.pages.iter())
             .flat_map(|page| {
@@ -106,16 +121,17 @@ impl Revision {
     ) -> Result<()> {
         let text_digest = self.text_digest();
         let Extracted { format, pages, unread_pages, warnings } = self.extracted;
-        let Source { bytes, password, encoding, .. } = self.source;
+        let Source { name, bytes, password, encoding } = self.source;
         let page_count = pages.iter().filter_map(|page| page.number).chain(unread_pages.iter().copied()).max();
         let sql = "INSERT INTO revisions (sha256, text_digest, bytes, format, page_count, unread_pages, warnings,
-                                          password, encoding, created_at, document_id, number)
-                   SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, updated_at, id, revision FROM documents
+                                          file_name, password, encoding, created_at, document_id, number)
+                   SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, updated_at, id, revision FROM documents
                    WHERE id = ? AND (level = 4 OR is_attached_here) RETURNING id, number";
         let values =
             scope.query(sql).bind(self.sha256).bind(text_digest).bind(bytes.len() as i64).bind(format).bind(page_count);
         let values = values.bind(serde_json::to_string(&unread_pages)?).bind(serde_json::to_string(&warnings)?);
-        let (revision, number): (i64, u32) = values.bind(password).bind(encoding).bind(document).one().await?;
+        let (revision, number): (i64, u32) =
+            values.bind(name).bind(password).bind(encoding).bind(document).one().await?;
         scope.query("INSERT INTO originals VALUES (?, ?)").bind(revision).bind(bytes).run().await?;
 
         let sql = "INSERT INTO parts (document_id, revision, passage_count, stamp)

@@ -12,8 +12,10 @@ pub(crate) use embed::request_vectors;
 use jiff::SignedDuration;
 
 use crate::access::Scope;
-use crate::api::{DocumentId, FinishJobs, Time};
+use crate::api::{DocumentId, FinishJobs, RunUpkeep, Time};
+use crate::backups::schedule;
 use crate::call::Call;
+use crate::erasure::retention;
 use crate::error::{Result, outcome};
 use crate::imports;
 
@@ -27,14 +29,19 @@ pub(crate) async fn lease(scope: &mut Scope<'_>, job: i64) -> Result<()> {
     scope.query(sql).bind(Time::now().plus(LEASE)).bind(job).run().await.map(drop)
 }
 
-/// Accepts the erasure of a deleted document. Without one, the job only clears what deleted rows leave on disk.
-pub(crate) async fn accept_purge(scope: &mut Scope<'_>, document: Option<DocumentId>) -> Result<()> {
+/// Commits a change that has dropped text, unless there is a hold, and clears what that leaves on disk. If it has
+/// deleted a document, its rows go too.
+pub(crate) async fn commit_and_purge(call: &Call, mut scope: Scope<'_>, document: Option<DocumentId>) -> Result<()> {
+    scope.require_no_hold().await?;
     let sql = "INSERT INTO jobs (purpose, actor_id, document_id, created_at) SELECT 'purge', id, ?, now FROM me";
-    scope.query(sql).bind(document).run().await.map(drop)
+    scope.query(sql).bind(document).run().await?;
+    scope.commit().await?;
+    purge_quietly(call).await;
+    Ok(())
 }
 
 async fn purge(call: &Call) -> Result<()> {
-    if !call.session.gate.has_purges().await? {
+    if call.session.gate.oldest_purge().await?.is_none() {
         return Ok(());
     }
     let (step, started) = (call.step("purge_job"), Instant::now());
@@ -43,12 +50,22 @@ async fn purge(call: &Call) -> Result<()> {
     result
 }
 
-/// Tries the purges now. One that fails stays a job, so the deletion that asked for it has succeeded all the same.
-pub(crate) async fn purge_quietly(call: &Call) {
+/// Tries the purges now, and says whether all have finished. One that fails stays a job, so the deletion that asked
+/// for it has succeeded all the same.
+pub(crate) async fn purge_quietly(call: &Call) -> bool {
     let result = purge(call).await;
     if result.is_err() {
         tracing::warn!(outcome = outcome(&result), "a purge has not finished, and will be tried again");
     }
+    matches!(call.session.gate.oldest_purge().await, Ok(None))
+}
+
+pub(crate) async fn run_upkeep(call: &Call, _: RunUpkeep) -> Result<()> {
+    // Mostly nothing is due, and what is has an entry of its own.
+    call.leave_unaudited();
+    call.read().await?;
+    retention::apply(call).await?;
+    schedule::run_if_due(call).await
 }
 
 pub(crate) async fn finish(call: &Call, _: FinishJobs) -> Result<()> {

@@ -120,27 +120,23 @@ pub(crate) async fn add(call: &Call, request: AddMemory) -> Result<SavedMemory> 
     Ok(SavedMemory { id, similar })
 }
 
-async fn remove(call: &Call, scope: &mut Scope<'_>, id: MemoryId) -> Result<()> {
-    let sql = "DELETE FROM memories WHERE id IN (SELECT id FROM memories WHERE id = ?)";
-    if scope.query(sql).bind(id).run().await? == 0 {
-        return Err(Fault::missing("memory"));
-    }
+/// Gives whether it was a saved memory, rather than a proposal.
+async fn remove(call: &Call, scope: &mut Scope<'_>, id: MemoryId) -> Result<bool> {
+    let sql = "DELETE FROM memories WHERE id IN (SELECT id FROM memories WHERE id = ?) RETURNING NOT proposed";
+    let (was_saved,) = scope.query(sql).bind(id).optional().await?.ok_or(Fault::missing("memory"))?;
     call.note_subject(id);
-    Ok(())
+    Ok(was_saved)
 }
 
-/// Commits a change that has dropped a memory's text, and clears what that leaves on disk.
-async fn commit_and_purge(call: &Call, mut scope: Scope<'_>) -> Result<()> {
-    jobs::accept_purge(&mut scope, None).await?;
-    scope.commit().await?;
-    jobs::purge_quietly(call).await;
-    Ok(())
+/// A proposal holds only what its question does, so dropping its text erases nothing.
+async fn commit(call: &Call, scope: Scope<'_>, erases: bool) -> Result<()> {
+    if erases { jobs::commit_and_purge(call, scope, None).await } else { scope.commit().await }
 }
 
 pub(crate) async fn update(call: &Call, request: UpdateMemory) -> Result<()> {
     let mut scope = call.write_in(None).await?;
-    let sql = "SELECT set_id, text, standing FROM memories WHERE id = ?";
-    let (set, before, standing): (SourceSet, String, Standing) =
+    let sql = "SELECT set_id, text, standing, proposed FROM memories WHERE id = ?";
+    let (set, before, standing, was_proposed): (SourceSet, String, Standing, bool) =
         scope.query(sql).bind(request.memory).optional().await?.ok_or(Fault::missing("memory"))?;
     if standing >= Standing::Withheld {
         return Err(Fault::Invalid("This memory is not available to you. It can only be deleted."));
@@ -151,15 +147,16 @@ pub(crate) async fn update(call: &Call, request: UpdateMemory) -> Result<()> {
     let sql = "UPDATE memories SET text = ?, set_id = ?, proposed = 0, updated_at = (SELECT now FROM me) WHERE id = ?";
     scope.query(sql).bind(text).bind(set).bind(request.memory).run().await?;
     call.note_subject(request.memory);
+    let mut erases = text != before && !was_proposed;
     if let Some(replaced) = request.replaces.filter(|replaced| *replaced != request.memory) {
-        remove(call, &mut scope, replaced).await?;
+        erases |= remove(call, &mut scope, replaced).await?;
     }
     require_room(&mut scope).await?;
-    commit_and_purge(call, scope).await
+    commit(call, scope, erases).await
 }
 
 pub(crate) async fn delete(call: &Call, request: DeleteMemory) -> Result<()> {
     let mut scope = call.write().await?;
-    remove(call, &mut scope, request.memory).await?;
-    commit_and_purge(call, scope).await
+    let erases = remove(call, &mut scope, request.memory).await?;
+    commit(call, scope, erases).await
 }

@@ -11,6 +11,7 @@ use crate::access::{Credentials, Scope};
 use crate::api::*;
 use crate::call::Call;
 use crate::error::{Fault, Result};
+use crate::locking::keychain;
 use crate::{jobs, names};
 
 pub(crate) async fn list(call: &Call, _: ListPeople) -> Result<People> {
@@ -88,11 +89,11 @@ async fn set_credentials(scope: &mut Scope<'_>, member: MemberId, credentials: &
 }
 
 /// Has the member prove that they, and not a passer-by, are at the unlocked window.
-async fn confirm(call: &Call, passphrase: &Secret) -> Result<()> {
+pub(crate) async fn confirm(call: &Call, passphrase: &Secret) -> Result<KeyPair> {
     let sql = "SELECT name, public_key FROM members WHERE id = (SELECT id FROM me)";
     let (name, public_key): (String, String) = call.read().await?.query(sql).one().await?;
     let opened = call.app.vault().open_slot(call.session.workspace.0, Some(&name), &passphrase.0).await?;
-    if opened.public_key() == public_key { Ok(()) } else { Err(carrel_vault::Error::WrongPassphrase.into()) }
+    if opened.public_key() == public_key { Ok(opened) } else { Err(carrel_vault::Error::WrongPassphrase.into()) }
 }
 
 pub(crate) async fn change_passphrase(call: &Call, request: ChangePassphrase) -> Result<()> {
@@ -104,7 +105,9 @@ pub(crate) async fn change_passphrase(call: &Call, request: ChangePassphrase) ->
     let mut scope = call.rotate().await?;
     let me = scope.member();
     set_credentials(&mut scope, me, &credentials).await?;
-    scope.commit_as(Some(credentials.key_pair)).await
+    scope.commit_as(Some(credentials.key_pair.clone())).await?;
+    keychain::renew(&call.app, call.session.workspace, &credentials.key_pair).await;
+    Ok(())
 }
 
 pub(crate) async fn replace_recovery_key(call: &Call, request: ReplaceRecoveryKey) -> Result<NewRecoveryKey> {
@@ -130,6 +133,7 @@ pub(crate) async fn add(call: &Call, request: AddMember) -> Result<MemberId> {
     values.bind(credentials.public_key).bind(credentials.sealed_key).run().await?;
     call.note_subject(id);
     scope.commit().await?;
+    keychain::clear(&call.app, call.session.workspace).await?;
     Ok(id)
 }
 
@@ -157,6 +161,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
     if member.id == scope.member() {
         return Err(Fault::Invalid("That is you. Change your own passphrase instead, which keeps your conversations."));
     }
+    scope.require_no_hold().await?;
     let outcome = reclaim_recovery_key(&mut scope, &member).await?;
     set_credentials(&mut scope, member.id, &credentials).await?;
     scope
@@ -170,6 +175,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
         "DELETE FROM drafts WHERE member_id = ?",
         "DELETE FROM jobs WHERE purpose = 'import' AND actor_id = ?",
         "DELETE FROM imports WHERE actor_id = ?",
+        "DELETE FROM receipts WHERE member_id = ?",
     ] {
         scope.query(sql).bind(member.id).run().await?;
     }
@@ -181,6 +187,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
 pub(crate) async fn remove(call: &Call, request: RemoveMember) -> Result<NewRecoveryKey> {
     let (mut scope, member) = rotate_for(call, request.member).await?;
     refuse_self(&mut scope, &member).await?;
+    scope.require_no_hold().await?;
     let outcome = reclaim_recovery_key(&mut scope, &member).await?;
     scope.query("DELETE FROM jobs WHERE purpose <> 'purge' AND actor_id = ?").bind(member.id).run().await?;
     scope.query("DELETE FROM members WHERE id = ?").bind(member.id).run().await?;

@@ -79,7 +79,7 @@ impl Projection {
         parts.dedup();
         self.key = None;
         parts.iter().for_each(|&part| self.loaded.remove(part));
-        rebuild::parts(call, &parts).await
+        rebuild::parts(call, &parts).await.map(drop)
     }
 
     /// Gives the parts that could not be loaded.

@@ -55,8 +55,8 @@ async fn rewrite(scope: &mut Scope<'_>, part: PartKey, found: Comparison) -> Res
     Ok(())
 }
 
-/// Mends those of `parts` that the member may search and that differ from their passages.
-pub(super) async fn parts(call: &Call, parts: &[PartKey]) -> Result<()> {
+/// Mends those of `parts` that the member may search and that differ from their passages. False if none did.
+pub(super) async fn parts(call: &Call, parts: &[PartKey]) -> Result<bool> {
     let (started, mut has_mended) = (Instant::now(), false);
     for &part in parts {
         let mut scope = call.write().await?;
@@ -71,11 +71,11 @@ pub(super) async fn parts(call: &Call, parts: &[PartKey]) -> Result<()> {
     if has_mended {
         call.step("rebuild_index").audit(&Ok(()), started).await;
     }
-    Ok(())
+    Ok(has_mended)
 }
 
 /// Mends every part that the member may search.
-pub(crate) async fn verify(call: &Call) -> Result<()> {
+pub(crate) async fn verify(call: &Call) -> Result<bool> {
     let all: Vec<(PartKey,)> = call.read().await?.query("SELECT id FROM parts WHERE is_indexed").all().await?;
     parts(call, &all.into_iter().map(|(part,)| part).collect::<Vec<_>>()).await
 }

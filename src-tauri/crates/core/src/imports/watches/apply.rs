@@ -6,12 +6,12 @@ use std::time::Instant;
 use super::Watched;
 use super::changes::{Changes, Known, Present};
 use crate::access::{Permitted, Scope};
-use crate::api::{Action, Code, DocumentId, FolderId, ImportId};
+use crate::api::{Action, Code, DocumentId, FolderId, ImportId, Item};
 use crate::call::Call;
-use crate::documents::{self, folders};
+use crate::documents::folders;
+use crate::erasure::{copies, trash};
 use crate::error::Result;
 use crate::imports::{Entry, Hints, NewImport, files, paths};
-use crate::jobs;
 
 /// Gives the import that reads the new and edited files.
 pub(super) async fn apply(
@@ -38,7 +38,8 @@ pub(super) async fn apply(
     for file in &changes.removed {
         match managed(&mut scope, file).await? {
             Some(document) => {
-                documents::entomb(&mut scope, document.id, false).await?;
+                trash::put(&mut scope, Item::Document(document.id)).await?;
+                copies::follow(&mut scope, Item::Document(document.id), &file.path(), None).await?;
                 step.note(|details| details.sources.push(document.id));
             }
             // It waits for an administrator who may delete it.
@@ -69,7 +70,7 @@ pub(super) async fn apply(
     crate::imports::commit_and_wake(call, scope).await?;
     step.note_subject(watched.id);
     step.audit(&Ok(()), started).await;
-    jobs::purge_quietly(call).await;
+
     Ok(import)
 }
 
@@ -143,6 +144,7 @@ async fn rename(
             _ => {}
         }
     }
+    copies::follow(scope, Item::Document(document.id), from, Some(&to.path)).await?;
     let name = (from.file_name() != to.path.file_name()).then(|| files::name_of(&to.path));
     let sql = "UPDATE documents SET name = coalesce(?, name), folder_id = ?, source_path = ? WHERE id = ?";
     scope.query(sql).bind(name).bind(folder).bind(paths::to_bytes(&to.path)).bind(document.id).run().await.map(drop)

@@ -1,0 +1,86 @@
+//! `carrel conversation export` and `import`, and `carrel workspace export`
+
+use std::path::PathBuf;
+
+use carrel_core::api::*;
+use clap::{Args, Subcommand};
+
+use super::as_in_json;
+use crate::client::Client;
+use crate::failure::Result;
+use crate::output::{flags, local_time, table};
+
+#[derive(Args)]
+pub struct Target {
+    /// markdown, html, docx or json
+    #[arg(long, value_parser = as_in_json::<ExportFormat>, default_value = "markdown")]
+    format: ExportFormat,
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a conversation to a file, or several to a zip file, unencrypted
+    Export {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<ConversationId>,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Bring in the zip file, JSON file or folder that ChatGPT, Claude, Open WebUI, Jan or Carrel has exported
+    Import {
+        path: PathBuf,
+        /// List its conversations with their keys, and import nothing
+        #[arg(long)]
+        preview: bool,
+        /// Only the conversation with this key; it can be given several times
+        #[arg(long, value_name = "KEY", conflicts_with = "preview")]
+        only: Vec<String>,
+    },
+}
+
+impl Target {
+    /// Without `conversations`, the whole workspace.
+    pub async fn archive(self, client: &Client, conversations: Option<Vec<ConversationId>>) -> Result<()> {
+        let request = ExportArchive { conversations, format: self.format, ticket: client.ticket(self.output) };
+        client.print(&client.call(request).await?, |Exported { conversations, originals, texts }| {
+            format!("Exported. Conversations: {conversations}. Documents: {originals} as originals, {texts} as text.")
+        })
+    }
+}
+
+fn offered(preview: &ConversationPreview) -> String {
+    let rows = preview.conversations.iter().map(|one| {
+        let updated = one.updated_at.map(local_time).unwrap_or_default();
+        [one.key.clone(), updated, one.messages.to_string(), one.title.clone(), flags([(one.present, "here already")])]
+    });
+    let listed = table(["key", "updated", "messages", "title", ""], rows, "It has no conversation with any text.");
+    if preview.empty == 0 { listed } else { format!("{listed}\n\nEmpty, and left out: {}.", preview.empty) }
+}
+
+impl Command {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        match self {
+            Self::Export { ids, target } => match ids[..] {
+                [conversation] => {
+                    let ticket = client.ticket(target.output);
+                    client
+                        .perform(ExportConversation { conversation, format: target.format, ticket }, "Exported.")
+                        .await
+                }
+                _ => target.archive(client, Some(ids)).await,
+            },
+            Self::Import { path, preview: true, .. } => {
+                client.print(&client.call(PreviewConversations { ticket: client.ticket(path) }).await?, offered)
+            }
+            Self::Import { path, only, .. } => {
+                let request =
+                    ImportConversations { ticket: client.ticket(path), only: (!only.is_empty()).then_some(only) };
+                client.print(&client.call(request).await?, |Imported { imported, skipped }| {
+                    format!("Imported: {imported}. Skipped as empty or here already: {skipped}.")
+                })
+            }
+        }
+    }
+}

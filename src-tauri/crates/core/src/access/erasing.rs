@@ -1,0 +1,143 @@
+//! Erasure and its receipt. The rows are marked here, which takes effect at once, and a purge then clears them.
+
+use carrel_vault::Vault;
+use sqlx::{AssertSqlSafe, SqliteConnection};
+
+use super::maintenance::DERIVED;
+use super::{Gate, Scope};
+use crate::api::{CopyKind, DocumentId, Erased, Item, KnownCopy, MemberId, Receipt, Time};
+use crate::error::{Fault, Result};
+
+/// A known copy, as one member may see it. An unfinished backup may hold anything.
+#[derive(sqlx::FromRow)]
+struct Located {
+    kind: CopyKind,
+    directory: Option<String>,
+    name: String,
+    time: Time,
+}
+
+/// A member learns the paths of their own files, and that there are backups. An administrator also learns where the
+/// backups are, and that other members have files. With no member, it is for any administrator.
+const COPIES: &str = "
+    WITH reader (id, is_admin) AS (SELECT ?1, coalesce((SELECT is_admin FROM members WHERE id = ?1), 1))
+    SELECT kind, iif(iif(kind = 'backup', is_admin, member_id = reader.id), directory, NULL) AS directory, name,
+        max(coalesce(time, unixepoch() * 1000)) AS time
+    FROM copies, reader
+    WHERE (?2 IS NULL OR item IN (SELECT unhex(value, '-') FROM json_each(?2))
+            OR item IN (SELECT d.id FROM json_each(?2) JOIN documents d ON d.conversation_id = unhex(value, '-'))
+            OR item IS NULL AND coalesce(time >= ?3, 1))
+        AND (is_admin OR kind = 'backup' OR member_id = reader.id)
+    GROUP BY kind, copies.directory, name ORDER BY kind, time";
+
+impl Located {
+    fn shown(&self, with_name: bool) -> KnownCopy {
+        let name = if with_name || self.kind == CopyKind::Backup { self.name.as_str() } else { "" };
+        KnownCopy { kind: self.kind, path: self.directory.clone().map(|directory| directory + name), time: self.time }
+    }
+}
+
+/// Erases `items`, keeps a receipt without names for `member`, and gives the one with names.
+pub(super) async fn erase(
+    connection: &mut SqliteConnection,
+    member: Option<MemberId>,
+    items: &[Item],
+    erase_derived: bool,
+) -> Result<Receipt> {
+    let (mut erased, mut since, time) = (Vec::new(), Time::now(), Time::now());
+    for &item in items {
+        let sql = match item {
+            Item::Conversation(_) => {
+                // An imported one has older dates, but only more backups are named for that.
+                "SELECT title, created_at FROM conversations WHERE id = ?"
+            }
+            Item::Document(_) => {
+                "SELECT name, coalesce((SELECT min(created_at) FROM revisions WHERE document_id = d.id), 0)
+                 FROM documents d WHERE id = ?"
+            }
+        };
+        let (name, first_stored) = sqlx::query_as(sql).bind(item.id()).fetch_one(&mut *connection).await?;
+        erased.push(Erased { item: Some(item), name });
+        since = since.min(first_stored);
+    }
+    let ids = serde_json::to_string(&Vec::from_iter(items.iter().map(|item| item.id())))?;
+    let copies: Vec<Located> =
+        sqlx::query_as(COPIES).bind(member).bind(&ids).bind(since).fetch_all(&mut *connection).await?;
+
+    for &item in items {
+        let document: Option<DocumentId> = match item {
+            Item::Conversation(id) => {
+                sqlx::query("DELETE FROM conversations WHERE id = ?").bind(id).execute(&mut *connection).await?;
+                None
+            }
+            Item::Document(id) => {
+                let sql =
+                    "UPDATE documents SET state = 'deleted', source_path = x'', erased = ?1, name = iif(?1, '', name),
+                               updated_at = ?2, trashed_from = NULL, trashed_at = NULL, trashed_by = NULL
+                           WHERE id = ?3";
+                sqlx::query(sql).bind(erase_derived).bind(time).bind(id).execute(&mut *connection).await?;
+                Some(id)
+            }
+        };
+        let sql =
+            "INSERT INTO jobs (purpose, actor_id, document_id, created_at) VALUES ('purge', coalesce(?, x''), ?, ?)";
+        sqlx::query(sql).bind(member).bind(document).bind(time).execute(&mut *connection).await?;
+    }
+    let derived = if erase_derived { Some(count_derived(connection, member, &ids).await?) } else { None };
+
+    let receipt = |with_names: bool| Receipt {
+        time,
+        erased: (erased.iter())
+            .map(|line| Erased { item: line.item, name: if with_names { line.name.clone() } else { String::new() } })
+            .collect(),
+        derived,
+        copies: copies.iter().map(|copy| copy.shown(with_names)).collect(),
+        complete: true,
+    };
+    let keep = sqlx::query("INSERT INTO receipts (member_id, receipt) VALUES (?, ?)").bind(member);
+    keep.bind(serde_json::to_string(&receipt(false))?).execute(connection).await?;
+    Ok(receipt(true))
+}
+
+/// Only the member's own are counted: what others asked is their business.
+async fn count_derived(connection: &mut SqliteConnection, member: Option<MemberId>, documents: &str) -> Result<u32> {
+    let sql = "SELECT count(*) FROM derived d JOIN source_sets s ON s.id = d.id WHERE s.member_id = ? AND (
+                   EXISTS (SELECT 1 FROM messages WHERE set_id = s.id AND text <> '')
+                   OR EXISTS (SELECT 1 FROM summaries WHERE set_id = s.id AND text <> '')
+                   OR EXISTS (SELECT 1 FROM memories WHERE set_id = s.id AND text <> ''))";
+    let counting = sqlx::query_scalar(AssertSqlSafe([DERIVED, sql].concat())).bind(documents).bind(member);
+    Ok(counting.fetch_one(connection).await?)
+}
+
+impl Scope<'_> {
+    /// Erases conversations of the member's and documents that they manage, unless there is a hold.
+    pub(crate) async fn erase(&mut self, items: &[Item], erase_derived: bool) -> Result<Receipt> {
+        for &item in items {
+            self.require_item(item, erase_derived).await?;
+        }
+        self.require_no_hold().await?;
+        erase(self.link.connection(), Some(self.member), items, erase_derived).await
+    }
+
+    /// Every known copy of anything in the workspace. For administrators.
+    pub(crate) async fn all_copies(&mut self) -> Result<Vec<KnownCopy>> {
+        self.require_admin()?;
+        let all = sqlx::query_as(COPIES).bind(self.member).bind(None::<String>).bind(0);
+        let copies: Vec<Located> = all.fetch_all(self.link.connection()).await?;
+        Ok(copies.iter().map(|copy| copy.shown(true)).collect())
+    }
+}
+
+impl Gate {
+    /// Deletes the workspace, if the member is an administrator and there is no hold at that very moment.
+    pub(crate) async fn delete_workspace(&self, vault: &Vault) -> Result<()> {
+        let deletion = vault.begin_deletion(&self.database).await.map_err(super::gate::ended)?;
+        let sql = "SELECT is_admin, held_since IS NOT NULL FROM members m, workspace WHERE m.id = ?";
+        match sqlx::query_as(sql).bind(self.member).fetch_one(&mut *deletion.connect().await?).await? {
+            (false, _) => Err(Fault::NotAdministrator),
+            (_, true) => Err(Fault::Held),
+            _ => Ok(()),
+        }?;
+        Ok(deletion.commit().await?)
+    }
+}

@@ -1,0 +1,63 @@
+//! Receipts of erasures, as they are listed and as they are written out.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::api::*;
+use crate::call::Call;
+use crate::error::{Fault, Result};
+use crate::names;
+
+pub(crate) async fn list(call: &Call, _: ListReceipts) -> Result<Vec<Receipt>> {
+    let rows: Vec<(String,)> =
+        call.read().await?.query("SELECT receipt FROM receipts ORDER BY number DESC").all().await?;
+    let mut receipts = rows.iter().map(|(json,)| serde_json::from_str(json)).collect::<Result<Vec<Receipt>, _>>()?;
+    let unfinished = call.session.gate.oldest_purge().await?;
+    receipts.iter_mut().for_each(|receipt| receipt.complete = unfinished.is_none_or(|since| receipt.time < since));
+    Ok(receipts)
+}
+
+pub(crate) async fn save(call: &Call, request: SaveReceipt) -> Result<()> {
+    call.read().await?;
+    carrel_vault::write_atomically(&call.app.redeem_one(request.ticket)?, request.receipt.to_string().as_bytes())
+        .map_err(Fault::Write)
+}
+
+impl Display for Receipt {
+    /// Plain English text, for a person to keep.
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(out, "Receipt of erasure\n\nErased from Carrel on {}:", self.time.in_words())?;
+        for Erased { item, name } in &self.erased {
+            let name = if name.is_empty() { String::new() } else { format!(" “{}”", names::one_line(name)) };
+            match item {
+                Some(Item::Conversation(id)) => writeln!(out, "- The conversation{name} ({id})"),
+                Some(Item::Document(id)) => writeln!(out, "- The document{name} ({id})"),
+                None => writeln!(out, "- The workspace{name}, with its keys and all that it held"),
+            }?;
+        }
+        let has_document = self.erased.iter().any(|line| matches!(line.item, Some(Item::Document(_))));
+        match self.derived.filter(|_| has_document) {
+            Some(own) => {
+                writeln!(out, "- Every answer, summary and memory that came from these documents ({own} of yours)")?
+            }
+            None if has_document => writeln!(out, "\nAnswers that quote these documents were not erased.")?,
+            None => {}
+        }
+        if !self.complete {
+            writeln!(out, "\nNone of it can be read any more, but the last step on disk had still to finish.")?;
+        }
+        if self.copies.is_empty() {
+            return writeln!(out, "\nCarrel knows of no backup, export or original file that holds any of it.");
+        }
+        writeln!(out, "\nThese files are beyond Carrel's reach, and hold some of it unless they have been removed:")?;
+        for KnownCopy { kind, path, time } in &self.copies {
+            let kind = match kind {
+                CopyKind::Backup => "Backup of",
+                CopyKind::Export => "Export of",
+                CopyKind::Original => "Original, read on",
+            };
+            let place = path.as_deref().map_or("another member's file".into(), names::one_line);
+            writeln!(out, "- {kind} {}: {place}", time.in_words())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! The Trash. A document in it counts as deleted, and a conversation as missing, until it is taken out or erased.
+
+use uuid::Uuid;
+
+use crate::access::{Scope, TRASH};
+use crate::api::*;
+use crate::call::Call;
+use crate::error::{Fault, Result};
+
+/// Whether it is a conversation, and its id, name and time.
+pub(super) type LeavingRow = (bool, Uuid, String, Time);
+
+pub(super) fn leaving((is_conversation, id, name, due): LeavingRow) -> Leaving {
+    let item = if is_conversation { Item::Conversation(ConversationId(id)) } else { Item::Document(DocumentId(id)) };
+    Leaving { item, name, due }
+}
+
+pub(crate) async fn put(scope: &mut Scope<'_>, item: Item) -> Result<()> {
+    scope.require_item(item, false).await?;
+    let sql = match item {
+        Item::Conversation(id) => {
+            let temporary = scope.query("SELECT 1 FROM conversations WHERE id = ? AND session IS NOT NULL").bind(id);
+            if temporary.optional::<(i64,)>().await?.is_some() {
+                return Err(Fault::Invalid("A temporary chat stores nothing, so it cannot go to the Trash."));
+            }
+            "UPDATE conversations SET trashed_at = (SELECT now FROM me) WHERE id = ? AND trashed_at IS NULL"
+        }
+        Item::Document(_) => {
+            "UPDATE documents SET trashed_from = state, state = 'deleted', (trashed_at, trashed_by) = (SELECT now, id FROM me)
+             WHERE id = ? AND state <> 'deleted'"
+        }
+    };
+    scope.query(sql).bind(item.id()).run().await.map(drop)
+}
+
+pub(crate) async fn trash(call: &Call, request: TrashItems) -> Result<()> {
+    let (items, mut scope) = (super::distinct(call, request.items)?, call.write().await?);
+    for &item in &items {
+        put(&mut scope, item).await?;
+    }
+    scope.commit().await?;
+    super::let_go(call, &items).await;
+    Ok(())
+}
+
+pub(crate) async fn keep(call: &Call, request: KeepItems) -> Result<()> {
+    let (items, mut scope) = (super::distinct(call, request.items)?, call.write().await?);
+    for item in items {
+        scope.require_item(item, false).await?;
+        let sql = match item {
+            Item::Conversation(_) => {
+                "UPDATE conversations SET trashed_at = NULL, kept_at = (SELECT now FROM me), warned_at = 0 WHERE id = ?"
+            }
+            Item::Document(_) => {
+                "UPDATE documents SET state = coalesce(trashed_from, state), trashed_from = NULL, trashed_at = NULL,
+                     trashed_by = NULL, kept_at = (SELECT now FROM me), warned_at = 0
+                 WHERE id = ?"
+            }
+        };
+        scope.query(sql).bind(item.id()).run().await?;
+    }
+    scope.commit().await
+}
+
+pub(crate) async fn list(call: &Call, _: ListTrash) -> Result<Vec<Leaving>> {
+    let sql = "SELECT 1, id, title, trashed_at + ? AS due FROM conversations_with_trash WHERE trashed_at IS NOT NULL
+               UNION ALL SELECT 0, id, name, trashed_at + ? FROM documents WHERE trashed_at IS NOT NULL AND level = 4
+               ORDER BY due DESC";
+    Ok(call.read().await?.query(sql).bind(TRASH).bind(TRASH).all().await?.into_iter().map(leaving).collect())
+}

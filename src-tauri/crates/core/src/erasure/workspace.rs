@@ -1,0 +1,58 @@
+//! Deleting a whole workspace.
+
+use std::io::Write;
+
+use carrel_vault::NewFile;
+
+use crate::access::Gate;
+use crate::api::*;
+use crate::call::Call;
+use crate::error::{Fault, Result};
+use crate::locking::keychain;
+use crate::{App, Sink, people, workspaces};
+
+pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Receipt> {
+    let mut scope = call.read().await?;
+    let copies = scope.all_copies().await?;
+    scope.require_no_hold().await?;
+    drop(scope);
+    people::confirm(call, &request.passphrase).await?;
+
+    let Workspace { id, name, .. } = workspaces::own(call);
+    let erased = vec![Erased { item: None, name }];
+    let receipt = Receipt { time: Time::now(), erased, derived: None, copies, complete: true };
+    // Written first, so that the workspace stays if its receipt cannot be.
+    let begin = |path: std::path::PathBuf| {
+        let file = NewFile::create(&path)?;
+        file.open()?.write_all(receipt.to_string().as_bytes()).map(|()| file)
+    };
+    let path = request.receipt.map(|ticket| call.app.redeem_one(ticket)).transpose()?;
+    let file = path.map(begin).transpose().map_err(Fault::Write)?;
+    keychain::clear(&call.app, id).await?;
+
+    // The session sees its workspace go and ends, which must not cut this short.
+    call.outlast_session();
+    call.session.gate.delete_workspace(&call.app.vault()).await?;
+    call.leave_unaudited();
+    call.end_session_afterwards();
+    file.map(NewFile::finish).transpose().map_err(Fault::Write)?;
+    Ok(receipt)
+}
+
+pub(crate) async fn discard(app: &App, request: DiscardWorkspace, _: Sink) -> Result<()> {
+    let (vault, id) = (app.vault(), request.workspace);
+    let passphrase = request.passphrase.unwrap_or("".into());
+    let opening =
+        async { Gate::open(&vault, id, vault.open_slot(id.0, request.member.as_deref(), &passphrase.0).await?).await };
+    match opening.await {
+        Ok(gate) => {
+            gate.close().await;
+            Err(Fault::Invalid("This workspace opens. Unlock it to delete it."))
+        }
+        Err(fault) if fault.code() == Code::Damaged => {
+            keychain::clear(app, id).await?;
+            Ok(vault.delete(id.0).await?)
+        }
+        Err(fault) => Err(fault),
+    }
+}

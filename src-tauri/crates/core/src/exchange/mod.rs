@@ -1,0 +1,6 @@
+//! Conversations and documents on their way out of a workspace, into one, or from one to another.
+
+mod conversion;
+pub(crate) mod export;
+pub(crate) mod import;
+pub(crate) mod moving;

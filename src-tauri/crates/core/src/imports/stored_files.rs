@@ -1,0 +1,61 @@
+//! Reading a stored document's originals again, to store them elsewhere.
+
+use carrel_extract::Source;
+
+use super::paths;
+use super::store::{self, Revision};
+use crate::access::Scope;
+use crate::api::{Action, DocumentId, FolderId};
+use crate::call::Call;
+use crate::documents;
+use crate::error::{Fault, Result};
+
+/// A document with all its revisions parsed, oldest first.
+pub(crate) struct Portable {
+    pub name: String,
+    pub revisions: Vec<Revision>,
+    source_path: Vec<u8>,
+    confidential: bool,
+}
+
+/// A revision's original, with what opened it. It needs `download`.
+pub(super) async fn source(call: &Call, document: DocumentId, number: u32) -> Result<Source> {
+    let mut scope = call.read().await?;
+    let bytes = documents::original(call, &mut scope, document, Some(number)).await?;
+    let sql = "SELECT file_name, password, encoding FROM revisions WHERE document_id = ? AND number = ?";
+    let (name, password, encoding) = scope.query(sql).bind(document).bind(number).one().await?;
+    Ok(Source { name, bytes, password, encoding })
+}
+
+impl Portable {
+    pub(crate) async fn read(call: &Call, document: DocumentId) -> Result<Self> {
+        let mut scope = call.read().await?;
+        scope.require_document(document, Action::Download).await?;
+        let sql = "SELECT name, source_path, confidential, revision FROM documents WHERE id = ?";
+        let (name, source_path, confidential, latest) = scope.query(sql).bind(document).one().await?;
+        drop(scope);
+        let mut revisions = Vec::new();
+        for number in 1..=latest {
+            let read = Revision::read(call, source(call, document, number).await?).await?;
+            revisions.push(read.map_err(|refusal| Fault::Unreadable(refusal.message))?);
+        }
+        Ok(Self { name, revisions, source_path, confidential })
+    }
+
+    /// Adds it to a folder that the member manages.
+    pub(crate) async fn store(self, scope: &mut Scope<'_>, folder: Option<FolderId>) -> Result<DocumentId> {
+        let folder = scope.require_folder(folder, Action::Manage).await?;
+        let id = store::new_document(scope, folder, &self.name, &paths::from_bytes(self.source_path)).await?;
+        for (earlier, revision) in self.revisions.into_iter().enumerate() {
+            if earlier > 0 {
+                let document = scope.require_document(id, Action::Manage).await?;
+                store::next_revision(scope, &document).await?;
+            }
+            revision.store(scope, id, None).await?;
+        }
+        if self.confidential {
+            scope.query("UPDATE documents SET confidential = 1 WHERE id = ?").bind(id).run().await?;
+        }
+        Ok(id)
+    }
+}

@@ -1,0 +1,152 @@
+//! Backups: a zip file of a key file and a copy of the database, both as they are on disk, and so encrypted.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::path::PathBuf;
+
+use secrecy::SecretString;
+use sqlx::{Connection, Executor};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use crate::database_key::DatabaseKey;
+use crate::folder::{Folder, Lock};
+use crate::key_file::{self, KeyFile};
+use crate::migrations::{self, MIGRATIONS};
+use crate::{
+    Database, Error, KeyPair, Label, NewFile, NewWorkspace, Result, SealedKey, Vault, blocking, connection, database,
+};
+
+const KEYS: &str = "keys.json";
+const DATA: &str = "data.db";
+const CHUNK: usize = 1 << 20;
+
+/// The right to the folder's snapshot, which goes with it: a snapshot would keep what is erased later.
+pub(crate) struct Snapshot {
+    path: PathBuf,
+    _claim: Lock,
+}
+
+impl Snapshot {
+    fn claim(folder: &Folder) -> Result<Option<Self>> {
+        Ok(folder.try_claim("backup-lock")?.map(|claim| Self { path: folder.snapshot(), _claim: claim }))
+    }
+
+    /// Removes one that a crash left.
+    pub(crate) fn sweep(folder: &Folder) {
+        if folder.snapshot().exists() {
+            drop(Self::claim(folder));
+        }
+    }
+}
+
+impl Drop for Snapshot {
+    fn drop(&mut self) {
+        for extension in ["db-journal", "db"] {
+            let _ = fs::remove_file(self.path.with_extension(extension));
+        }
+    }
+}
+
+impl Database {
+    /// Writes the workspace as it is at one moment, while others go on using it. Every page of the copy is
+    /// authenticated, and the file is then read back against its checksums.
+    pub async fn back_up(&self, target: &NewFile) -> Result<()> {
+        Snapshot::sweep(&self.folder);
+        let snapshot = Snapshot::claim(&self.folder)?.ok_or(Error::BackupUnderWay)?;
+        let lock = self.folder.lock_shared().await?;
+        let current = self.current(&lock).await?;
+        let mut keys = KeyFile::read(&self.folder)?;
+        let mut source = connection::open(&self.folder.database(current.number), &current.key).await?;
+        sqlx::query("VACUUM INTO ?").bind(connection::name(&snapshot.path)?).execute(&mut source).await?;
+        source.close().await?;
+        drop(lock);
+
+        // The name goes inside, so that the file says nothing of the client wherever it is kept.
+        let label = serde_json::json!(std::mem::take(&mut keys.label)).to_string();
+        let mut copy = connection::open(&snapshot.path, &current.key).await?;
+        sqlx::query("UPDATE workspace SET label = ?").bind(label).execute(&mut copy).await?;
+        database::check(&mut copy).await?;
+        copy.close().await?;
+
+        let (keys, file) = (keys.to_bytes()?, target.open()?);
+        blocking(move || pack(&keys, &snapshot, &file).map_err(Error::Backup)).await
+    }
+}
+
+fn pack(keys: &[u8], snapshot: &Snapshot, mut file: &File) -> io::Result<()> {
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut zip = ZipWriter::new(BufWriter::with_capacity(CHUNK, file));
+    zip.start_file(KEYS, stored)?;
+    zip.write_all(keys)?;
+    zip.start_file(DATA, stored.large_file(true))?;
+    io::copy(&mut BufReader::with_capacity(CHUNK, File::open(&snapshot.path)?), &mut zip)?;
+    zip.finish()?.flush()?;
+    file.sync_all()?;
+
+    file.rewind()?;
+    let mut written = ZipArchive::new(BufReader::with_capacity(CHUNK, file))?;
+    for name in [KEYS, DATA] {
+        io::copy(&mut written.by_name(name)?, &mut io::sink())?;
+    }
+    Ok(())
+}
+
+/// A backup whose key file has been read.
+pub struct Backup {
+    zip: ZipArchive<BufReader<File>>,
+    keys: KeyFile,
+}
+
+impl Backup {
+    /// Reads its key file.
+    pub fn open(file: File) -> Result<Self> {
+        let mut zip = ZipArchive::new(BufReader::with_capacity(CHUNK, file)).map_err(|_| Error::DamagedBackup)?;
+        let mut bytes = Vec::new();
+        let entry = zip.by_name(KEYS).map_err(|_| Error::DamagedBackup)?;
+        entry.take(key_file::MAX_BYTES).read_to_end(&mut bytes).map_err(|_| Error::DamagedBackup)?;
+        Ok(Self { zip, keys: KeyFile::parse(&bytes).map_err(of_a_backup)? })
+    }
+
+    /// The key pair that a passphrase of that time opens.
+    pub async fn open_slot(&self, member: Option<&str>, passphrase: &SecretString) -> Result<KeyPair> {
+        self.keys.slot(member).unwrap_or(&SealedKey::decoy()?).open(passphrase).await.map_err(of_a_backup)
+    }
+
+    /// Unpacks and checks it as a new workspace, and gives the label that it had.
+    pub async fn unpack(self, vault: &Vault, key_pair: &KeyPair) -> Result<(NewWorkspace, Label)> {
+        self.try_to_unpack(vault, key_pair).await.map_err(of_a_backup)
+    }
+
+    async fn try_to_unpack(mut self, vault: &Vault, key_pair: &KeyPair) -> Result<(NewWorkspace, Label)> {
+        let key = DatabaseKey::unwrap(&self.keys.database_key, key_pair)?;
+        let stage = vault.stage().await?;
+        let stage = blocking(move || {
+            let mut entry = self.zip.by_name(DATA).map_err(|_| Error::DamagedBackup)?;
+            let mut file = BufWriter::with_capacity(CHUNK, connection::create_file(&stage.database())?);
+            io::copy(&mut entry, &mut file).map_err(|error| match error.kind() {
+                io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => Error::DamagedBackup,
+                _ => error.into(),
+            })?;
+            file.flush()?;
+            file.get_ref().sync_all()?;
+            Ok(stage)
+        })
+        .await?;
+        let mut connection = connection::open(&stage.database(), &key).await?;
+        database::check(&mut connection).await?;
+        migrations::run(&mut connection, MIGRATIONS).await?;
+        let label: String =
+            sqlx::query_scalar("SELECT coalesce(label, '') FROM workspace").fetch_one(&mut connection).await?;
+        connection.execute("UPDATE workspace SET label = NULL; PRAGMA journal_mode = WAL").await?;
+        let label = serde_json::from_str(&label).map_err(|_| Error::DamagedBackup)?;
+        Ok((NewWorkspace { connection, key, stage }, label))
+    }
+}
+
+fn of_a_backup(error: Error) -> Error {
+    match error {
+        Error::DamagedKeyFile | Error::DamagedDatabase => Error::DamagedBackup,
+        other => other,
+    }
+}

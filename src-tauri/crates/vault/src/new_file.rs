@@ -1,0 +1,54 @@
+//! Writing a file so that a failure or a crash leaves the old one or the new one, and never a part.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::folder::sync_folder;
+
+/// A file that takes its name when it is finished, and is removed if it is dropped before. A link is written
+/// through. Only this OS user can read it.
+pub struct NewFile {
+    partial: NamedTempFile,
+    path: PathBuf,
+}
+
+impl NewFile {
+    /// Begins the file beside `path`.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        if path.exists() && !path.is_file() {
+            return Err(io::Error::other("it is not an ordinary file"));
+        }
+        let parent = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        let partial = tempfile::Builder::new().prefix("carrel-").suffix(".partial").tempfile_in(parent);
+        Ok(Self { partial: partial.map_err(|error| io::Error::from(error.kind()))?, path })
+    }
+
+    /// The full path that it is to have.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A handle to write or read it by.
+    pub fn open(&self) -> io::Result<File> {
+        self.partial.as_file().try_clone()
+    }
+
+    /// Puts it in place, durably.
+    pub fn finish(self) -> io::Result<()> {
+        self.partial.as_file().sync_all()?;
+        self.partial.persist(&self.path)?;
+        self.path.parent().into_iter().for_each(sync_folder);
+        Ok(())
+    }
+}
+
+/// Replaces `path` with a [`NewFile`] of `bytes`.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = NewFile::create(path)?;
+    file.open()?.write_all(bytes)?;
+    file.finish()
+}

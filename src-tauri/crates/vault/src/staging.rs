@@ -1,0 +1,95 @@
+//! A workspace in the making, which is not listed until it is whole.
+
+use std::fs;
+use std::path::PathBuf;
+
+use sqlx::{Connection, Executor, SqliteConnection};
+use tempfile::TempDir;
+use uuid::Uuid;
+
+use crate::database_key::DatabaseKey;
+use crate::folder::{Folder, Lock, sync_folder};
+use crate::key_file::KeyFile;
+use crate::migrations::{self, MIGRATIONS};
+use crate::{Database, KeyPair, Label, Result, Vault, connection, create_private_folder};
+
+const PREFIX: &str = ".new-";
+
+/// A hidden folder, which goes when this is dropped.
+pub(crate) struct Stage {
+    /// Tells it from one that a crash left.
+    in_use: Lock,
+    folder: TempDir,
+    vault: Vault,
+}
+
+impl Stage {
+    pub(crate) fn database(&self) -> PathBuf {
+        Folder(self.folder.path().into()).database(1)
+    }
+}
+
+/// A new or restored workspace.
+pub struct NewWorkspace {
+    pub(crate) connection: SqliteConnection,
+    pub(crate) key: DatabaseKey,
+    pub(crate) stage: Stage,
+}
+
+impl Vault {
+    pub(crate) async fn stage(&self) -> Result<Stage> {
+        create_private_folder(&self.root.0)?;
+        let names = self.root.lock_exclusive().await?;
+        self.sweep_stages(&names);
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).tempdir_in(&self.root.0)?;
+        let in_use = Folder(folder.path().into()).lock_shared().await?;
+        Ok(Stage { in_use, folder, vault: self.clone() })
+    }
+
+    /// Removes what crashes left: half a restore is a copy that no erasure would reach.
+    pub(crate) fn sweep_stages(&self, _names: &Lock) {
+        for entry in fs::read_dir(&self.root.0).into_iter().flatten().flatten() {
+            let is_stage = entry.file_name().to_string_lossy().starts_with(PREFIX);
+            if is_stage && Folder(entry.path()).try_claim("lock").is_ok_and(|claim| claim.is_some()) {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+    }
+
+    /// Starts a workspace with an empty schema. The caller adds its first member and its `workspace` row.
+    pub async fn create(&self) -> Result<NewWorkspace> {
+        let (stage, key) = (self.stage().await?, DatabaseKey::generate()?);
+        let mut connection = connection::create(&stage.database(), &key).await?;
+        connection.execute("PRAGMA journal_mode = WAL").await?;
+        migrations::run(&mut connection, MIGRATIONS).await?;
+        Ok(NewWorkspace { connection, key, stage })
+    }
+}
+
+impl NewWorkspace {
+    /// Its database.
+    pub fn connection(&mut self) -> &mut SqliteConnection {
+        &mut self.connection
+    }
+
+    /// Writes its key file, lists it, and opens it with one of its key pairs.
+    pub async fn finish(mut self, id: Uuid, label: Label, key_pair: KeyPair) -> Result<Database> {
+        let file = KeyFile::describe(&mut self.connection, &self.key, (id, label, 1)).await?;
+        self.connection.close().await?;
+        let Stage { in_use, folder, vault } = self.stage;
+        file.write(&Folder(folder.path().into()))?;
+        let place = vault.place(id);
+        {
+            let _names = vault.root.lock_exclusive().await?;
+            vault.claim_name(id, &file.label)?;
+            // Windows renames no folder with an open file in it.
+            drop(in_use);
+            fs::rename(folder.path(), &place.0)?;
+            sync_folder(&vault.root.0);
+        }
+        Database::open(place, key_pair).await
+    }
+}

@@ -1,0 +1,144 @@
+//! Backing up, restoring, the schedule, and `check`.
+
+use std::fs;
+
+use crate::support::*;
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_backup_made_while_others_write_is_whole_and_shows_nothing() {
+    let lab = Lab::new().await;
+    let (name, secret) = (marker(), marker());
+    let owner = lab.workspace(&name).await;
+    owner.add("", "safe.txt", &note(&secret).repeat(5000)).await;
+    let (ana, conversation) = (owner.invite("ana").await, owner.ask(QUESTION).await.conversation_id);
+    let backing_up = owner.clone();
+    let backing_up = tokio::spawn(async move { backing_up.back_up("firm").await });
+    while !backing_up.is_finished() {
+        ana.ask("Hello").await;
+    }
+    let backup = backing_up.await.unwrap();
+    let bytes = fs::read(&backup).unwrap();
+    assert!(holds(&bytes, "keys.json") && ![&name, &secret, "CREATE TABLE"].iter().any(|text| holds(&bytes, text)));
+    assert!(!lab.files(owner.workspace).contains_key("snapshot.db"));
+
+    assert_eq!(lab.restore(&backup, &name).await.err(), Some(Code::InvalidInput));
+    let restored = lab.restore(&backup, "copy").await.unwrap();
+    assert!(restored.workspace != owner.workspace && restored.finds(&secret).await);
+    assert_eq!(dump(restored.messages(conversation).await), dump(owner.messages(conversation).await));
+    assert!(!restored.ok(CheckWorkspace {}).await.rebuilt);
+    assert_eq!(restored.ok(DescribeBackups {}).await.known[0].path, backup.to_str().unwrap());
+    assert!(lab.unlock(restored.workspace, "ana", &format!("{PASSPHRASE} ana")).await.is_ok());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_backup_opens_with_the_secrets_of_its_time_and_a_refusal_leaves_nothing() {
+    let lab = Lab::new().await;
+    let ((owner, key), (_, foreign_key)) = (lab.workspace_and_key("firm").await, lab.workspace_and_key("other").await);
+    let backup = owner.back_up("firm").await;
+    owner.ok(ChangePassphrase { passphrase: PASSPHRASE.into(), new_passphrase: "amber kite window".into() }).await;
+    let spare = lab.another_app(|config| config.home = lab.path("spare"));
+    let restore = async |bytes: &[u8], key: BackupKey| {
+        let request = RestoreWorkspace { ticket: spare.app.offer(vec![lab.file("picked", bytes)]), name: None, key };
+        spare.open(request).await.map_err(|error| error.code())
+    };
+    let by = |passphrase: &str| BackupKey::Passphrase { member: None, passphrase: passphrase.into() };
+
+    let whole = fs::read(backup).unwrap();
+    let flipped = |at: usize| [&whole[..at], &[!whole[at]], &whole[at + 1..]].concat();
+    for damaged in
+        [whole[..whole.len() - 30].to_vec(), flipped(200), flipped(whole.len() / 2), b"notes".to_vec(), Vec::new()]
+    {
+        assert_eq!(restore(&damaged, by(PASSPHRASE)).await.err(), Some(Code::Damaged));
+    }
+    for wrong in [by("amber kite window"), BackupKey::RecoveryKey { recovery_key: foreign_key }] {
+        assert_eq!(restore(&whole, wrong).await.err(), Some(Code::WrongPassphrase));
+    }
+    assert!(fs::read_dir(spare.config.home.join("workspaces")).unwrap().all(|entry| entry.unwrap().path().is_file()));
+
+    let restored = restore(&whole, BackupKey::RecoveryKey { recovery_key: key.clone() }).await.unwrap();
+    assert_eq!(restored.name, "firm");
+    spare
+        .open(Recover { workspace: restored.id, recovery_key: key, new_passphrase: "green door lantern".into() })
+        .await
+        .unwrap();
+    assert!(spare.unlock(restored.id, "owner", "green door lantern").await.is_ok());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_missed_backup_runs_at_unlock_and_old_ones_go_unless_there_is_a_hold() {
+    let lab = Lab::new().await;
+    let (owner, drive) = (lab.workspace("firm").await, lab.directory("drive"));
+    let files = || fs::read_dir(&drive).unwrap().count();
+    let next_day = async || {
+        // Backups are named by the second.
+        until_past(in_milliseconds(1000)).await;
+        lab.let_days_pass(owner.workspace, 1).await;
+        owner.call(RunUpkeep {}).await.map_err(|error| error.code())
+    };
+    owner.ok(ScheduleBackups { directory: Some(lab.app.offer(vec![drive.clone()])), every_days: 1, keep: 2 }).await;
+    let window = lab.another_app(|config| config.background = true);
+    window.unlock(owner.workspace, "owner", PASSPHRASE).await.unwrap();
+    eventually(async {
+        while owner.ok(DescribeBackups {}).await.schedule.unwrap().next < in_milliseconds(3_600_000) {
+            until_past(in_milliseconds(50)).await;
+        }
+    })
+    .await;
+    window.app.lock_all().await;
+    owner.ok(RunUpkeep {}).await;
+    assert_eq!(files(), 1);
+
+    fs::rename(&drive, lab.path("unplugged")).unwrap();
+    assert_eq!(next_day().await, Err(Code::Storage));
+    assert!(owner.ok(DescribeBackups {}).await.failure.is_some());
+    fs::rename(lab.path("unplugged"), &drive).unwrap();
+    assert_eq!((next_day().await, next_day().await, files()), (Ok(()), Ok(()), 2));
+    owner.ok(SetHold { held: true }).await;
+    assert_eq!((next_day().await, files()), (Ok(()), 3));
+
+    let backups = owner.ok(DescribeBackups {}).await;
+    assert!(backups.failure.is_none() && backups.known.len() == 3);
+    let restored = lab.restore(backups.known[0].path.as_ref(), "copy").await.unwrap();
+    assert!(restored.ok(DescribeBackups {}).await.schedule.is_none());
+}
+
+/// Locks the workspace, flips a bit in the first page of a table or index, and unlocks it.
+async fn damage(owner: &Person, name: &str) -> Person {
+    let (lab, database) = (&owner.lab, owner.lab.database(owner.workspace).await);
+    let root = sqlx::query_scalar("SELECT rootpage FROM sqlite_schema WHERE name = ?").bind(name);
+    let root: u32 = root.fetch_one(&mut *database.read().await.unwrap()).await.unwrap();
+    owner.ok(Lock {}).await;
+    assert!(database.truncate_log().await.unwrap());
+    database.close().await;
+    let (file, mut bytes) = lab.files(owner.workspace).into_iter().find(|(name, _)| name.ends_with(".db")).unwrap();
+    bytes[(root as usize - 1) * 4096 + 100] ^= 1;
+    fs::write(lab.folder(owner.workspace).join(file), bytes).unwrap();
+    lab.unlock(owner.workspace, "owner", PASSPHRASE).await.unwrap()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_check_rebuilds_what_can_be_derived_and_for_the_rest_names_it_and_the_last_backup() {
+    let lab = Lab::new().await;
+    let (mut owner, secret) = (lab.workspace("firm").await, marker());
+    owner.add("", "safe.txt", &note(&secret)).await;
+    owner.ask(QUESTION).await;
+    let backup = owner.back_up("firm").await;
+    for derived in ["part_terms", "message_terms", "passages_by_digest"] {
+        owner = damage(&owner, derived).await;
+        assert!(owner.ok(CheckWorkspace {}).await.rebuilt, "{derived}");
+        assert!(!owner.ok(CheckWorkspace {}).await.rebuilt && owner.finds(&secret).await, "{derived}");
+        assert!(
+            dump(owner.ok(SearchHistory { query: secret.clone(), limit: None }).await).contains(&secret),
+            "{derived}"
+        );
+    }
+
+    owner = damage(&owner, "originals").await;
+    let error = owner.call(CheckWorkspace {}).await.unwrap_err();
+    assert_eq!(error.code(), Code::Damaged);
+    assert!(
+        ["original files", backup.to_str().unwrap()].iter().all(|words| error.to_string().contains(words)),
+        "{error}"
+    );
+    assert!(owner.finds(&secret).await);
+}

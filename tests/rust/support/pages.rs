@@ -1,0 +1,66 @@
+//! A workspace's files as someone with its key and a hex editor sees them: free pages and the log included.
+
+use aes::cipher::block_padding::NoPadding;
+use aes::cipher::{BlockModeDecrypt, KeyIvInit};
+use carrel_vault::Vault;
+use secrecy::ExposeSecret;
+
+use super::*;
+
+const PAGE: usize = 4096;
+/// Each page ends with its initialisation vector and its HMAC.
+const RESERVED: usize = 16 + 64;
+
+fn decrypt(key: &[u8], page: &[u8], is_first: bool) -> Vec<u8> {
+    // The first page begins with the salt.
+    let mut text = page[if is_first { 16 } else { 0 }..PAGE - RESERVED].to_vec();
+    let cipher = cbc::Decryptor::<aes::Aes256>::new_from_slices(key, &page[PAGE - RESERVED..][..16]).unwrap();
+    cipher.decrypt_padded::<NoPadding>(&mut text).unwrap();
+    text
+}
+
+impl Lab {
+    /// The files of a workspace in which a decrypted page, or the file as it is, holds `text`.
+    pub async fn files_holding(&self, workspace: WorkspaceId, text: &str) -> Vec<String> {
+        self.decrypted(workspace)
+            .await
+            .into_iter()
+            .filter(|(_, bytes)| holds(bytes, text))
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    /// Each file as it is, followed by its pages decrypted.
+    pub async fn decrypted(&self, workspace: WorkspaceId) -> std::collections::BTreeMap<String, Vec<u8>> {
+        let vault = Vault::new(self.config.home.join("workspaces"));
+        let key_pair = vault.open_slot(workspace.to_string().parse().unwrap(), None, &PASSPHRASE.into()).await.unwrap();
+        let files = self.files(workspace);
+        let keys: Value = serde_json::from_slice(&files["keys.json"]).unwrap();
+        let identity: age::x25519::Identity = key_pair.private_key().expose_secret().parse().unwrap();
+        let key = age::decrypt(&identity, keys["contents"]["database_key"].as_str().unwrap().as_bytes()).unwrap();
+        let key = hex::decode(key).unwrap();
+
+        let decrypted = |name: &str, bytes: &[u8]| -> Vec<u8> {
+            if name.ends_with("-wal") {
+                let frames = bytes.get(32..).unwrap_or_default().chunks_exact(24 + PAGE);
+                frames.flat_map(|frame| decrypt(&key, &frame[24..], frame[..4] == [0, 0, 0, 1])).collect()
+            } else {
+                bytes.chunks_exact(PAGE).enumerate().flat_map(|(at, page)| decrypt(&key, page, at == 0)).collect()
+            }
+        };
+        files.iter().map(|(name, bytes)| (name.clone(), [bytes.clone(), decrypted(name, bytes)].concat())).collect()
+    }
+
+    /// Makes all that retention, the Trash and the schedule go by so many days older.
+    pub async fn let_days_pass(&self, workspace: WorkspaceId, days: i64) {
+        let span = days * 86_400_000;
+        let older = format!(
+            "updated_at = updated_at - {span}, trashed_at = trashed_at - {span}, kept_at = max(kept_at - {span}, 0), warned_at = max(warned_at - {span}, 0)"
+        );
+        let sql = format!(
+            "UPDATE conversations SET {older}; UPDATE documents SET {older}; UPDATE audit SET time = time - {span};
+             UPDATE workspace SET audit_limit_from = audit_limit_from - {span}, backup_due = backup_due - {span}"
+        );
+        self.tamper(workspace, &sql).await;
+    }
+}
