@@ -12,7 +12,7 @@ pub(super) fn write(messages: &[Message], rounds: &[Round], software: Software) 
     for round in rounds {
         let (mut calls, mut results) = (Vec::new(), Vec::new());
         for (call, result) in &round.calls {
-            let (id, name, arguments) = (safe(&call.id), safe(&call.name), safe(&call.sound_arguments()));
+            let (id, name, arguments) = (safe(&call.id), safe(&call.name), safe(&call.sound_arguments().to_string()));
             let mut result = json!({ "role": "tool", "tool_call_id": id, "content": safe(result) });
             let mut function = json!({ "name": name, "arguments": arguments });
             if software == Software::Ollama {

@@ -67,9 +67,9 @@ impl ToolSpec {
 impl ToolCall {
     /// The arguments to repeat in a later prompt. Servers refuse malformed ones, and decode the escapes in others,
     /// so a token must not stay hidden in those.
-    pub(crate) fn sound_arguments(&self) -> String {
+    pub(crate) fn sound_arguments(&self) -> Value {
         let parsed = serde_json::from_str::<Value>(&self.arguments).ok().filter(Value::is_object);
-        parsed.map_or_else(|| "{}".into(), |arguments| arguments.to_string())
+        parsed.unwrap_or_else(|| json!({}))
     }
 }
 

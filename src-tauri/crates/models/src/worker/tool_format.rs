@@ -97,29 +97,23 @@ impl ToolFormat {
 
 impl Toolbox {
     pub fn new(tools: Tools) -> Self {
-        let offered = tools.offered.iter().map(|tool| {
-            let (name, description, parameters) =
-                (Value::from(tool.name), Value::from(tool.description), &tool.parameters);
-            // In the order that the models know, which a `Value` does not keep.
-            let function = format!(r#"{{"name":{name},"description":{description},"parameters":{parameters}}}"#);
-            spaced(&format!(r#"{{"type":"function","function":{function}}}"#))
-        });
+        let offered = tools.offered.iter().map(|tool| spaced(&tool.to_json()));
         Self { offered: offered.collect(), rounds: tools.rounds.to_vec() }
     }
 }
 
-/// Compact JSON as Python prints it, which is how models have seen it and write it.
-fn spaced(json: &str) -> String {
-    let (mut spaced, mut in_string, mut escaped) = (String::new(), false, false);
-    for character in json.chars() {
-        spaced.push(character);
-        in_string ^= character == '"' && !escaped;
-        escaped = character == '\\' && !escaped;
-        if !in_string && matches!(character, ',' | ':') {
-            spaced.push(' ');
+/// JSON as models have seen it: spaced as Python prints it, and with a schema's type before its other keys.
+fn spaced(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(spaced).collect::<Vec<_>>().join(", ")),
+        Value::Object(fields) => {
+            let mut fields: Vec<_> = fields.iter().collect();
+            fields.sort_by_key(|(key, _)| (*key != "type", *key != "name"));
+            let fields = fields.iter().map(|(key, value)| format!("{}: {}", Value::from(key.as_str()), spaced(value)));
+            format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
         }
+        other => other.to_string(),
     }
-    spaced
 }
 
 #[cfg(test)]

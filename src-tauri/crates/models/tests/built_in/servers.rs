@@ -19,6 +19,7 @@ use tokio::{
 use crate::{
     answers::ENDLESS,
     support::{ask, greedy, models, user},
+    tools::{calls_a_tool, uses_a_result, with_tool_template},
 };
 
 const CONTEXT: usize = 256;
@@ -67,6 +68,8 @@ async fn answers_and_keeps_its_limits(server: Server) {
     assert_eq!(chat.context_tokens().await.unwrap(), CONTEXT);
     let reply = ask(&chat, "What is the capital of France? Answer in one short sentence.", 40).await.unwrap();
     assert!(reply.text.contains("Paris") && reply.finish == Finish::Complete, "{}", reply.text);
+    assert!(!chat.can_call_tools().await.unwrap());
+    uses_a_result(&chat).await;
     assert_eq!(ask(&chat, ENDLESS, 3).await.unwrap().finish, Finish::Length);
     assert_eq!(fault(ask(&chat, &"word ".repeat(CONTEXT), 3).await), ServerFault::Context);
 }
@@ -95,6 +98,35 @@ async fn a_real_llama_server_answers_and_its_refusals_are_understood() {
     assert!(matches!(outcome, Err(Error::ServerCutOff)), "{outcome:?}");
 }
 
+#[tokio::test]
+async fn a_real_llama_server_calls_tools() {
+    let Some(program) = program("CARREL_LLAMA_SERVER", "llama-server") else { return };
+    let (models, port, folder) = (models().await, free_port(), tempfile::tempdir().unwrap());
+    let url = format!("http://127.0.0.1:{port}/v1");
+    let options = format!("--host 127.0.0.1 --port {port} --ctx-size 512 --parallel 1 --threads 1 --jinja --no-warmup");
+    let mut command = Command::new(program);
+    command.args(options.split(' ')).arg("--model").arg(with_tool_template(&models.starter, folder.path()));
+    let _child = start(&mut command, &url, "llama-server").await;
+    let chat = Chat::Server(Server::new(&url, "any", None).unwrap());
+    calls_a_tool(&chat).await;
+    uses_a_result(&chat).await;
+    assert!(chat.can_call_tools().await.unwrap(), "it refused a request with tools");
+}
+
+/// The same as [`with_tool_template`] gives, in the language of Ollama's templates.
+#[cfg(unix)]
+const OLLAMA_TEMPLATE: &str = r#"{{ if .Tools }}<|im_start|>system
+<tools>{{ .Tools }}</tools><|im_end|>
+{{ end }}{{ range .Messages }}<|im_start|>{{ if eq .Role "tool" }}user
+<tool_response>
+{{ .Content }}
+</tool_response>{{ else }}{{ .Role }}
+{{ .Content }}{{ end }}{{ if .ToolCalls }}<tool_call>
+{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
+{{ end }}</tool_call>{{ end }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"#;
+
 /// Ollama runs each model in a process of its own, which must end with it.
 #[cfg(unix)]
 struct ProcessGroup(u32);
@@ -108,7 +140,7 @@ impl Drop for ProcessGroup {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn a_real_ollama_answers_and_refuses_a_long_prompt_instead_of_cutting_it() {
+async fn a_real_ollama_answers_calls_tools_and_refuses_a_long_prompt_instead_of_cutting_it() {
     let Some(program) = program("CARREL_OLLAMA", "ollama") else { return };
     let (models, home) = (models().await, tempfile::tempdir().unwrap());
     let url = format!("http://127.0.0.1:{}", free_port());
@@ -136,4 +168,12 @@ async fn a_real_ollama_answers_and_refuses_a_long_prompt_instead_of_cutting_it()
     answers_and_keeps_its_limits(server("starter", CONTEXT)).await;
     assert_eq!(Chat::Server(server("starter", 50_000)).context_tokens().await.unwrap(), 8192);
     assert_eq!(fault(ask(&Chat::Server(server("absent", CONTEXT)), "Hello", 3).await), ServerFault::NotFound);
+
+    fs::write(home.path().join("Modelfile"), format!("FROM starter\nTEMPLATE \"\"\"{OLLAMA_TEMPLATE}\"\"\"\n"))
+        .unwrap();
+    assert!(ollama(&["create", "tools"]).output().await.unwrap().status.success());
+    let chat = Chat::Server(server("tools", 512));
+    calls_a_tool(&chat).await;
+    uses_a_result(&chat).await;
+    assert!(chat.can_call_tools().await.unwrap(), "it refused a request with tools");
 }

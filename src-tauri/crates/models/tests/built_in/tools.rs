@@ -52,7 +52,8 @@ fn round(door: &str, result: &str) -> Round {
 async fn offer(chat: &Chat, rounds: &[Round], may_call: bool, max_tokens: usize) -> Reply {
     let parameters = json!({ "type": "object", "properties": { "door": { "type": "string" } } });
     let offered = [ToolSpec { name: "door_code", description: "Gives a door's code.", parameters }];
-    let (question, shown) = ([user("What is the code of the red door?")], watch::Sender::default());
+    let form = if may_call { "" } else { " Answer in one short sentence." };
+    let (question, shown) = ([user(&format!("What is the code of the red door?{form}"))], watch::Sender::default());
     let tools = Tools { offered: &offered, rounds, may_call };
     let reply = chat.generate_with_tools(&question, tools, greedy(max_tokens), &shown).await.unwrap();
     assert!(!reply.text.contains("tool_call") && shown.borrow().text == reply.text, "{}", reply.text);
