@@ -56,6 +56,8 @@ impl Person {
             subfolder: Some(folder.into()),
             password: None,
             encoding: None,
+            owner_column: None,
+            key_column: None,
         }
     }
 

@@ -11,6 +11,8 @@ export type OpenOperations = {
   lock_all: { request: LockAll; response: null };
   note_activity: { request: NoteActivity; response: null };
   rate_passphrase: { request: RatePassphrase; response: number };
+  describe_guest_mode: { request: DescribeGuestMode; response: GuestMode | null };
+  leave_guest_mode: { request: LeaveGuestMode; response: Handle };
   get_preferences: { request: GetPreferences; response: Preferences };
   set_preferences: { request: SetPreferences; response: null };
   list_models: { request: ListModels; response: Catalogue };
@@ -58,6 +60,14 @@ export type SessionOperations = {
   update_folder: { request: UpdateFolder; response: null };
   delete_folder: { request: DeleteFolder; response: null };
   search: { request: Search; response: SearchResults };
+  set_record_columns: { request: SetRecordColumns; response: RecordTable };
+  describe_records: { request: DescribeRecords; response: RecordTable };
+  query_records: { request: QueryRecords; response: Records };
+  issue_pass: { request: IssuePass; response: IssuedPass };
+  list_passes: { request: ListPasses; response: Array<Pass> };
+  revoke_pass: { request: RevokePass; response: null };
+  await_pass: { request: AwaitPass; response: null };
+  enter_guest_mode: { request: EnterGuestMode; response: null };
   ask: { request: Ask; response: Answer };
   retry_answer: { request: RetryAnswer; response: Answer };
   finish_turn: { request: FinishTurn; response: null };
@@ -175,6 +185,10 @@ unverified: Array<Span>,
  */
 reasoning: string, 
 /**
+ * The tools that the model called, in order.
+ */
+tools: Array<ToolUse>, 
+/**
  * Passages, memories or turns did not fit the model's context; `explain_answer` says which.
  */
 left_out: boolean, 
@@ -241,6 +255,10 @@ incomplete: boolean, };
  */
 export type AuditDetails = { 
 /**
+ * The pass under which a program or a guest acted for the member.
+ */
+pass: PassId | null, 
+/**
  * What narrowed a search, such as `rights` and `mode:keyword`.
  */
 filters: Array<string>, 
@@ -288,7 +306,8 @@ conversation: string | null,
 /**
  * The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
  * `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `rebuild_index`,
- * `backup_job`, `retention_job`, `move_in`, `lift_denial` or `read_diagnostics`.
+ * `backup_job`, `retention_job`, `move_in`, `lift_denial`, `read_diagnostics`,
+ * or `tool_` and the name of a tool.
  */
 operation: string, decision: Decision, 
 /**
@@ -308,6 +327,11 @@ export type AuditStatus = { warnings: Array<Warning>,
  * `null` while diagnostics are off.
  */
 diagnostics_until: Time | null, };
+
+/**
+ * Returns when a pass that this session issued has ended.
+ */
+export type AwaitPass = { pass: PassId, };
 
 /**
  * Writes the whole workspace to the picked file, encrypted, and verifies it. For administrators.
@@ -467,6 +491,11 @@ export type Code = "wrong_passphrase" | "locked" | "not_found" | "forbidden" | "
  * The colour that frames a workspace's window.
  */
 export type Colour = "teal" | "blue" | "violet" | "pink" | "red" | "amber" | "green" | "slate";
+
+/**
+ * How a cell is compared with a value: as numbers if the value is one, else as text in either case.
+ */
+export type Comparison = "equals" | "not_equals" | "contains" | "less" | "at_most" | "greater" | "at_least";
 
 /**
  * Changes what is given. For administrators.
@@ -660,9 +689,19 @@ export type DescribeBackups = Record<symbol, never>;
 export type DescribeDevice = Record<symbol, never>;
 
 /**
+ * Asks whether the window is a guest's.
+ */
+export type DescribeGuestMode = Record<symbol, never>;
+
+/**
  * Asks which chat model the workspace uses.
  */
 export type DescribeModel = Record<symbol, never>;
+
+/**
+ * Describes a table of records or, for an administrator, a document that could become one.
+ */
+export type DescribeRecords = { document: DocumentId, };
 
 /**
  * Asks for the policy, the hold and the warnings.
@@ -713,13 +752,17 @@ confidential: boolean,
  */
 right: Action, 
 /**
- * Like `bytes`, this is `null` without the right to read.
+ * Like `bytes`, this is `null` without the right to read all of it.
  */
 pages: number | null, bytes: number | null, 
 /**
  * Pages or attachments were left out of it; its revision says which.
  */
 incomplete: boolean, 
+/**
+ * It is a table of records; see `describe_records`.
+ */
+records: boolean, 
 /**
  * It follows a file in a watched folder.
  */
@@ -782,6 +825,13 @@ export type Effect = "allow" | "deny";
 export type Ending = "complete" | "stopped" | "length" | "passages";
 
 /**
+ * Hands the window to a guest, who can read and ask within `targets`, in temporary chats. Every other session
+ * ends as with `lock_all`, this one's handle is void, and the guest's takes its place among the app's sessions.
+ * Until `leave_guest_mode`, no other workspace is listed, and none can be made or unlocked.
+ */
+export type EnterGuestMode = { targets: Array<Target>, until: Time, };
+
+/**
  * Erases items for good, in the Trash or not. Under a hold, this and every other erasure fails with `held`.
  */
 export type EraseItems = { items: Array<Item>, 
@@ -807,7 +857,7 @@ name: string, };
 /**
  * Tells a window to look again. It carries no content.
  */
-export type Event = { "kind": "locked", workspace: WorkspaceId, } | { "kind": "changed", workspace: WorkspaceId, } | { "kind": "answered", workspace: WorkspaceId, };
+export type Event = { "kind": "locked", workspace: WorkspaceId, } | { "kind": "changed", workspace: WorkspaceId, } | { "kind": "answered", workspace: WorkspaceId, } | { "kind": "passes", workspace: WorkspaceId, };
 
 /**
  * Asks who can do what with a folder or document, and why.
@@ -976,6 +1026,15 @@ export type Group = { id: GroupId, name: string, members: Array<MemberId>, };
 export type GroupId = string;
 
 /**
+ * A guest's visit.
+ */
+export type GuestMode = { workspace: Workspace, until: Time, 
+/**
+ * The time is up, or the workspace has locked. There is no session then.
+ */
+ended: boolean, };
+
+/**
  * Stands for one unlock by one member. It lives only in memory, and prints as nothing.
  */
 export type Handle = string;
@@ -1057,6 +1116,41 @@ export type Imported = { imported: number,
 skipped: number, };
 
 /**
+ * Lets a program use folders or documents through `carrel mcp`, until a time or until this session locks. A pass
+ * never reaches more than the member may at that moment, nor their conversations or memories.
+ */
+export type IssuePass = { 
+/**
+ * What it is for, such as the program's name.
+ */
+name: string, 
+/**
+ * A folder takes in what inherits its grants: no confidential document, and no table with owners.
+ */
+targets: Array<Target>, 
+/**
+ * `discover`, `read` or `download`.
+ */
+action: Action, 
+/**
+ * At most 30 days away.
+ */
+until: Time, };
+
+/**
+ * A new pass.
+ */
+export type IssuedPass = { id: PassId, 
+/**
+ * Only its hash is kept, so this is the one time that it is shown.
+ */
+token: Secret, 
+/**
+ * JSON for an MCP client's settings. It holds the token.
+ */
+configuration: Secret, };
+
+/**
  * Something that can go to the Trash, be erased, or move.
  */
 export type Item = { "kind": "conversation", "id": ConversationId } | { "kind": "document", "id": DocumentId };
@@ -1075,6 +1169,11 @@ export type KnownCopy = { kind: CopyKind,
  * or original.
  */
 path: string | null, time: Time, };
+
+/**
+ * Ends guest mode with the passphrase of the member who began it, and starts a session of theirs.
+ */
+export type LeaveGuestMode = { passphrase: Secret, };
 
 /**
  * An item that is on its way out.
@@ -1153,6 +1252,11 @@ export type ListMemories = Record<symbol, never>;
  * Lists the catalogue.
  */
 export type ListModels = Record<symbol, never>;
+
+/**
+ * Lists the passes in force, newest first: everyone's for an administrator, else the member's own.
+ */
+export type ListPasses = Record<symbol, never>;
 
 /**
  * Lists the members and groups.
@@ -1283,6 +1387,10 @@ unverified: Array<Span>,
  */
 reasoning: string, 
 /**
+ * The tools that the model called, in order.
+ */
+tools: Array<ToolUse>, 
+/**
  * Passages, memories or turns did not fit the model's context; `explain_answer` says which.
  */
 left_out: boolean, 
@@ -1380,6 +1488,20 @@ export type PageText = {
 page: number | null, text: string, };
 
 /**
+ * A pass in force.
+ */
+export type Pass = { id: PassId, name: string, issuer: string, 
+/**
+ * The paths of its folders and the names of its documents, as far as the member may discover them.
+ */
+targets: Array<string>, action: Action, until: Time, uses: number, used_at: Time | null, };
+
+/**
+ * Names a pass. It is no secret, and opens nothing.
+ */
+export type PassId = string;
+
+/**
  * The members and groups, each by name.
  */
 export type People = { members: Array<Member>, groups: Array<Group>, };
@@ -1423,7 +1545,7 @@ folder: FolderId | null, };
 /**
  * News of a running operation, for its caller alone. None follows a lock.
  */
-export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
+export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
 
 /**
  * One piece of a prompt, or something that was left out of it.
@@ -1456,6 +1578,27 @@ export type PullModel = {
  * By default, the best that fits this computer.
  */
 name: ModelName | null, };
+
+/**
+ * Finds, counts and sums the rows of the current revision that the member may read.
+ */
+export type QueryRecords = { document: DocumentId, 
+/**
+ * Only rows with exactly this key, in either case.
+ */
+key: string | null, 
+/**
+ * At most 16, which must all hold.
+ */
+filters: Array<RecordFilter>, 
+/**
+ * The column to add up.
+ */
+sum: string | null, 
+/**
+ * How many rows to give: 100 by default, and at most 1,000.
+ */
+limit: number | null, offset: number | null, };
 
 /**
  * Estimates how hard a passphrase is to guess, from 0 (at once) to 4 (very hard).
@@ -1499,6 +1642,45 @@ derived: number | null, copies: Array<KnownCopy>,
  * False while another program's reading holds up the last step. Carrel finishes it at the next chance.
  */
 complete: boolean, };
+
+/**
+ * A condition on a row.
+ */
+export type RecordFilter = { column: string, comparison: Comparison, value: string, };
+
+/**
+ * A table, as the member may see it.
+ */
+export type RecordTable = { columns: Array<string>, owner_column: string | null, 
+/**
+ * `null` while it is a plain document.
+ */
+key_column: string | null, 
+/**
+ * The member reaches only their own rows.
+ */
+own_rows_only: boolean, 
+/**
+ * Owners that match no member, with the most rows first, and at most 100. For administrators.
+ */
+unmatched: Array<UnmatchedOwner>, };
+
+/**
+ * What a query of records found.
+ */
+export type Records = { columns: Array<string>, 
+/**
+ * In the file's order.
+ */
+rows: Array<Array<string>>, 
+/**
+ * Of all rows that match, like `sum`.
+ */
+count: number, sum: number | null, 
+/**
+ * How many of them have something other than a number in that column, and are left out of the sum.
+ */
+not_summed: number, };
 
 /**
  * Gives the holder of the recovery key a new passphrase, and starts a session.
@@ -1597,6 +1779,11 @@ export type Revision = { number: number, created_at: Time, format: string, bytes
  * What was left out of it, and why.
  */
 warnings: Array<string>, };
+
+/**
+ * Ends a pass at once.
+ */
+export type RevokePass = { pass: PassId, };
 
 /**
  * Who wrote a message.
@@ -1749,6 +1936,21 @@ export type SetHold = { held: boolean, };
 export type SetPreferences = { preferences: Preferences, };
 
 /**
+ * Makes a CSV file or sheet a table of records, as a new revision read from its original. Doing so again matches
+ * the owners to today's members. With neither column it is a plain document again. For administrators.
+ */
+export type SetRecordColumns = { document: DocumentId, 
+/**
+ * Its cells hold members' names. Each member then reaches their own rows. Only a rule on the document
+ * itself, not on its folder, gives a right to all of it.
+ */
+owner_column: string | null, 
+/**
+ * By default, the first column that is not the owners'.
+ */
+key_column: string | null, };
+
+/**
  * Replaces the policy. For administrators.
  */
 export type SetRetention = { policy: RetentionPolicy, };
@@ -1834,7 +2036,11 @@ subfolder: string | null, password: Secret | null,
 /**
  * The encoding of text files that are not Unicode, such as `windows-1252`.
  */
-encoding: string | null, };
+encoding: string | null, 
+/**
+ * Either makes each file a table of records, as `set_record_columns` does. For administrators.
+ */
+owner_column: string | null, key_column: string | null, };
 
 /**
  * Starts a job that makes the picked file, whatever its name, the next revision of a document.
@@ -1899,6 +2105,28 @@ export type Ticket = string;
 export type Time = string;
 
 /**
+ * What a model, or a program under a pass, can ask Carrel to do.
+ */
+export type Tool = "list_documents" | "search_documents" | "read_passage" | "query_records" | "search_history" | "get_original";
+
+/**
+ * A call that the model made on the way to an answer.
+ */
+export type ToolUse = { 
+/**
+ * `null` if it named no tool that there is.
+ */
+tool: Tool | null, 
+/**
+ * As the model wrote them, in JSON.
+ */
+arguments: string, 
+/**
+ * How many passages, rows, documents or messages it found.
+ */
+found: number, };
+
+/**
  * Puts conversations, and documents that the member manages, into the Trash. There they reach no search or
  * prompt, and are erased after 30 days.
  */
@@ -1918,6 +2146,15 @@ member: string | null, passphrase: Secret, };
  * `wrong_passphrase`, and the passphrase still works.
  */
 export type UnlockRemembered = { workspace: WorkspaceId, };
+
+/**
+ * A name in the owner column that no member has.
+ */
+export type UnmatchedOwner = { 
+/**
+ * Empty for rows without an owner.
+ */
+name: string, rows: number, };
 
 /**
  * Stops following a directory. Its documents stay. For administrators.

@@ -68,7 +68,15 @@ impl Workspace {
     /// Adds a file or a directory, and returns once it is found by keyword. `FinishJobs` then gives it vectors.
     pub async fn import(&self, path: PathBuf) -> Result<()> {
         let ticket = self.app.offer(vec![path]);
-        let request = StartImport { ticket, folder: None, subfolder: None, password: None, encoding: None };
+        let request = StartImport {
+            ticket,
+            folder: None,
+            subfolder: None,
+            password: None,
+            encoding: None,
+            owner_column: None,
+            key_column: None,
+        };
         let import = self.call(request).await?;
         self.call(FinishImport { import }).await?;
         let problems = self.call(ListImportFiles { import, problems_only: true }).await?;

@@ -25,13 +25,16 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 
 /// Aligned columns under a header, or `empty` without rows.
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>, empty: &str) -> String {
-    let rows: Vec<String> =
-        rows.into_iter().map(|row| row.map(|cell| cell.replace(['\t', '\n'], " ")).join("\t")).collect();
-    if rows.is_empty() {
-        return empty.into();
-    }
+    let rows: Vec<Vec<String>> = rows.into_iter().map(Vec::from).collect();
+    if rows.is_empty() { empty.into() } else { grid(&header.map(str::to_uppercase), &rows) }
+}
+
+/// The same for any number of columns.
+pub fn grid(header: &[String], rows: &[Vec<String>]) -> String {
+    let line = |cells: &[String]| Vec::from_iter(cells.iter().map(|cell| cell.replace(['\t', '\n'], " "))).join("\t");
+    let lines: Vec<String> = [header].into_iter().chain(rows.iter().map(Vec::as_slice)).map(line).collect();
     let mut table = TabWriter::new(Vec::new());
-    let written = write!(table, "{}\n{}", header.join("\t").to_uppercase(), rows.join("\n")).ok();
+    let written = write!(table, "{}", lines.join("\n")).ok();
     written.and_then(|()| String::from_utf8(table.into_inner().ok()?).ok()).unwrap_or_default()
 }
 

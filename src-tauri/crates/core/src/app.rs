@@ -13,6 +13,7 @@ use tokio::sync::{Notify, broadcast};
 use crate::api::{Event, Handle, Ticket, WorkspaceId};
 use crate::error::{Fault, Result};
 use crate::locking::Activity;
+use crate::passes::guest::Visit;
 use crate::session::{Session, locked};
 use crate::{Error, Operation, Sink};
 
@@ -59,6 +60,7 @@ struct Shared {
     events: broadcast::Sender<Event>,
     pulls_cancelled: Notify,
     activity: Activity,
+    visit: Mutex<Option<Visit>>,
 }
 
 impl App {
@@ -71,6 +73,7 @@ impl App {
             events: broadcast::Sender::new(1024),
             pulls_cancelled: Notify::new(),
             activity: Activity::default(),
+            visit: Mutex::default(),
         }))
     }
 
@@ -168,6 +171,19 @@ impl App {
         // Unused tickets hold paths, which may name the client.
         locked(&self.0.tickets).clear();
         self.announce(Event::Locked { workspace: session.workspace });
+    }
+
+    /// Whether the window is a guest's. It then shows no file dialog.
+    pub fn has_guest(&self) -> bool {
+        self.visit().is_some()
+    }
+
+    pub(crate) fn visit(&self) -> Option<Visit> {
+        locked(&self.0.visit).clone()
+    }
+
+    pub(crate) fn set_visit(&self, visit: Option<Visit>) {
+        *locked(&self.0.visit) = visit;
     }
 
     pub(crate) fn activity(&self) -> &Activity {

@@ -103,6 +103,7 @@ impl Call {
     /// If the write waited for a rotation that shut the member out, the session ends here.
     pub(crate) fn audit<T>(&self, result: &Result<T>, started: Instant) -> impl Future<Output = ()> + use<'_, T> {
         let mut details = std::mem::take(&mut *locked(&self.details));
+        details.pass = self.session.gate.pass();
         details.out_of_scope |= matches!(result, Err(Fault::NotFound { hidden: true, .. }));
         let code = result.as_ref().err().map(Fault::code);
         let denied = matches!(

@@ -29,6 +29,7 @@ macro_rules! operations {
             type Response = $open_response;
 
             async fn run(self, app: &$crate::App, _: Option<Handle>, sink: $crate::Sink) -> Result<Self::Response, $crate::Error> {
+                $crate::passes::guest::allow_without_session(app, Self::NAME)?;
                 let result = Box::pin($open_handler(app, self, sink)).await;
                 tracing::debug!(operation = Self::NAME, outcome = $crate::error::outcome(&result));
                 Ok(result?)
@@ -45,7 +46,11 @@ macro_rules! operations {
                 loop {
                     let call = $crate::call::Call::new(app, app.session(handle)?, Self::NAME, sink.clone());
                     let _working = call.session.working().await;
-                    let response = call.perform(Box::pin($handler(&call, self.clone()))).await?;
+                    let work = async {
+                        $crate::passes::guest::allow(&call.session, Self::NAME)?;
+                        Box::pin($handler(&call, self.clone())).await
+                    };
+                    let response = call.perform(work).await?;
                     // A response of no size holds nothing that a change of rights, or idle time, could take back.
                     let is_empty = size_of::<$response>() == 0;
                     if !is_empty && call.session.is_hidden() {

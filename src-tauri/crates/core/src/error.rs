@@ -42,6 +42,18 @@ pub enum Fault {
     Held,
     #[error("This workspace needs its passphrase.")]
     NeedsPassphrase,
+    #[error("The table has no such column. Its columns are: {0}.")]
+    NoColumn(String),
+    #[error("A guest cannot do that.")]
+    Guest,
+    /// The words are the same for a token that was never issued.
+    #[error(
+        "This pass is not in force. It has expired or been revoked, its workspace is locked, or its issuer has lost the right."
+    )]
+    NoPass,
+    /// From the session that holds a pass.
+    #[error("{message}")]
+    Relayed { code: Code, message: String },
     #[error("The other workspace is locked. Unlock it and try again.")]
     OtherLocked,
     /// The request is refused as it stands; the sentence says how to put it right.
@@ -63,7 +75,8 @@ pub enum Fault {
     Withdrawn,
     #[error("Nothing was exported, because your access to some of it changed meanwhile. Try again.")]
     ExportOvertaken,
-    #[error("The original could not be read again. {0}")]
+    /// A stored original that cannot be read as it is asked to be.
+    #[error("{0}")]
     Unreadable(String),
     #[error("The file could not be read: {0}")]
     Read(std::io::Error),
@@ -107,8 +120,10 @@ impl Fault {
             Self::Invalid(_) | Self::TooLong { .. } | Self::BadName(_) | Self::Malformed => Code::InvalidInput,
             Self::Vault(Vault::NameInUse | Vault::MalformedRecoveryKey) => Code::InvalidInput,
             Self::Drawing(_) | Self::Unreadable(_) | Self::Read(_) | Self::Exchange(_) => Code::InvalidInput,
-            Self::OtherLocked | Self::Vault(Vault::BackupUnderWay) => Code::InvalidInput,
+            Self::NoColumn(_) | Self::OtherLocked | Self::Vault(Vault::BackupUnderWay) => Code::InvalidInput,
             Self::Held => Code::Held,
+            Self::Guest | Self::NoPass => Code::Forbidden,
+            Self::Relayed { code, .. } => *code,
             Self::NeedsPassphrase => Code::WrongPassphrase,
             Self::Damaged { .. } | Self::Vault(Vault::DamagedBackup) => Code::Damaged,
             Self::Keychain(_) | Self::Vault(Vault::Backup(_) | Vault::Unwritable(_)) => Code::Storage,

@@ -28,11 +28,14 @@ mod memory;
 mod models;
 mod names;
 mod operations;
+mod passes;
 mod people;
 mod preferences;
 mod process;
+mod records;
 mod search;
 mod session;
+mod tools;
 mod workspaces;
 
 pub use app::{App, Config};
@@ -41,4 +44,6 @@ pub use dispatch::Operation;
 pub use error::Error;
 #[doc(hidden)]
 pub use operations::{SESSION_OPERATIONS, typescript};
+#[doc(hidden)]
+pub use passes::socket::{program_tools, use_pass};
 pub use process::{init_logging, serve_if_child};

@@ -4,7 +4,7 @@
 use crate::api::*;
 use crate::{
     answer, audit, backups, context, conversations, documents, erasure, exchange, imports, jobs, locking, memory,
-    models, names, people, preferences, search, workspaces,
+    models, names, passes, people, preferences, records, search, workspaces,
 };
 
 operations! {
@@ -19,6 +19,8 @@ operations! {
         lock_all: LockAll => () = locking::lock_all,
         note_activity: NoteActivity => () = locking::note_activity,
         rate_passphrase: RatePassphrase => u8 = names::rate_passphrase,
+        describe_guest_mode: DescribeGuestMode => Option<GuestMode> = passes::guest::describe,
+        leave_guest_mode: LeaveGuestMode => Handle = passes::guest::leave,
         get_preferences: GetPreferences => Preferences = preferences::get,
         set_preferences: SetPreferences => () = preferences::set,
         list_models: ListModels => Catalogue = models::files::list,
@@ -68,6 +70,15 @@ operations! {
         update_folder: UpdateFolder => () = documents::folders::update,
         delete_folder: DeleteFolder => () = documents::folders::delete,
         search: Search => SearchResults = search::search,
+        set_record_columns: SetRecordColumns => RecordTable = records::set_columns,
+        describe_records: DescribeRecords => RecordTable = records::describe,
+        query_records: QueryRecords => Records = records::query::query,
+
+        issue_pass: IssuePass => IssuedPass = passes::issue,
+        list_passes: ListPasses => Vec<Pass> = passes::list,
+        revoke_pass: RevokePass => () = passes::revoke,
+        await_pass: AwaitPass => () = passes::await_end,
+        enter_guest_mode: EnterGuestMode => () = passes::guest::enter,
 
         ask: Ask => Answer = answer::ask,
         retry_answer: RetryAnswer => Answer = answer::retry,

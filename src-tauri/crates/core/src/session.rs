@@ -1,20 +1,20 @@
 //! One unlock by one member, and all that goes when it ends.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use carrel_models::Worker;
-use tokio::sync::{Notify, RwLock, RwLockReadGuard};
+use tokio::sync::{Notify, OwnedRwLockReadGuard, RwLock, RwLockReadGuard};
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Gate;
 use crate::answer::Writing;
-use crate::api::{Handle, WorkspaceId};
+use crate::api::{Handle, PassId, WorkspaceId};
 use crate::call::Call;
 use crate::context::Carried;
 use crate::conversations::history::HistoryIndex;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::search::Projection;
 use crate::{App, Sink, background, jobs};
 
@@ -38,22 +38,17 @@ pub(crate) struct Session {
     pub upkeep_due: Notify,
     /// Its handle is void, and it lives on only to finish its work.
     hidden: AtomicBool,
-    work: RwLock<()>,
+    work: Arc<RwLock<()>>,
+    passes: Mutex<Vec<Weak<Self>>>,
 }
 
 impl Session {
-    /// Starts a session on an opened gate. `operation` names in the audit log how it was opened.
-    pub(crate) async fn start(
-        app: &App,
-        workspace: WorkspaceId,
-        gate: Gate,
-        operation: &'static str,
-    ) -> Result<Handle> {
-        let session = Arc::new(Self {
+    fn new(app: &App, workspace: WorkspaceId, gate: Gate, ended: CancellationToken) -> Arc<Self> {
+        Arc::new(Self {
             handle: Handle::random(),
             workspace,
             gate,
-            ended: CancellationToken::new(),
+            ended,
             worker: Arc::new(Worker::new(app.config().program.clone())),
             projection: Default::default(),
             writing: Writing::default(),
@@ -65,8 +60,32 @@ impl Session {
             jobs_due: Notify::new(),
             upkeep_due: Notify::new(),
             hidden: AtomicBool::new(false),
-            work: RwLock::default(),
-        });
+            work: Arc::default(),
+            passes: Mutex::default(),
+        })
+    }
+
+    /// A session for a pass that this one has issued. It has its own index and model worker, and ends with this one.
+    pub(crate) fn under(&self, app: &App, pass: PassId) -> Arc<Self> {
+        let session = Self::new(app, self.workspace, self.gate.under(pass), self.ended.child_token());
+        let mut passes = locked(&self.passes);
+        passes.retain(|other| other.strong_count() > 0);
+        passes.push(Arc::downgrade(&session));
+        session
+    }
+
+    pub(crate) fn passes(&self) -> Vec<Arc<Self>> {
+        locked(&self.passes).iter().filter_map(Weak::upgrade).collect()
+    }
+
+    /// Starts a session on an opened gate. `operation` names in the audit log how it was opened.
+    pub(crate) async fn start(
+        app: &App,
+        workspace: WorkspaceId,
+        gate: Gate,
+        operation: &'static str,
+    ) -> Result<Handle> {
+        let session = Self::new(app, workspace, gate, CancellationToken::new());
         app.admit(session.clone());
         let call = Call::new(app, session.clone(), operation, Sink::default());
         call.perform(async {
@@ -95,6 +114,11 @@ impl Session {
         self.work.read().await
     }
 
+    /// The same for work that outlasts the call which starts it.
+    pub(crate) fn begin_work(&self) -> Result<OwnedRwLockReadGuard<()>> {
+        self.work.clone().try_read_owned().map_err(|_| Fault::Locked)
+    }
+
     /// Waits for the work under way, and lets no more begin meanwhile.
     pub(crate) async fn until_at_rest(&self) {
         drop(self.work.write().await);
@@ -108,6 +132,9 @@ impl Session {
 
     /// Ends the model worker, and so its prompt cache, and drops the index and the keys.
     pub(crate) async fn close(&self) {
+        for pass in self.passes() {
+            Box::pin(pass.close()).await;
+        }
         self.worker.shut_down().await;
         *self.projection.lock().await = Projection::default();
         self.drop_derived().await;

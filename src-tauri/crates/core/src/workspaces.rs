@@ -54,6 +54,9 @@ pub(crate) fn shown(listing: Listing) -> Workspace {
 
 pub(crate) async fn list(app: &App, _: ListWorkspaces, _: Sink) -> Result<Vec<Workspace>> {
     let mut workspaces: Vec<Workspace> = app.vault().list()?.into_iter().map(shown).collect();
+    if let Some(visited) = app.visit().map(|visit| visit.workspace) {
+        workspaces.retain(|workspace| workspace.id == visited);
+    }
     workspaces.sort_by_cached_key(|workspace| (workspace.problem.is_some(), name_key(&workspace.name), workspace.id));
     Ok(workspaces)
 }
@@ -92,7 +95,8 @@ pub(crate) fn own(call: &Call) -> Workspace {
 }
 
 pub(crate) async fn describe(call: &Call, _: DescribeSession) -> Result<SessionInfo> {
-    let sql = "SELECT m.id, m.name, m.is_admin, m.id = w.recovery_member, m.must_change_passphrase
+    let sql = "SELECT m.id, iif(pass IS NULL, m.name, ''), me.is_admin, person IS w.recovery_member,
+                   m.must_change_passphrase AND pass IS NULL
                FROM me JOIN members m USING (id), workspace w";
     let (member, name, is_admin, holds_recovery_key, must_change_passphrase) =
         call.read().await?.query(sql).one().await?;

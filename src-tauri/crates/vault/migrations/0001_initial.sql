@@ -110,6 +110,9 @@ CREATE TABLE documents (
     updated_at INTEGER NOT NULL,
     -- Of an attachment, which is in the top folder only in name. No foreign key: its tombstone outlives this.
     conversation_id BLOB,
+    -- A table of records has a key column, and may have one that names each row's owner.
+    key_column TEXT,
+    owner_column TEXT,
     -- In the Trash it is deleted but not purged, and this is the state that it returns to.
     trashed_from TEXT,
     trashed_at INTEGER,
@@ -153,6 +156,9 @@ CREATE TABLE revisions (
     -- JSON lists of page numbers, and of sentences that say what was left out.
     unread_pages TEXT NOT NULL,
     warnings TEXT NOT NULL,
+    -- Of records. JSON lists of the columns' names, and of the owners that matched no member.
+    columns TEXT,
+    unmatched TEXT,
     -- The name that it was read under, whose extension may decide its format.
     file_name TEXT NOT NULL DEFAULT '',
     -- What opened it, kept for drawing its pages and for reading its next revision.
@@ -172,7 +178,7 @@ CREATE TABLE parts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     document_id BLOB NOT NULL REFERENCES documents,
     revision INTEGER NOT NULL,
-    -- No foreign key: the rows of a removed member must not become everyone's.
+    -- No foreign key: the rows of a removed member must not become everyone's. Empty for the rows of no member.
     owner_id BLOB,
     passage_count INTEGER NOT NULL,
     -- Its first `embedded` passages have vectors.
@@ -181,6 +187,7 @@ CREATE TABLE parts (
     stamp INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX parts_by_document ON parts (document_id, revision);
+CREATE INDEX parts_by_owner ON parts (owner_id, document_id) WHERE owner_id IS NOT NULL;
 CREATE INDEX parts_without_vectors ON parts (id) WHERE embedded < passage_count;
 
 CREATE TABLE pages (
@@ -207,6 +214,22 @@ CREATE TABLE passages (
     PRIMARY KEY (part_id, ordinal)
 ) STRICT;
 CREATE INDEX passages_by_digest ON passages (part_id, digest);
+
+-- The rows of the current revision of a table of records. Each is the passage of the same ordinal.
+CREATE TABLE records (
+    part_id INTEGER NOT NULL REFERENCES parts,
+    ordinal INTEGER NOT NULL,
+    -- Its place in the file.
+    position INTEGER NOT NULL,
+    -- As names are compared: NFKC, in lower case.
+    key TEXT NOT NULL,
+    -- JSON lists: the cells as they are written, as they are compared, and as numbers or null.
+    cells TEXT NOT NULL,
+    folded TEXT NOT NULL,
+    numbers TEXT NOT NULL,
+    PRIMARY KEY (part_id, ordinal)
+) STRICT;
+CREATE INDEX records_by_key ON records (key);
 
 -- These two are the stored form of the index, and can be rebuilt from the passages. Each blob begins with its
 -- part's id, as 8 little-endian bytes.
@@ -260,6 +283,8 @@ CREATE TABLE imports (
     folder_id BLOB NOT NULL,
     watch_id BLOB REFERENCES watches ON DELETE SET NULL,
     paused INTEGER NOT NULL DEFAULT 0,
+    key_column TEXT,
+    owner_column TEXT,
     -- How many passages its files have given so far.
     passages INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL
@@ -348,19 +373,29 @@ CREATE TABLE drafts (
 CREATE INDEX drafts_by_conversation ON drafts (conversation_id, member_id);
 
 -- Provenance. A set is the passages of one prompt, plus the sets of the derived text and memories in that prompt.
--- A memory's set has no conversation and inherits none: it lists all its passages itself.
+-- The set of a memory or a recalled message has no conversation: it lists all its passages itself.
 CREATE TABLE source_sets (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     member_id BLOB NOT NULL REFERENCES members ON DELETE CASCADE,
     conversation_id BLOB REFERENCES conversations ON DELETE CASCADE,
-    -- Its memory has been corrected or deleted.
+    -- The conversation of the message that it stands for, if a search of history brought that into another.
+    recalled BLOB,
+    -- Its memory has been corrected or deleted, or that conversation is gone.
     retired INTEGER NOT NULL DEFAULT 0,
     -- What `provenance.sql` made of it, and under which rights. It counts only while those hold.
     verdict INTEGER NOT NULL DEFAULT 0,
     judged TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX source_sets_by_conversation ON source_sets (conversation_id, member_id, judged);
+CREATE INDEX source_sets_by_recalled ON source_sets (recalled) WHERE recalled IS NOT NULL;
+CREATE TRIGGER a_deleted_conversation_is_not_recalled AFTER DELETE ON conversations
+    BEGIN UPDATE source_sets SET retired = 1 WHERE recalled = old.id; END;
+CREATE TRIGGER a_trashed_conversation_is_not_recalled AFTER UPDATE OF trashed_at ON conversations
+    BEGIN UPDATE source_sets SET retired = new.trashed_at IS NOT NULL WHERE recalled = new.id; END;
+CREATE TRIGGER recalled_update AFTER UPDATE OF retired ON source_sets WHEN new.recalled IS NOT NULL
+    BEGIN UPDATE workspace SET rights_revision = rights_revision + 1; END;
 
+-- An ordinal of 2^32 - 1 stands for the whole part, as behind a count or a sum.
 CREATE TABLE source_passages (
     set_id INTEGER NOT NULL REFERENCES source_sets ON DELETE CASCADE,
     part_id INTEGER NOT NULL REFERENCES parts,
@@ -401,6 +436,8 @@ CREATE TABLE messages (
     spans TEXT,
     text TEXT NOT NULL,
     reasoning TEXT NOT NULL DEFAULT '',
+    -- JSON of the tools that the model called, or empty.
+    tools TEXT NOT NULL DEFAULT '',
     -- Derived text always has provenance.
     CHECK ((role = 'assistant') = (set_id IS NOT NULL))
 ) STRICT;
@@ -478,6 +515,27 @@ CREATE INDEX jobs_by_document ON jobs (document_id);
 CREATE INDEX jobs_by_conversation ON jobs (conversation_id);
 CREATE INDEX jobs_by_import ON jobs (import_id);
 CREATE UNIQUE INDEX one_reader_for_an_import ON jobs (import_id) WHERE purpose = 'import';
+
+-- A pass lives in the session that issued it. The row of one whose process was killed opens nothing.
+CREATE TABLE passes (
+    id BLOB PRIMARY KEY,
+    member_id BLOB NOT NULL REFERENCES members ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    -- SHA-256. A guest's pass has no token.
+    token_hash BLOB,
+    action INTEGER NOT NULL CHECK (action BETWEEN 1 AND 3),
+    until INTEGER NOT NULL,
+    uses INTEGER NOT NULL DEFAULT 0,
+    used_at INTEGER,
+    created_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE pass_targets (
+    pass_id BLOB NOT NULL REFERENCES passes ON DELETE CASCADE,
+    -- A folder or a document.
+    id BLOB NOT NULL,
+    PRIMARY KEY (pass_id, id)
+) STRICT, WITHOUT ROWID;
 
 -- The files outside the workspace that are known to hold something of it, for receipts.
 CREATE TABLE copies (

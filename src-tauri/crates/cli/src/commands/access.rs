@@ -64,7 +64,7 @@ fn who(text: &str) -> Result<Who, &'static str> {
     }
 }
 
-fn what(text: &str) -> Result<What, &'static str> {
+pub fn what(text: &str) -> Result<What, &'static str> {
     match text.split_once(':') {
         Some(("folder", path)) if !path.trim().is_empty() => Ok(What::Folder(path.into())),
         Some(("document", id)) => id.parse().map(What::Document).map_err(|_| "give the id from `carrel document list`"),
@@ -82,7 +82,7 @@ impl Who {
 }
 
 impl What {
-    async fn find(&self, client: &Client) -> Result<Target> {
+    pub async fn find(&self, client: &Client) -> Result<Target> {
         match self {
             Self::Folder(path) => folder::find(client, path).await.map(Target::Folder),
             Self::Document(id) => Ok(Target::Document(*id)),

@@ -6,6 +6,7 @@ use carrel_core::api::*;
 use clap::Args;
 
 use super::import::finish;
+use super::records::Columns;
 use crate::client::Client;
 use crate::failure::Result;
 use crate::secrets;
@@ -19,6 +20,8 @@ pub struct Command {
     folder: Option<String>,
     #[command(flatten)]
     hints: Hints,
+    #[command(flatten)]
+    columns: Columns,
 }
 
 #[derive(Args)]
@@ -40,8 +43,9 @@ impl Hints {
 impl Command {
     pub async fn run(self, client: &Client) -> Result<()> {
         let (ticket, password) = (client.app.offer(self.paths), self.hints.password()?);
+        let (Columns { owner_column, key_column }, encoding) = (self.columns, self.hints.encoding);
         let request =
-            StartImport { ticket, folder: None, subfolder: self.folder, password, encoding: self.hints.encoding };
+            StartImport { ticket, folder: None, subfolder: self.folder, password, encoding, owner_column, key_column };
         finish(client, &[client.call(request).await?]).await
     }
 }

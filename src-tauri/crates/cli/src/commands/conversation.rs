@@ -6,7 +6,7 @@ use clap::Subcommand;
 use super::{context, exchange, trash};
 use crate::client::Client;
 use crate::failure::Result;
-use crate::output::{confirm, flags, local_time, source, table};
+use crate::output::{confirm, flags, local_time, source, table, word};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -67,8 +67,11 @@ pub fn remarks(message: &Message) -> String {
         let quote = if message.ending == Some(Ending::Passages) { String::new() } else { format!(": “{quote}”") };
         format!("[{}] {}{quote}", citation.number, source(&citation.name, citation.page))
     });
+    let tools = message.tools.iter().map(|used| {
+        format!("Tool: {} {} (found {})", used.tool.map_or("unknown".into(), word), used.arguments, used.found)
+    });
     let lines: Vec<String> =
-        sources.chain(message.notices().map(String::from)).map(|line| format!("  {line}\n")).collect();
+        tools.chain(sources).chain(message.notices().map(String::from)).map(|line| format!("  {line}\n")).collect();
     if lines.is_empty() { String::new() } else { format!("\n{}", lines.concat()) }
 }
 

@@ -11,10 +11,13 @@ mod document;
 mod exchange;
 mod folder;
 mod import;
+mod mcp;
 mod memory;
 mod model;
 mod moving;
+mod pass;
 mod people;
+mod records;
 mod retention;
 mod search;
 mod trash;
@@ -51,6 +54,9 @@ pub enum Command {
     Folder(folder::Command),
     /// Find passages
     Search(search::Command),
+    /// Look up, count and sum the rows of tables
+    #[command(subcommand)]
+    Records(records::Command),
     /// Ask a question, and get an answer with citations
     Ask(ask::Command),
     /// List, read, search, export, import and delete your conversations
@@ -76,6 +82,11 @@ pub enum Command {
     /// Say who can do what with a folder or document
     #[command(subcommand)]
     Access(access::Command),
+    /// Let a program use some folders or documents for a while
+    #[command(subcommand)]
+    Pass(pass::Command),
+    /// Serve the tools of a pass to an MCP client, on standard input and output
+    Mcp(mcp::Command),
     /// Read the audit log and its warnings
     Audit(audit::Command),
 }
@@ -100,6 +111,9 @@ impl Command {
             Self::Member(command) => command.run(client).await,
             Self::Group(command) => command.run(client).await,
             Self::Access(command) => command.run(client).await,
+            Self::Records(command) => command.run(client).await,
+            Self::Pass(command) => command.run(client).await,
+            Self::Mcp(command) => command.run().await,
             Self::Audit(command) => command.run(client).await,
         }
     }

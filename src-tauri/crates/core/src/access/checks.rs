@@ -121,6 +121,11 @@ impl Scope<'_> {
         Fault::NotFound { what, hidden }
     }
 
+    /// Each member's id under their name as it is compared, for matching the owners of rows.
+    pub(crate) async fn members_by_name(&mut self) -> Result<std::collections::HashMap<String, MemberId>> {
+        Ok(self.query("SELECT name_key, id FROM main.members").all().await?.into_iter().collect())
+    }
+
     /// What another member may do with `target`, decided just as it is for them. For administrators.
     pub(crate) async fn right_of(&mut self, member: MemberId, target: Target) -> Result<Option<Action>> {
         self.require_admin()?;

@@ -1,5 +1,7 @@
 //! The only holder of an unlocked database. It knows whose session this is, and checks that at each use.
 
+use std::sync::Arc;
+
 use carrel_vault::{Database, KeyPair, Vault};
 
 use uuid::Uuid;
@@ -7,14 +9,16 @@ use uuid::Uuid;
 use super::scope::Link;
 use super::temporary::Unsaved;
 use super::{Credentials, Scope};
-use crate::api::{MemberId, Time, WorkspaceId};
+use crate::api::{MemberId, PassId, Time, WorkspaceId};
 use crate::error::{Fault, Result};
 use crate::session::locked;
 
 /// A member's way into a workspace's database.
 pub struct Gate {
-    pub(super) database: Database,
+    /// Shared with the gates of its passes.
+    pub(super) database: Arc<Database>,
     pub(super) member: MemberId,
+    pub(super) pass: Option<PassId>,
     epoch: i64,
     /// Names the session in the leases of its jobs, and in its temporary chats.
     pub(super) session: Uuid,
@@ -34,7 +38,31 @@ impl Gate {
             .fetch_optional(&mut *database.read().await?)
             .await?;
         let (member, epoch) = found.ok_or(carrel_vault::Error::KeyRetired)?;
-        Ok(Self { database, member, epoch, session: Uuid::new_v4(), unsaved: Unsaved::default() })
+        Ok(Self {
+            database: database.into(),
+            member,
+            pass: None,
+            epoch,
+            session: Uuid::new_v4(),
+            unsaved: Unsaved::default(),
+        })
+    }
+
+    /// A gate that reaches what a pass of this member's does, for as long as both last.
+    pub(crate) fn under(&self, pass: PassId) -> Self {
+        let (database, session) = (self.database.clone(), Uuid::new_v4());
+        Self {
+            database,
+            member: self.member,
+            pass: Some(pass),
+            epoch: self.epoch,
+            session,
+            unsaved: Unsaved::default(),
+        }
+    }
+
+    pub(crate) fn pass(&self) -> Option<PassId> {
+        self.pass
     }
 
     /// Gives the holder of the recovery key, and nobody else, new credentials.
@@ -78,25 +106,21 @@ impl Gate {
 
     /// The epoch ends a session whose member was suspended and let back in between two of its calls.
     async fn scope<'a>(&'a self, mut link: Link<'a>) -> Result<Scope<'a>> {
-        let sql =
-            "SELECT is_admin, rights_revision FROM members m, workspace WHERE m.id = ? AND epoch = ? AND NOT suspended";
-        let found = sqlx::query_as(sql).bind(self.member).bind(self.epoch).fetch_optional(link.connection()).await?;
+        let now = Time::now();
+        let sql = "SELECT is_admin AND ?3 IS NULL, rights_revision FROM members m, workspace
+                   WHERE m.id = ?1 AND epoch = ?2 AND NOT suspended
+                       AND (?3 IS NULL OR EXISTS (SELECT 1 FROM passes WHERE id = ?3 AND until > ?4))";
+        let live = sqlx::query_as(sql).bind(self.member).bind(self.epoch).bind(self.pass).bind(now);
+        let found = live.fetch_optional(link.connection()).await?;
         let (is_admin, rights) = found.ok_or(Fault::Locked)?;
-        Ok(Scope {
-            gate: self,
-            link,
-            member: self.member,
-            is_admin,
-            rights,
-            now: Time::now(),
-            conversation: None,
-            temporary: None,
-        })
+        Ok(Scope { gate: self, link, member: self.member, is_admin, rights, now, conversation: None, temporary: None })
     }
 
     pub(crate) async fn close(&self) {
         locked(&self.unsaved).clear();
-        self.database.close().await;
+        if self.pass.is_none() {
+            self.database.close().await;
+        }
     }
 }
 

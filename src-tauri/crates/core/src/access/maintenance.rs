@@ -13,6 +13,7 @@ const ERASE_CONTENT: &[&str] = &[
     "DELETE FROM spare_vectors WHERE document_id = ?",
     "DELETE FROM part_vectors WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM part_terms WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
+    "DELETE FROM records WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM passages WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM pages WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM revisions WHERE document_id = ?",
@@ -31,14 +32,21 @@ pub(super) const DERIVED: &str = "WITH RECURSIVE derived (id) AS (
 const ERASE_DERIVED: &[&str] = &[
     "DELETE FROM citations WHERE message_id IN (SELECT id FROM messages WHERE set_id IN derived)",
     "DELETE FROM message_terms WHERE number IN (SELECT number FROM messages WHERE set_id IN derived)",
-    "UPDATE messages SET text = '', reasoning = '', spans = NULL, grounding = NULL, ending = NULL WHERE set_id IN derived",
+    "UPDATE messages SET text = '', reasoning = '', tools = '', spans = NULL, grounding = NULL, ending = NULL WHERE set_id IN derived",
     "UPDATE summaries SET text = '' WHERE set_id IN derived",
     "UPDATE memories SET text = '' WHERE set_id IN derived",
 ];
 
 impl Gate {
-    /// Frees the jobs of a session that has ended, for the next one, and drops the rows of its temporary chats.
+    /// Frees the jobs of a session that has ended, for the next one, and drops the rows of its temporary chats
+    /// and of its pass.
     pub(crate) async fn tidy(&self) -> Result<()> {
+        if let Some(pass) = self.pass {
+            let mut transaction = self.database.write().await?;
+            let sql = "DELETE FROM passes WHERE id = ? OR until < unixepoch() * 1000";
+            sqlx::query(sql).bind(pass).execute(&mut *transaction).await?;
+            transaction.commit().await?;
+        }
         let sql = "SELECT EXISTS (SELECT 1 FROM jobs WHERE leased_by = ?1) OR EXISTS (SELECT 1 FROM conversations WHERE session = ?1)";
         if sqlx::query_scalar(sql).bind(self.session).fetch_one(&mut *self.database.read().await?).await? {
             let mut transaction = self.database.write().await?;

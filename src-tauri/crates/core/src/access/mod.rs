@@ -54,7 +54,7 @@ pub(crate) use checks::{Permitted, Revisions};
 pub(crate) use expiry::{DAY, TRASH, WARNING};
 pub(crate) use founding::Credentials;
 pub use gate::Gate;
-pub(crate) use provenance::{PassageKey, SourceSet};
+pub(crate) use provenance::{PassageKey, SourceSet, WHOLE_PART};
 pub(crate) use recording::Record;
 pub(crate) use repair::Health;
 pub use scope::{Query, Scope};

@@ -1,7 +1,7 @@
 //! Source sets: recording what stood behind a prompt, and judging what has become of it.
 
 use super::Scope;
-use crate::api::Standing;
+use crate::api::{MessageId, Standing};
 use crate::error::{Fault, Result};
 
 macro_rules! with_verdicts {
@@ -18,12 +18,15 @@ pub(crate) struct SourceSet(i64);
 /// A passage, by its part and its place in it.
 pub(crate) type PassageKey = (i64, u32);
 
+/// In place of an ordinal: all of the part, so that any new revision counts as a change.
+pub(crate) const WHOLE_PART: u32 = u32::MAX;
+
 impl Scope<'_> {
     /// Whether the sets of the entered conversation and of the member's memories were judged under today's rights.
     pub(crate) async fn is_judged(&mut self) -> Result<bool> {
         // Two ranges, as an index cannot serve `<>`.
         let sql = "SELECT NOT EXISTS (
-                       SELECT 1 FROM (SELECT id FROM entered UNION ALL SELECT NULL) c, me, moment
+                       SELECT 1 FROM (SELECT id FROM entered UNION ALL SELECT NULL FROM me WHERE pass IS NULL) c, me, moment
                        WHERE EXISTS (SELECT 1 FROM main.source_sets WHERE conversation_id IS c.id AND member_id = me.id AND judged < mark)
                            OR EXISTS (SELECT 1 FROM main.source_sets WHERE conversation_id IS c.id AND member_id = me.id AND judged > mark))";
         Ok(self.query(sql).one::<(bool,)>().await?.0)
@@ -62,8 +65,8 @@ impl Scope<'_> {
         let sql = "INSERT INTO source_sets (member_id, conversation_id, judged) SELECT member_id, id, mark FROM entered, moment
                    RETURNING id";
         let (set,): (SourceSet,) = self.query(sql).one().await?;
-        let sql = "INSERT INTO source_passages SELECT ?, p.part_id, p.ordinal
-                   FROM json_each(?) key CROSS JOIN passages p ON p.part_id = key.value ->> 0 AND p.ordinal = key.value ->> 1
+        let sql = "INSERT INTO source_passages SELECT ?, p.part_id, key.value ->> 1 FROM json_each(?) key
+                   CROSS JOIN passages p ON p.part_id = key.value ->> 0 AND p.ordinal = (key.value ->> 1) % 0xffffffff
                    WHERE p.is_searched";
         let mut recorded = self.query(sql).bind(set).bind(serde_json::to_string(passages)?).run().await?;
         let sql = "INSERT INTO source_links (set_id, inherited_id) SELECT ?, s.id
@@ -84,6 +87,28 @@ impl Scope<'_> {
                    SELECT ?, s.part_id, s.ordinal FROM behind CROSS JOIN main.source_passages s ON s.set_id = behind.id";
         self.query(sql).bind(from).bind(set).run().await?;
         Ok(set)
+    }
+
+    /// A set under which a message of the entered conversation can go into a prompt of another, if it may be used.
+    /// It has the passages and memories behind the message, and lasts no longer than its conversation.
+    pub(crate) async fn recall_sources(&mut self, message: MessageId) -> Result<Option<SourceSet>> {
+        let usable = self.query("SELECT set_id FROM messages WHERE id = ? AND is_usable").bind(message);
+        let Some((from,)) = usable.optional().await? else { return Ok(None) };
+        let set = self.copy_sources(from).await?;
+        self.query("UPDATE source_sets SET recalled = (SELECT id FROM entered) WHERE id = ?").bind(set).run().await?;
+        let sql = ", behind (id) AS (
+                       VALUES (?) UNION SELECT l.inherited_id FROM behind CROSS JOIN main.source_links l ON l.set_id = behind.id
+                   )
+                   INSERT INTO source_links (set_id, inherited_id)
+                   SELECT ?, s.id FROM behind CROSS JOIN main.source_sets s ON s.id = behind.id WHERE s.conversation_id IS NULL";
+        self.query(sql).bind(from).bind(set).run().await?;
+        Ok(Some(set))
+    }
+
+    /// Whether the entered conversation's choice of sources takes in all passages of `set`.
+    pub(crate) async fn are_chosen(&mut self, set: SourceSet) -> Result<bool> {
+        let sql = "SELECT NOT EXISTS (SELECT 1 FROM source_passages WHERE set_id = ? AND NOT is_chosen)";
+        Ok(self.query(sql).bind(set).one::<(bool,)>().await?.0)
     }
 
     /// Fails unless text made from `set` may go into a prompt.

@@ -5,7 +5,7 @@
 , focus AS MATERIALIZED (
     SELECT id, retired FROM main.source_sets WHERE conversation_id = (SELECT id FROM entered)
     UNION ALL
-    SELECT id, retired FROM main.source_sets WHERE conversation_id IS NULL AND member_id = (SELECT id FROM me)
+    SELECT id, retired FROM main.source_sets WHERE conversation_id IS NULL AND member_id = (SELECT person FROM me)
     UNION ALL
     -- A search of history looks at every conversation.
     SELECT s.id, s.retired FROM conversations c CROSS JOIN main.source_sets s ON s.conversation_id = c.id WHERE ?

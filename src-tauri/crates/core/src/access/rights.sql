@@ -4,14 +4,20 @@
 --
 -- Levels: 0 nothing, 1 discover, 2 read, 3 download, 4 manage.
 WITH RECURSIVE
-asker (id, now, session, conversation) AS (VALUES (?, ?, ?, ?)),
+asker (id, now, session, conversation, pass) AS (VALUES (?, ?, ?, ?, ?)),
 
--- No row for a member who is suspended or gone, and so no row anywhere below.
+-- No row for a member who is suspended or gone, or for a pass that has ended, and so no row anywhere below.
+-- Under a pass they reach documents as far as they do themselves, but are no administrator and no `person`: nothing
+-- of their own is in reach.
 me AS MATERIALIZED (
-    SELECT m.id, m.is_admin, a.now, a.session, a.conversation,
+    SELECT m.id, a.now, a.session, a.conversation, a.pass, coalesce(p.action, 4) AS most,
+        m.is_admin AS manages_all, m.is_admin AND a.pass IS NULL AS is_admin, iif(a.pass IS NULL, m.id, NULL) AS person,
         coalesce((SELECT chooses FROM main.conversations WHERE id = a.conversation), 0) AS chooses
     FROM asker a JOIN main.members m ON m.id = a.id AND NOT m.suspended
+    LEFT JOIN main.passes p ON p.id = a.pass AND p.member_id = m.id AND p.until > a.now
+    WHERE a.pass IS p.id
 ),
+passed AS NOT MATERIALIZED (SELECT id FROM main.pass_targets WHERE pass_id = (SELECT pass FROM me)),
 
 -- Whatever could change a right. As time passes `next_expiry`, that moves on to the one after.
 moment AS MATERIALIZED (
@@ -43,6 +49,7 @@ tree AS NOT MATERIALIZED (
     SELECT f.*,
         (SELECT coalesce(max(allows), 0) FROM inherited WHERE folder_id = f.id) AS allows,
         (SELECT coalesce(min(ceiling), 4) FROM inherited WHERE folder_id = f.id) AS ceiling,
+        EXISTS (SELECT 1 FROM main.lineage l CROSS JOIN passed p ON p.id = l.ancestor_id WHERE l.folder_id = f.id) AS is_passed,
         (SELECT max(holds_for_review) FROM above WHERE folder_id = f.id) AS held,
         (
             SELECT coalesce(group_concat(name, '/' ORDER BY distance DESC), '')
@@ -51,21 +58,29 @@ tree AS NOT MATERIALIZED (
     FROM main.folders f
 ),
 rated_folders AS NOT MATERIALIZED (
-    SELECT t.*, min(t.ceiling, iif(me.is_admin, 4, t.allows)) AS right_level FROM tree t CROSS JOIN me
+    SELECT t.*, min(t.ceiling, iif(me.manages_all, 4, t.allows), iif(me.pass IS NULL OR t.is_passed, me.most, 0)) AS right_level
+    FROM tree t CROSS JOIN me
 ),
 
--- A confidential document inherits denials but no grant. Tombstones are rated like any other document. No rule
--- reaches an attachment: it is for whoever attached it.
+-- A confidential document, and a table whose rows have owners, inherits denials but no grant and no pass. Owning
+-- rows grants `read`, but not on the whole. Tombstones are rated like any other document. No rule reaches an
+-- attachment: it is for whoever attached it.
 rated AS NOT MATERIALIZED (
     SELECT d.*, t.path AS folder,
-        iif(d.conversation_id IS NOT NULL, iif(d.added_by = me.id, 3, 0), min(
+        iif(d.conversation_id IS NOT NULL, iif(d.added_by = me.person, 3, 0), min(
             t.ceiling,
             (SELECT coalesce(min(ceiling), 4) FROM my_rules WHERE document_id = d.id),
-            iif(me.is_admin, 4, max(
-                iif(d.confidential, 0, t.allows),
+            iif(me.manages_all, 4, max(
+                iif(d.owner_column IS NULL, iif(d.confidential, 0, t.allows),
+                    2 * EXISTS (SELECT 1 FROM main.parts WHERE owner_id = me.id AND document_id = d.id)),
                 (SELECT coalesce(max(allows), 0) FROM my_rules WHERE document_id = d.id)
+            )),
+            iif(me.pass IS NULL, 4, me.most * (
+                EXISTS (SELECT 1 FROM passed WHERE id = d.id) OR t.is_passed AND NOT d.confidential AND d.owner_column IS NULL
             ))
         )) AS level,
+        iif(d.owner_column IS NULL OR me.manages_all, 1, EXISTS (SELECT 1 FROM my_rules WHERE document_id = d.id AND allows >= 2))
+            AS is_whole,
         coalesce(d.conversation_id = me.conversation, 0) AS is_attached_here,
         NOT me.chooses OR d.conversation_id IS me.conversation OR d.conversation_id IS NULL AND (
             EXISTS (SELECT 1 FROM main.chosen_sources WHERE conversation_id = me.conversation AND id = d.id)
@@ -79,11 +94,16 @@ rated AS NOT MATERIALIZED (
 documents AS NOT MATERIALIZED (SELECT * FROM rated WHERE level >= iif(state = 'awaiting_review', 4, 1)),
 
 -- Discovering something shows the names of the folders above it. Everyone sees the top folder.
+singled_out (folder_id, document_id) AS MATERIALIZED (
+    SELECT folder_id, document_id FROM my_rules
+    UNION ALL SELECT id, id FROM passed
+    UNION ALL SELECT NULL, document_id FROM main.parts WHERE owner_id = (SELECT id FROM me)
+),
 named AS MATERIALIZED (
     SELECT ancestor_id FROM main.lineage WHERE folder_id IN (
-        SELECT f.id FROM my_rules r CROSS JOIN rated_folders f ON f.id = r.folder_id WHERE f.right_level >= 1
+        SELECT f.id FROM singled_out r CROSS JOIN rated_folders f ON f.id = r.folder_id WHERE f.right_level >= 1
         UNION
-        SELECT d.folder_id FROM my_rules r CROSS JOIN documents d ON d.id = r.document_id WHERE d.state <> 'deleted'
+        SELECT d.folder_id FROM singled_out r CROSS JOIN documents d ON d.id = r.document_id WHERE d.state <> 'deleted'
     )
 ),
 folders AS NOT MATERIALIZED (
@@ -94,16 +114,21 @@ lineage AS NOT MATERIALIZED (SELECT l.* FROM main.lineage l JOIN folders f ON f.
 
 -- Text needs `read`, and an original `download`. A deleted document has neither, in the Trash or before its purge.
 readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= 2 AND state <> 'deleted'),
+-- Whoever reaches only their own rows learns nothing of the file.
 revisions AS NOT MATERIALIZED (
-    SELECT r.*, d.level, r.number = d.revision AS is_current, r.unread_pages = '[]' AND r.warnings = '[]' AS is_complete
-    FROM main.revisions r JOIN readable d ON d.id = r.document_id
+    SELECT r.id, r.document_id, r.number, r.format, r.page_count, r.unread_pages, r.columns, r.created_at, d.level,
+        r.number = d.revision AS is_current, r.unread_pages = '[]' AND (r.warnings = '[]' OR NOT d.is_whole) AS is_complete,
+        iif(d.is_whole, r.bytes, 0) AS bytes, iif(d.is_whole, r.warnings, '[]') AS warnings,
+        iif(me.is_admin, r.unmatched, NULL) AS unmatched, r.sha256, r.text_digest, r.file_name, r.password, r.encoding
+    FROM main.revisions r JOIN readable d ON d.id = r.document_id CROSS JOIN me
 ),
 originals AS NOT MATERIALIZED (
     SELECT o.* FROM main.originals o JOIN revisions r ON r.id = o.revision_id WHERE r.level >= 3
 ),
 -- A PDF's pages may be drawn for whoever may read them. These bytes go to the child that draws, and no further.
 drawable AS NOT MATERIALIZED (
-    SELECT o.*, r.password FROM main.originals o JOIN revisions r ON r.id = o.revision_id WHERE r.format = 'pdf'
+    SELECT o.*, r.password FROM main.originals o JOIN revisions r ON r.id = o.revision_id
+    WHERE r.format = 'pdf' AND EXISTS (SELECT 1 FROM documents WHERE id = r.document_id AND is_whole)
 ),
 -- The index may hold a part that a search, in this conversation or in none, leaves out.
 parts AS NOT MATERIALIZED (
@@ -112,11 +137,19 @@ parts AS NOT MATERIALIZED (
         p.revision = d.revision AND d.state = 'active' AND iif(d.conversation_id IS NULL, d.is_chosen, d.is_attached_here)
             AS is_searched
     FROM main.parts p JOIN readable d ON d.id = p.document_id
+    WHERE d.is_whole OR p.owner_id = (SELECT id FROM me)
 ),
 pages AS NOT MATERIALIZED (SELECT x.* FROM main.pages x JOIN parts p ON p.id = x.part_id),
 passages AS NOT MATERIALIZED (
     SELECT x.*, p.document_id, p.revision, p.name, p.is_current, p.is_searched
     FROM main.passages x JOIN parts p ON p.id = x.part_id
+),
+-- The same rows twice, since the order of the join decides whether a key or a document is looked up first.
+records AS NOT MATERIALIZED (
+    SELECT x.*, p.document_id, p.is_current, p.is_searched FROM main.records x CROSS JOIN parts p ON p.id = x.part_id
+),
+records_of_parts AS NOT MATERIALIZED (
+    SELECT x.*, p.document_id, p.is_current FROM parts p CROSS JOIN main.records x ON x.part_id = p.id
 ),
 part_terms AS NOT MATERIALIZED (SELECT x.* FROM main.part_terms x JOIN parts p ON p.id = x.part_id),
 part_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.part_vectors x JOIN parts p ON p.id = x.part_id),
@@ -124,7 +157,7 @@ part_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.part_vectors x JOIN parts
 spare_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.spare_vectors x JOIN readable d ON d.id = x.document_id),
 
 -- An import names its actor's own files, and is theirs alone.
-imports AS NOT MATERIALIZED (SELECT * FROM main.imports WHERE actor_id = (SELECT id FROM me)),
+imports AS NOT MATERIALIZED (SELECT * FROM main.imports WHERE actor_id = (SELECT person FROM me)),
 import_files AS NOT MATERIALIZED (SELECT f.* FROM main.import_files f JOIN imports i ON i.id = f.import_id),
 -- Readable parts whose vectors are due.
 unembedded AS NOT MATERIALIZED (
@@ -137,13 +170,13 @@ unembedded AS NOT MATERIALIZED (
 -- conversation that the scope has entered.
 conversations_with_trash AS NOT MATERIALIZED (
     SELECT *, EXISTS (SELECT 1 FROM main.summaries WHERE conversation_id = c.id) AS is_summarised FROM main.conversations c
-    WHERE member_id = (SELECT id FROM me) AND (session IS NULL OR session = (SELECT session FROM me))
+    WHERE member_id = (SELECT id FROM me) AND iif(session IS NULL, (SELECT pass IS NULL FROM me), session = (SELECT session FROM me))
 ),
 conversations AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL),
 entered AS MATERIALIZED (SELECT * FROM conversations WHERE id = (SELECT conversation FROM me)),
 chosen_sources AS NOT MATERIALIZED (SELECT * FROM main.chosen_sources WHERE conversation_id = (SELECT id FROM entered)),
 drafts AS NOT MATERIALIZED (
-    SELECT rowid AS row, * FROM main.drafts WHERE member_id = (SELECT id FROM me) AND conversation_id IS (SELECT id FROM entered)
+    SELECT rowid AS row, * FROM main.drafts WHERE member_id = (SELECT person FROM me) AND conversation_id IS (SELECT id FROM entered)
 ),
 
 -- Provenance. Standing: 0 current, 1 changed, 2 removed, 3 withheld, 4 erased.
@@ -162,7 +195,7 @@ source_passages AS NOT MATERIALIZED (
                     WHERE used.part_id = s.part_id AND used.ordinal = s.ordinal AND latest.owner_id IS p.owner_id
                 )
             END
-            FROM documents d WHERE d.id = p.document_id AND d.level >= 2
+            FROM documents d WHERE d.id = p.document_id AND d.level >= 2 AND (d.is_whole OR p.owner_id = own.member_id)
         ), 3) AS standing
     FROM main.source_passages s
     CROSS JOIN main.source_sets own ON own.id = s.set_id
@@ -174,7 +207,8 @@ source_sets AS NOT MATERIALIZED (
     SELECT id, iif(judged = (SELECT mark FROM moment), max(verdict - 1, 0), 3) AS standing,
         judged = (SELECT mark FROM moment) AND verdict = 0 AS is_usable
     FROM main.source_sets
-    WHERE member_id = (SELECT id FROM me) AND coalesce(conversation_id = (SELECT id FROM entered), conversation_id IS NULL)
+    WHERE member_id = (SELECT id FROM me)
+        AND iif(conversation_id IS NULL, (SELECT pass IS NULL FROM me), conversation_id = (SELECT id FROM entered))
 ),
 source_links AS NOT MATERIALIZED (SELECT l.* FROM main.source_links l JOIN source_sets s ON s.id = l.set_id),
 manifests AS NOT MATERIALIZED (SELECT x.* FROM main.manifests x JOIN source_sets s ON s.id = x.set_id),
@@ -187,6 +221,7 @@ messages AS NOT MATERIALIZED (
         role = 'user' OR EXISTS (SELECT 1 FROM source_sets WHERE id = set_id AND is_usable) AS is_usable,
         iif(standing < 3, text, '') AS text,
         iif(standing < 3, reasoning, '') AS reasoning,
+        iif(standing < 3, tools, '') AS tools,
         iif(standing < 3, spans, NULL) AS spans,
         iif(standing < 3, grounding, NULL) AS grounding,
         iif(standing < 3, ending, NULL) AS ending,
@@ -239,14 +274,20 @@ watched_files AS NOT MATERIALIZED (
 ),
 jobs AS NOT MATERIALIZED (
     SELECT j.*, coalesce((SELECT paused FROM main.imports WHERE id = j.import_id), 0) AS is_paused
-    FROM main.jobs j CROSS JOIN me WHERE j.actor_id = me.id OR (me.is_admin AND j.conversation_id IS NULL)
+    FROM main.jobs j CROSS JOIN me WHERE j.actor_id = me.person OR (me.is_admin AND j.conversation_id IS NULL)
 ),
 backups AS NOT MATERIALIZED (
     SELECT id, directory || name AS path, time, scheduled FROM main.copies
     WHERE item IS NULL AND time IS NOT NULL AND (SELECT is_admin FROM me)
 ),
-copies AS NOT MATERIALIZED (SELECT * FROM main.copies WHERE member_id = (SELECT id FROM me)),
-receipts AS NOT MATERIALIZED (SELECT r.* FROM main.receipts r CROSS JOIN me WHERE coalesce(r.member_id = me.id, me.is_admin)),
+copies AS NOT MATERIALIZED (SELECT * FROM main.copies WHERE member_id = (SELECT person FROM me)),
+receipts AS NOT MATERIALIZED (
+    SELECT r.* FROM main.receipts r CROSS JOIN me WHERE iif(r.member_id IS NULL, me.is_admin, r.member_id = me.person)
+),
+passes AS NOT MATERIALIZED (
+    SELECT p.* FROM main.passes p CROSS JOIN me WHERE me.is_admin OR p.member_id = me.person OR p.id = me.pass
+),
+pass_targets AS NOT MATERIALIZED (SELECT t.* FROM main.pass_targets t JOIN passes p ON p.id = t.pass_id),
 audit AS NOT MATERIALIZED (
     SELECT a.number, a.time, a.request, a.member_id, a.conversation, a.operation, a.decision, a.outcome,
         a.duration_ms,
@@ -254,5 +295,5 @@ audit AS NOT MATERIALIZED (
         CASE WHEN NOT me.is_admin THEN NULL
             WHEN a.member_id = me.id THEN json_remove(a.details, '$.out_of_scope')
             ELSE a.details END AS details
-    FROM main.audit a CROSS JOIN me WHERE me.is_admin OR (a.member_id = me.id AND a.operation <> 'purge_job')
+    FROM main.audit a CROSS JOIN me WHERE me.is_admin OR (a.member_id = me.person AND a.operation <> 'purge_job')
 )

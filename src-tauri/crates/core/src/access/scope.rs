@@ -50,7 +50,7 @@ impl Scope<'_> {
 
     pub(super) fn query_as_member(&mut self, member: MemberId, sql: &'static str) -> Query<'_> {
         let query = Query { connection: self.link.connection(), sql, arguments: Ok(SqliteArguments::default()) };
-        query.bind(member).bind(self.now).bind(self.gate.session).bind(self.conversation)
+        query.bind(member).bind(self.now).bind(self.gate.session).bind(self.conversation).bind(self.gate.pass)
     }
 
     pub(crate) fn member(&self) -> MemberId {

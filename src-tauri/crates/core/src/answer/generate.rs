@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use carrel_models::{Finish, Message, Options, Partial};
+use carrel_models::{Finish, Message, Options, Partial, ToolCall, Tools};
 use tokio::sync::watch;
 
 use super::sentences::{draft, without_markers};
 use super::writing::Turn;
 use crate::access::SourceSet;
-use crate::api::{ConversationId, Ending, Progress};
+use crate::api::{ConversationId, Ending, Progress, ToolUse};
 use crate::background::PULSE;
 use crate::call::Call;
 use crate::context::Budget;
@@ -26,11 +26,21 @@ pub(super) struct Written {
     pub text: String,
     pub reasoning: String,
     pub ending: Ending,
+    /// The tools that it asks for, in place of an answer.
+    pub calls: Vec<ToolCall>,
+    /// Those that were called on the way.
+    pub used: Vec<ToolUse>,
 }
 
 impl Written {
     pub(super) fn by_no_model() -> Self {
-        Self { text: String::new(), reasoning: String::new(), ending: Ending::Passages }
+        Self {
+            text: String::new(),
+            reasoning: String::new(),
+            ending: Ending::Passages,
+            calls: Vec::new(),
+            used: Vec::new(),
+        }
     }
 }
 
@@ -38,7 +48,7 @@ pub(super) async fn answer(
     call: &Call,
     turn: &Turn<'_>,
     budget: &Budget,
-    messages: &[Message],
+    (messages, tools): (&[Message], Option<Tools<'_>>),
     sources: SourceSet,
     is_again: bool,
 ) -> Result<Written> {
@@ -47,11 +57,19 @@ pub(super) async fn answer(
     let (sender, shown) = watch::channel(Partial::default());
     let show = |Partial { text, reasoning }| turn.show(sources, Progress::Answer { text: draft(&text), reasoning });
     call.read_in(turn.conversation).await?.require_usable(sources).await?;
+    let (may_call, mut calls) = (tools.as_ref().is_some_and(|tools| tools.may_call), Vec::new());
+    let replying = async {
+        match tools {
+            Some(tools) => budget.model.chat.generate_with_tools(messages, tools, options, &sender).await,
+            None => budget.model.chat.generate(messages, options, &sender).await,
+        }
+    };
     let (Partial { text, reasoning }, ending) = tokio::select! {
         fault = relay(call, (turn.conversation, sources), shown.clone(), show) => return Err(fault),
         () = turn.stopped.cancelled() => (shown.borrow().clone(), Ending::Stopped),
-        reply = budget.model.chat.generate(messages, options, &sender) => {
+        reply = replying => {
             let reply = reply?;
+            calls.extend(reply.calls.into_iter().filter(|_| may_call));
             call.diagnose("cached_tokens", reply.cached_tokens as f64);
             let ending = if reply.finish == Finish::Length { Ending::Length } else { Ending::Complete };
             (Partial { text: reply.text, reasoning: reply.reasoning }, ending)
@@ -59,8 +77,8 @@ pub(super) async fn answer(
     };
     match (text.trim(), ending) {
         ("", Ending::Stopped) => Err(Fault::Cancelled),
-        ("", _) => Err(Fault::EmptyReply),
-        (text, _) => Ok(Written { text: text.into(), reasoning, ending }),
+        ("", _) if calls.is_empty() => Err(Fault::EmptyReply),
+        (text, _) => Ok(Written { text: text.into(), reasoning, ending, calls, used: Vec::new() }),
     }
 }
 

@@ -5,6 +5,7 @@ mod follow_up;
 pub(crate) mod generate;
 mod record;
 mod relevance;
+mod rounds;
 mod sentences;
 mod whole;
 mod writing;
@@ -13,7 +14,7 @@ use std::time::Duration;
 
 pub(crate) use attribute::facts_stand_in;
 pub(crate) use record::Question;
-pub(crate) use relevance::Evidence;
+pub(crate) use relevance::{Evidence, bears};
 pub(crate) use sentences::{sentences, without_markers};
 pub(crate) use writing::Writing;
 
@@ -65,23 +66,21 @@ struct Prepared {
 }
 
 async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Answer> {
-    let (budget, prepared) = turn.unless_stopped(prepare_for_model(call, question)).await?;
-    let Prepared { prompt, sources, mut evidence, reach, revisions } = prepared;
-    call.diagnose("context_tokens", prompt.manifest.context_tokens as f64);
-    call.diagnose("prompt_tokens", prompt.manifest.prompt_tokens as f64);
+    let (budget, mut prepared) = turn.unless_stopped(prepare_for_model(call, question)).await?;
+    call.diagnose("context_tokens", prepared.prompt.manifest.context_tokens as f64);
+    call.diagnose("prompt_tokens", prepared.prompt.manifest.prompt_tokens as f64);
+    let mut written = match &budget {
+        Some(budget) => call.stage("generate", rounds::answer(call, turn, budget, question, &mut prepared)).await?,
+        None => Written::by_no_model(),
+    };
 
-    let (written, attributed) = match &budget {
-        Some(budget) => {
-            let writing = generate::answer(call, turn, budget, &prompt.messages, sources, question.is_answered);
-            let mut written = call.stage("generate", writing).await?;
-            if question.read_all.is_some() {
-                evidence = whole::evidence(call, question, &reach, &mut written.text).await?;
-            }
-            let attributed =
-                call.stage("attribute", attribute::run(call, &reach, &written.text, question, &evidence)).await?;
-            (written, attributed)
-        }
-        None => (Written::by_no_model(), Attributed::listing(&evidence)),
+    let Prepared { prompt, sources, mut evidence, reach, revisions } = prepared;
+    if question.read_all.is_some() {
+        evidence = whole::evidence(call, question, &reach, &mut written.text).await?;
+    }
+    let attributed = match budget {
+        Some(_) => call.stage("attribute", attribute::run(call, &reach, &written.text, question, &evidence)).await?,
+        None => Attributed::listing(&evidence),
     };
     search::note_sources(call, &evidence.passages);
 
@@ -145,6 +144,7 @@ async fn prepare(call: &Call, budget: Option<&Budget>, question: &Question, revi
         scope.commit().await.map(|()| sources)
     };
     let sources = call.stage("provenance", recording).await?;
+    // Already here, so that the entry of an answer that fails names what the model was sent.
     search::note_sources(call, &evidence.passages);
     Ok(Prepared { prompt, sources, evidence, reach, revisions: Some(revisions) })
 }

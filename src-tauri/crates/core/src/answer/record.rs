@@ -88,12 +88,14 @@ pub(super) async fn answer(
     scope.require_readable(sources).await?;
     prompt.manifest.store(&mut scope, sources).await?;
     let (id, text, reasoning) = (MessageId::random(), scope.keep(&answer.text), scope.keep(&written.reasoning));
-    let sql = "INSERT INTO messages (id, parent_id, set_id, grounding, ending, left_out, spans, text, reasoning,
+    let tools =
+        if written.used.is_empty() { String::new() } else { scope.keep(&serde_json::to_string(&written.used)?) };
+    let sql = "INSERT INTO messages (id, parent_id, set_id, grounding, ending, left_out, spans, text, reasoning, tools,
                                      role, conversation_id, created_at)
-               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, 'assistant', entered.id, now FROM entered, me RETURNING number";
+               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'assistant', entered.id, now FROM entered, me RETURNING number";
     let values = scope.query(sql).bind(id).bind(question.id).bind(sources).bind(answer.grounding).bind(written.ending);
     let values = values.bind(prompt.left_out).bind(serde_json::to_string(&answer.spans)?);
-    let (number,) = values.bind(text).bind(reasoning).one().await?;
+    let (number,) = values.bind(text).bind(reasoning).bind(tools).one().await?;
     if !scope.is_temporary() {
         history::store_terms(&mut scope, number, &answer.text).await?;
     }

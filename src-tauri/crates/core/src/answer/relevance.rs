@@ -10,6 +10,7 @@ use crate::call::Call;
 use crate::context::{history, wording};
 use crate::error::Result;
 use crate::memory::proposal;
+use crate::records::named;
 use crate::search::{self, Passage, Reach};
 
 /// From here a passage bears on the question.
@@ -45,7 +46,35 @@ impl Evidence {
         Self { passages, bearing, unless_backed }
     }
 
+    /// The rows whose keys the question names, and then what a search finds.
     pub(super) async fn gather(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Self> {
+        let searched = Self::search(call, reach, question, terse).await?;
+        let rows = named::rows(call, question.conversation, &question.text).await?;
+        if rows.is_empty() {
+            return Ok(searched);
+        }
+        // Other rows of the same table would only be mistaken for the one that was asked for.
+        let others = searched.passages.into_iter().zip(searched.bearing);
+        let others: Vec<_> =
+            others.filter(|(passage, _)| rows.iter().all(|row| row.document != passage.document)).collect();
+        Ok(Self::of(rows.into_iter().map(|row| (row, true)).chain(others)))
+    }
+
+    /// Adds a passage that a tool has found, and gives its number in the prompt.
+    pub(super) fn add(&mut self, passage: Passage, bears: bool) -> usize {
+        let at = self.passages.iter().position(|known| known.key() == passage.key()).unwrap_or_else(|| {
+            self.passages.push(passage);
+            self.bearing.push(false);
+            self.passages.len() - 1
+        });
+        self.bearing[at] |= bears;
+        if bears && self.unless_backed == Grounding::Unrelated {
+            self.unless_backed = Grounding::Unbacked;
+        }
+        at + 1
+    }
+
+    async fn search(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Self> {
         let kind = follow_up::kind(&question.text);
         if kind == Kind::SmallTalk || (kind == Kind::AboutUs && question.parent.is_some()) || reach.is_nothing() {
             return Ok(Self { unless_backed: Grounding::General, ..Self::of([]) });
@@ -117,6 +146,15 @@ impl Found {
     }
 }
 
+fn relevance(passage: &Passage, share: f32) -> f32 {
+    passage.hit.cosine.unwrap_or(UNKNOWN_COSINE) + share / 2.0
+}
+
+/// Whether a passage bears on the query that found it.
+pub(crate) fn bears(view: &carrel_index::View<'_>, query: &str, passage: &Passage) -> bool {
+    relevance(passage, view.share(query, &passage.whole())) >= BEARS
+}
+
 /// The passages that are worth sending. For a follow-up, the query mostly repeats the turn before, so more are
 /// looked at, and those with the follow-up's `own_words` go first.
 async fn find(call: &Call, reach: &Reach, query: &str, own_words: Option<&str>, terse: bool) -> Result<Vec<Found>> {
@@ -127,8 +165,7 @@ async fn find(call: &Call, reach: &Reach, query: &str, own_words: Option<&str>, 
     let view = projection.view(reach);
     let weigh = |passage: Passage| {
         let own = own_words.map_or(0.0, |words| view.share(words, &passage.whole()));
-        let relevance =
-            passage.hit.cosine.unwrap_or(UNKNOWN_COSINE) + view.share(query, &passage.whole()).max(own) / 2.0;
+        let relevance = relevance(&passage, view.share(query, &passage.whole()).max(own));
         let bears = relevance >= BEARS;
         Found { score: passage.hit.score + own, relevance, bears, holds_own_words: bears && own >= 0.5, passage }
     };

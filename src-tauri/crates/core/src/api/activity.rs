@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{DocumentId, MemberId, Time};
+use super::{DocumentId, MemberId, PassId, Time};
 
 data! {
     /// Whether an operation was let through.
@@ -39,7 +39,8 @@ data! {
         pub conversation: Option<String>,
         /// The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
         /// `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `rebuild_index`,
-        /// `backup_job`, `retention_job`, `move_in`, `lift_denial` or `read_diagnostics`.
+        /// `backup_job`, `retention_job`, `move_in`, `lift_denial`, `read_diagnostics`,
+        /// or `tool_` and the name of a tool.
         pub operation: String,
         pub decision: Decision,
         /// `ok`, the code of the error, or `unfinished` for a change that is under way or was killed.
@@ -53,6 +54,8 @@ data! {
     #[derive(Default)]
     #[serde(default)]
     pub struct AuditDetails {
+        /// The pass under which a program or a guest acted for the member.
+        pub pass: Option<PassId>,
         /// What narrowed a search, such as `rights` and `mode:keyword`.
         pub filters: Vec<String>,
         /// The documents that were read or changed.

@@ -1,6 +1,6 @@
 //! Conversations, their messages and their citations.
 
-use super::{Attachment, ConversationId, DocumentId, Memory, MessageId, Sources, Span, Time};
+use super::{Attachment, ConversationId, DocumentId, Memory, MessageId, Sources, Span, Time, ToolUse};
 
 data! {
     /// A conversation in the history.
@@ -173,6 +173,8 @@ data! {
         pub unverified: Vec<Span>,
         /// What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
         pub reasoning: String,
+        /// The tools that the model called, in order.
+        pub tools: Vec<ToolUse>,
         /// Passages, memories or turns did not fit the model's context; `explain_answer` says which.
         pub left_out: bool,
         /// This question asked to read all of this document.

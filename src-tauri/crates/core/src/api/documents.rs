@@ -31,11 +31,13 @@ data! {
         pub confidential: bool,
         /// The most that the member may do with it.
         pub right: Action,
-        /// Like `bytes`, this is `null` without the right to read.
+        /// Like `bytes`, this is `null` without the right to read all of it.
         pub pages: Option<u32>,
         pub bytes: Option<i64>,
         /// Pages or attachments were left out of it; its revision says which.
         pub incomplete: bool,
+        /// It is a table of records; see `describe_records`.
+        pub records: bool,
         /// It follows a file in a watched folder.
         pub watched: bool,
         /// It is found by keyword, but not yet by meaning.

@@ -14,6 +14,9 @@ data! {
         pub password: Option<Secret>,
         /// The encoding of text files that are not Unicode, such as `windows-1252`.
         pub encoding: Option<String>,
+        /// Either makes each file a table of records, as `set_record_columns` does. For administrators.
+        pub owner_column: Option<String>,
+        pub key_column: Option<String>,
     }
 
     /// Starts a job that makes the picked file, whatever its name, the next revision of a document.

@@ -31,6 +31,7 @@ data! {
     pub struct IssuePass {
         /// What it is for, such as the program's name.
         pub name: String,
+        /// A folder takes in what inherits its grants: no confidential document, and no table with owners.
         pub targets: Vec<Target>,
         /// `discover`, `read` or `download`.
         pub action: Action,
@@ -75,7 +76,7 @@ data! {
 
     /// Hands the window to a guest, who can read and ask within `targets`, in temporary chats. Every other session
     /// ends as with `lock_all`, this one's handle is void, and the guest's takes its place among the app's sessions.
-    /// Until `leave_guest_mode`, no workspace can be listed, made or unlocked.
+    /// Until `leave_guest_mode`, no other workspace is listed, and none can be made or unlocked.
     pub struct EnterGuestMode {
         pub targets: Vec<Target>,
         pub until: Time,

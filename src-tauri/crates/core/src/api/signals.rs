@@ -1,6 +1,6 @@
 //! What Carrel says besides an operation's result: progress, events and errors.
 
-use super::{ConversationId, DownloadStage, ModelName, WorkspaceId};
+use super::{ConversationId, DownloadStage, ModelName, ToolUse, WorkspaceId};
 
 data! {
     /// News of a running operation, for its caller alone. None follows a lock.
@@ -10,6 +10,8 @@ data! {
         Asked { conversation: ConversationId },
         /// The whole answer so far, without citations. If the operation then fails, it is void.
         Answer { text: String, reasoning: String },
+        /// The model has called a tool. What it wrote before is void.
+        Tool { used: ToolUse },
         /// Older turns are being summarised, before the question can be answered.
         Summarising { done: u32, total: u32 },
         /// `done` of `total` pieces of a whole document have been read.
@@ -36,6 +38,8 @@ data! {
         Changed { workspace: WorkspaceId },
         /// An answer ended, in whichever view it was asked, or a title, summary or proposed memory has arrived.
         Answered { workspace: WorkspaceId },
+        /// A pass of this app has been issued or used, or has ended.
+        Passes { workspace: WorkspaceId },
     }
 
     /// The stable part of an error.

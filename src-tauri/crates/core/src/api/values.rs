@@ -61,6 +61,8 @@ ids! {
     MessageId,
     /// Names a memory.
     MemoryId,
+    /// Names a pass. It is no secret, and opens nothing.
+    PassId,
     /// Stands, for one use, for files that the user picked or dropped. The page never names a path.
     Ticket,
 }

@@ -21,7 +21,11 @@ pub(crate) async fn save(call: &Call, request: SaveDraft) -> Result<()> {
     let mut scope = call.write_in(request.conversation).await?;
     clear(&mut scope).await?;
     if !request.text.is_empty() && !scope.is_temporary() {
-        scope.query("INSERT INTO drafts SELECT id, conversation, ? FROM me").bind(request.text).run().await?;
+        scope
+            .query("INSERT INTO drafts SELECT id, conversation, ? FROM me WHERE pass IS NULL")
+            .bind(request.text)
+            .run()
+            .await?;
     }
     scope.commit().await
 }

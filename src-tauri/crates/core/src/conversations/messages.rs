@@ -30,6 +30,7 @@ struct MessageRow {
     ending: Option<Ending>,
     spans: Option<String>,
     reasoning: String,
+    tools: String,
     left_out: bool,
     read_all: Option<DocumentId>,
     /// JSON.
@@ -125,6 +126,7 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
             row.spans.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
         scope.recall(&mut row.text);
         scope.recall(&mut row.reasoning);
+        scope.recall(&mut row.tools);
         let message = Message {
             id: row.id,
             role: row.role,
@@ -138,6 +140,7 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
             markers,
             unverified,
             reasoning: row.reasoning,
+            tools: if row.tools.is_empty() { Vec::new() } else { serde_json::from_str(&row.tools)? },
             left_out: row.left_out,
             read_all: row.read_all,
             alternatives: serde_json::from_str(&row.alternatives)?,

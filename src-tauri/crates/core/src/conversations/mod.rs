@@ -32,7 +32,7 @@ pub(crate) async fn list(call: &Call, request: ListConversations) -> Result<Vec<
 
 pub(crate) async fn insert(scope: &mut Scope<'_>, id: ConversationId, temporary: bool) -> Result<()> {
     let sql = "INSERT INTO conversations (id, session, title, member_id, created_at, updated_at)
-               SELECT ?, iif(?, session, NULL), '', id, now, now FROM me";
+               SELECT ?, iif(? OR pass IS NOT NULL, session, NULL), '', id, now, now FROM me";
     scope.query(sql).bind(id).bind(temporary).run().await.map(drop)
 }
 

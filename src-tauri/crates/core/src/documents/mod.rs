@@ -13,7 +13,8 @@ pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Docu
     let sql = r#"SELECT d.id, d.name, d.folder, d.folder_id, d.revision, d.state, d.confidential, d.level AS "right",
             d.updated_at,
             (SELECT page_count FROM revisions WHERE document_id = d.id AND is_current) AS pages,
-            (SELECT bytes FROM revisions WHERE document_id = d.id AND is_current) AS bytes,
+            (SELECT bytes FROM revisions WHERE document_id = d.id AND is_current AND d.is_whole) AS bytes,
+            d.key_column IS NOT NULL AND d.level >= 2 AS records,
             EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND NOT is_complete) AS incomplete,
             EXISTS (SELECT 1 FROM watched_files WHERE document_id = d.id) AS watched,
             EXISTS (SELECT 1 FROM parts WHERE document_id = d.id AND is_searched AND embedded < passage_count) AS indexing

@@ -28,6 +28,7 @@ async fn authorise(call: &Call, item: Item, to: Handle, folder: Option<FolderId>
     drop(scope);
 
     let session = call.app.session(Some(to)).map_err(|_| Fault::OtherLocked)?;
+    crate::passes::guest::allow(&session, "move_in")?;
     if session.workspace == call.session.workspace {
         return Err(Fault::Invalid("It is in that workspace already. Choose another."));
     }

@@ -7,6 +7,7 @@ use secrecy::ExposeSecret;
 
 use super::files::{self, Contents, Refusal};
 use super::store::Revision;
+use super::tables::Columns;
 use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
@@ -63,7 +64,8 @@ async fn parse(call: &Call, path: PathBuf, request: &AttachFiles) -> Result<Resu
         Err(refusal) => return Ok(Err(refusal)),
     };
     let password = request.password.as_ref().map(|password| password.0.expose_secret().to_owned());
-    Revision::read(call, Source { name, bytes, password, encoding: request.encoding.clone() }).await
+    let source = Source { name, bytes, password, encoding: request.encoding.clone() };
+    Ok(Revision::read(call, source, &Columns::default()).await?.map_err(|(refusal, _)| refusal))
 }
 
 /// Attaches it to the entered conversation.

@@ -6,7 +6,8 @@ use std::time::Instant;
 use carrel_extract::Source;
 
 use super::files::{self, Contents, Refusal};
-use super::store::{self, Revision};
+use super::store::{self, Current, Revision};
+use super::tables::Columns;
 use super::{paths, watches};
 use crate::access::{Permitted, Scope};
 use crate::api::*;
@@ -27,6 +28,8 @@ pub(super) struct Waiting {
     watch_id: Option<WatchId>,
     password: Option<String>,
     encoding: Option<String>,
+    #[sqlx(flatten)]
+    columns: Columns,
 }
 
 /// A file that is ready to be stored.
@@ -36,6 +39,8 @@ struct Parsed {
     sha256: Vec<u8>,
     /// `None` if these bytes are the current revision already.
     revision: Option<Revision>,
+    /// Those that its document had as it was parsed.
+    columns_before: Columns,
 }
 
 pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
@@ -70,7 +75,7 @@ async fn claim(scope: &mut Scope<'_>, file: &Waiting, started: Instant) -> Resul
 
 /// The inner error is the file's own.
 async fn attempt(call: &Call, file: &Waiting, started: Instant) -> Result<Result<(), Refusal>> {
-    let Parsed { name, source, sha256, revision } = match parse(call, file).await? {
+    let Parsed { name, source, sha256, revision, columns_before } = match parse(call, file).await? {
         Ok(parsed) => parsed,
         Err(refusal) => return Ok(Err(refusal)),
     };
@@ -80,6 +85,15 @@ async fn attempt(call: &Call, file: &Waiting, started: Instant) -> Result<Result
         return Ok(Ok(()));
     }
     let existing = existing(&mut scope, file, &source).await?;
+    if let Some(document) = &existing
+        && store::current(&mut scope, document.id).await?.columns != columns_before
+    {
+        // Stored as it was read, rows could lose their owners. It stays waiting, and is parsed at its next turn.
+        return Ok(Ok(()));
+    }
+    if file.columns.are_named() {
+        scope.require_admin()?;
+    }
     let (id, status) = match (&existing, &revision) {
         (Some(document), None) => (document.id, FileStatus::Unchanged),
         (Some(document), Some(_)) => (store::next_revision(&mut scope, document).await?, FileStatus::Updated),
@@ -117,35 +131,38 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
         None => None,
     };
     drop(scope);
+    let columns_before = current.as_ref().map(|current| current.columns.clone()).unwrap_or_default();
+    // A table keeps its owners unless it is told others.
+    let columns = Columns {
+        owner_column: file.columns.owner_column.clone().or(columns_before.owner_column.clone()),
+        key_column: file.columns.key_column.clone().or(columns_before.key_column.clone()),
+    };
     let is_same = current.as_ref().is_some_and(|current| current.sha256 == sha256);
-    // The same bytes may read differently in another encoding, or now that Tesseract is there.
-    if is_same && file.encoding.is_none() && current.as_ref().is_some_and(|current| current.is_complete) {
-        return Ok(Ok(Parsed { name, source, sha256, revision: None }));
+    // The same bytes may read differently in another encoding, with other members, or now that Tesseract is there.
+    let may_differ = file.encoding.is_some() || columns.are_named();
+    if is_same && !may_differ && current.as_ref().is_some_and(|current| current.is_complete) {
+        return Ok(Ok(Parsed { name, source, sha256, revision: None, columns_before }));
     }
 
-    let mut input = Source { name, bytes, password: file.password.clone(), encoding: file.encoding.clone() };
-    let program = &call.app.config().program;
-    let mut extracted = carrel_extract::extract(program, &input).await;
+    let input = Source { name: name.clone(), bytes, password: file.password.clone(), encoding: file.encoding.clone() };
     // What opened the revision before is tried only when the file asks for it.
-    if let (Err(error), Some(current)) = (&extracted, &current) {
-        let before = (input.password.clone(), input.encoding.clone());
-        match error.code() {
-            carrel_extract::Cause::NeedsPassword => input.password = input.password.or(current.password.clone()),
-            carrel_extract::Cause::Encoding => input.encoding = input.encoding.or(current.encoding.clone()),
-            _ => {}
+    let read = match (Revision::read(call, input, &columns).await?, &current) {
+        (Err((Refusal { code: FileFault::NeedsPassword, .. }, input)), Some(Current { password: Some(known), .. }))
+            if input.password.is_none() =>
+        {
+            Revision::read(call, Source { password: Some(known.clone()), ..input }, &columns).await?
         }
-        if (&before.0, &before.1) != (&input.password, &input.encoding) {
-            extracted = carrel_extract::extract(program, &input).await;
+        (Err((Refusal { code: FileFault::Encoding, .. }, input)), Some(Current { encoding: Some(known), .. }))
+            if input.encoding.is_none() =>
+        {
+            Revision::read(call, Source { encoding: Some(known.clone()), ..input }, &columns).await?
         }
-    }
-    let extracted = match extracted {
-        Ok(extracted) => extracted,
-        Err(error) => return Ok(Err(error.into())),
+        (read, _) => read,
     };
-    let (name, digest) = (input.name.clone(), sha256.clone());
-    let revision = tokio::task::spawn_blocking(move || Revision::prepare(input, digest, extracted)).await?;
-    let reads_the_same = is_same && current.is_some_and(|current| current.text_digest == revision.text_digest());
-    Ok(Ok(Parsed { name, source, sha256, revision: (!reads_the_same).then_some(revision) }))
+    Ok(read.map_err(|(refusal, _)| refusal).map(|revision| {
+        let reads_the_same = is_same && current.is_some_and(|current| current.text_digest == revision.text_digest());
+        Parsed { name, source, sha256, revision: (!reads_the_same).then_some(revision), columns_before }
+    }))
 }
 
 /// The document that the file would revise. One that is hidden from the member is never touched.

@@ -8,6 +8,7 @@ mod report;
 mod run;
 mod store;
 pub(crate) mod stored_files;
+pub(crate) mod tables;
 pub(crate) mod watches;
 
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ pub(crate) use run::{finish, run_all};
 use secrecy::ExposeSecret;
 
 use self::files::Found;
+use self::tables::Columns;
 use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
@@ -51,6 +53,7 @@ impl Entry {
 struct Hints {
     password: Option<Secret>,
     encoding: Option<String>,
+    columns: Columns,
 }
 
 impl Hints {
@@ -70,8 +73,10 @@ struct NewImport {
 impl NewImport {
     async fn enqueue(self, scope: &mut Scope<'_>) -> Result<ImportId> {
         let id = ImportId::random();
-        let sql = "INSERT INTO imports (id, name, folder_id, watch_id, actor_id, created_at) SELECT ?, ?, ?, ?, id, now FROM me";
-        scope.query(sql).bind(id).bind(&self.name).bind(self.folder).bind(self.watch).run().await?;
+        let sql = "INSERT INTO imports (id, name, folder_id, watch_id, owner_column, key_column, actor_id, created_at)
+                   SELECT ?, ?, ?, ?, ?, ?, id, now FROM me";
+        let values = scope.query(sql).bind(id).bind(&self.name).bind(self.folder).bind(self.watch);
+        values.bind(&self.hints.columns.owner_column).bind(&self.hints.columns.key_column).run().await?;
         for (number, entry) in (1_u32..).zip(&self.entries) {
             let sql = "INSERT INTO import_files (import_id, number, path, full_path, folders, bytes, revises, password, encoding)
                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
@@ -119,6 +124,10 @@ pub(crate) async fn start(call: &Call, request: StartImport) -> Result<ImportId>
     let base = folders::split(request.subfolder.as_deref().unwrap_or_default())?;
     let mut scope = call.read().await?;
     folders::descend(&mut scope, request.folder, &base).await?;
+    let columns = Columns { owner_column: request.owner_column, key_column: request.key_column };
+    if columns.are_named() {
+        scope.require_admin()?;
+    }
     let folder = scope.require_folder(request.folder, Action::Discover).await?;
     drop(scope);
 
@@ -134,14 +143,15 @@ pub(crate) async fn start(call: &Call, request: StartImport) -> Result<ImportId>
         found.folders = [&base, &found.folders[repeats..]].concat();
         Entry::of(found, None)
     };
-    let hints = Hints { password: request.password, encoding: request.encoding };
+    let hints = Hints { password: request.password, encoding: request.encoding, columns };
     NewImport { name, folder, watch: None, hints, entries: found.into_iter().map(entry).collect() }.start(call).await
 }
 
 pub(crate) async fn start_revision(call: &Call, request: StartRevision) -> Result<ImportId> {
     let document = call.read().await?.require_document(request.document, Action::Manage).await?;
     let path = call.app.redeem_one(request.ticket)?;
-    let (name, hints) = (files::name_of(&path), Hints { password: request.password, encoding: request.encoding });
+    let (name, hints) =
+        (files::name_of(&path), Hints { password: request.password, encoding: request.encoding, ..Hints::default() });
     let entries = vec![Entry::of(
         Found { metadata: path.metadata().ok(), path, folders: Vec::new(), leads_out: false },
         Some(document.id),
@@ -158,7 +168,7 @@ async fn require(call: &Call, scope: &mut Scope<'_>, import: ImportId) -> Result
 pub(crate) async fn retry(call: &Call, request: RetryFile) -> Result<()> {
     let mut scope = call.write().await?;
     require(call, &mut scope, request.import).await?;
-    let hints = Hints { password: request.password, encoding: request.encoding };
+    let hints = Hints { password: request.password, encoding: request.encoding, ..Hints::default() };
     let sql = "UPDATE import_files SET status = 'waiting', code = NULL, message = NULL, password = ?, encoding = ?
                WHERE import_id = ? AND number = ?";
     let values = scope.query(sql).bind(hints.password()).bind(&hints.encoding);

@@ -71,7 +71,7 @@ async fn turn(call: &Call, only: Option<ImportId>) -> Result<Turn> {
         Some(_) => return Ok(Turn::Taken),
         None => return Ok(Turn::Idle),
     };
-    let sql = "SELECT f.import_id, f.number, f.full_path, f.folders, f.revises, f.password, f.encoding, i.folder_id, i.watch_id
+    let sql = "SELECT f.import_id, f.number, f.full_path, f.folders, f.revises, f.password, f.encoding, i.folder_id, i.watch_id, i.owner_column, i.key_column
                FROM import_files f JOIN imports i ON i.id = f.import_id
                WHERE f.import_id = ? AND f.status = 'waiting' ORDER BY f.number LIMIT 1";
     let Some(waiting) = scope.query(sql).bind(import).optional::<Waiting>().await? else {

@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
-use carrel_extract::{Extracted, Passage, Source};
+use carrel_extract::{Page, Passage, Source};
+use carrel_index::PartKey;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::files::Refusal;
 use super::paths;
+use super::tables::{self, Columns, Layout, Owner, Parsed, Share};
 use crate::access::{Permitted, Scope};
 use crate::api::{DocumentId, FolderId, ImportId, Time};
 use crate::call::Call;
@@ -20,11 +23,21 @@ const ROWS_AT_ONCE: usize = 500;
 pub(crate) struct Revision {
     source: Source,
     sha256: Vec<u8>,
-    extracted: Extracted,
+    format: String,
+    unread_pages: Vec<u32>,
+    warnings: Vec<String>,
+    parts: Vec<Part>,
+    layout: Option<Layout>,
+}
+
+struct Part {
+    owner: Owner,
+    pages: Vec<Page>,
     digests: Vec<[u8; 16]>,
     terms: Vec<u8>,
-    /// Its passages as JSON lists of rows. A statement for each passage would hold the lock several times as long.
-    rows: Vec<String>,
+    /// Its passages and records as JSON lists of rows. A statement for each would hold the lock several times as long.
+    passages: Vec<String>,
+    records: Vec<String>,
 }
 
 /// What a new file is compared with.
@@ -35,10 +48,13 @@ pub(super) struct Current {
     pub is_complete: bool,
     pub password: Option<String>,
     pub encoding: Option<String>,
+    #[sqlx(flatten)]
+    pub columns: Columns,
 }
 
 pub(super) async fn current(scope: &mut Scope<'_>, id: DocumentId) -> Result<Current> {
-    let sql = "SELECT sha256, text_digest, is_complete, password, encoding FROM revisions WHERE document_id = ? AND is_current";
+    let sql = "SELECT sha256, text_digest, is_complete, password, encoding, owner_column, key_column
+               FROM readable d CROSS JOIN revisions r ON r.document_id = d.id WHERE d.id = ? AND is_current";
     scope.query(sql).bind(id).one().await
 }
 
@@ -69,47 +85,98 @@ pub(super) async fn next_revision(scope: &mut Scope<'_>, document: &Permitted) -
     Ok(document.id)
 }
 
-fn rows(extracted: &Extracted, digests: &[[u8; 16]]) -> Vec<String> {
-    let mut numbered = digests.iter().enumerate();
-    let mut rows = Vec::with_capacity(digests.len());
-    for (page_ordinal, page) in extracted.pages.iter().enumerate() {
-        for (Passage { range, place, context }, (ordinal, digest)) in page.passages.iter().zip(&mut numbered) {
-            let text = &page.text[range.clone()];
-            rows.push((ordinal, hex::encode(digest), page_ordinal, page.number, range.start, place, context, text));
-        }
-    }
+fn in_chunks(rows: &[impl Serialize]) -> Vec<String> {
     rows.chunks(ROWS_AT_ONCE).map(|rows| serde_json::to_string(rows).expect("numbers and text are JSON")).collect()
 }
 
-impl Revision {
-    /// Parses it in a child process. The inner error is the file's own.
-    pub(super) async fn read(call: &Call, source: Source) -> Result<Result<Self, Refusal>> {
-        let extracted = match carrel_extract::extract(&call.app.config().program, &source).await {
-            Ok(extracted) => extracted,
-            Err(error) => return Ok(Err(error.into())),
-        };
-        let sha256 = |source: &Source| Sha256::digest(&source.bytes).to_vec();
-        Ok(Ok(tokio::task::spawn_blocking(move || {
-            let sha256 = sha256(&source);
-            Self::prepare(source, sha256, extracted)
-        })
-        .await?))
-    }
-    pub(super) fn prepare(source: Source, sha256: Vec<u8>, extracted: Extracted) -> Self {
-        let texts: Vec<String> = (extracted.pages.iter())
-            .flat_map(|page| {
-                page.passages.iter().map(|passage| with_context(&passage.context, &page.text[passage.range.clone()]))
-            })
-            .collect();
-        let digest = |text: &String| Sha256::digest(text).first_chunk().copied().unwrap_or_default();
+impl Part {
+    fn prepare(Share { owner, pages, records }: Share) -> Self {
+        let (mut texts, mut digests, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+        for (page_ordinal, page) in pages.iter().enumerate() {
+            for Passage { range, place, context } in &page.passages {
+                let text = &page.text[range.clone()];
+                let whole = with_context(context, text);
+                let digest: [u8; 16] = Sha256::digest(&whole).first_chunk().copied().unwrap_or_default();
+                rows.push((
+                    rows.len(),
+                    hex::encode(digest),
+                    page_ordinal,
+                    page.number,
+                    range.start,
+                    place,
+                    context,
+                    text,
+                ));
+                digests.push(digest);
+                texts.push(whole);
+            }
+        }
         let terms = carrel_index::pack_terms(&texts.iter().map(String::as_str).collect::<Vec<_>>());
-        let digests: Vec<[u8; 16]> = texts.iter().map(digest).collect();
-        Self { source, sha256, rows: rows(&extracted, &digests), digests, terms, extracted }
+        let passages = in_chunks(&rows);
+        Self { owner, pages, digests, terms, passages, records: in_chunks(&records) }
     }
 
-    /// Of all its passages, in order.
+    async fn store(self, scope: &mut Scope<'_>, (document, revision): (DocumentId, u32)) -> Result<PartKey> {
+        let sql = "INSERT INTO parts (document_id, revision, owner_id, passage_count, stamp)
+                   VALUES (?, ?, ?, ?, (SELECT content + 1 FROM moment)) RETURNING id";
+        let values = scope.query(sql).bind(document).bind(revision).bind(self.owner.stored());
+        let (part,): (PartKey,) = values.bind(self.digests.len() as i64).one().await?;
+        for (page_ordinal, page) in (0_u32..).zip(&self.pages) {
+            let values = scope.query("INSERT INTO pages VALUES (?, ?, ?, ?)").bind(part).bind(page_ordinal);
+            values.bind(page.number).bind(&page.text).run().await?;
+        }
+        for rows in &self.passages {
+            let sql = "INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text)
+                       SELECT ?, value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, value ->> 4, value ->> 5,
+                           value ->> 6, value ->> 7
+                       FROM jsonb_each(?)";
+            scope.query(sql).bind(part).bind(rows).run().await?;
+        }
+        for rows in &self.records {
+            let sql = "INSERT INTO records (part_id, ordinal, position, key, cells, folded, numbers)
+                       SELECT ?, value ->> 0, value ->> 1, value ->> 2, value -> 3, value -> 4, value -> 5 FROM jsonb_each(?)";
+            scope.query(sql).bind(part).bind(rows).run().await?;
+        }
+        stored::put_terms(scope, part, &self.terms).await?;
+        Ok(part)
+    }
+}
+
+impl Revision {
+    /// Parses it in a child process, as records if `columns` names any. The inner error is the file's own.
+    pub(super) async fn read(
+        call: &Call,
+        source: Source,
+        columns: &Columns,
+    ) -> Result<Result<Self, (Refusal, Source)>> {
+        let program = &call.app.config().program;
+        let parsed = if columns.are_named() {
+            let members = call.read().await?.members_by_name().await?;
+            let (table, columns) = (carrel_extract::extract_table(program, &source).await, columns.clone());
+            tokio::task::spawn_blocking(move || tables::divide(table?, &columns, &members)).await?
+        } else {
+            carrel_extract::extract(program, &source).await.map(Parsed::from).map_err(Refusal::from)
+        };
+        let Parsed { format, unread_pages, warnings, shares, layout } = match parsed {
+            Ok(parsed) => parsed,
+            Err(refusal) => return Ok(Err((refusal, source))),
+        };
+        let preparing = move || {
+            let (sha256, parts) =
+                (Sha256::digest(&source.bytes).to_vec(), shares.into_iter().map(Part::prepare).collect());
+            Self { source, sha256, format, unread_pages, warnings, parts, layout }
+        };
+        Ok(Ok(tokio::task::spawn_blocking(preparing).await?))
+    }
+
+    /// Of all its passages, in order, and of whose they are.
     pub(super) fn text_digest(&self) -> Vec<u8> {
-        Sha256::digest(self.digests.as_flattened()).to_vec()
+        let mut digest = Sha256::new_with_prefix(self.layout.as_ref().map_or("", |layout| &layout.key_column));
+        for part in &self.parts {
+            digest.update(part.owner.stored().unwrap_or_default());
+            digest.update(part.digests.as_flattened());
+        }
+        digest.finalize().to_vec()
     }
 
     /// Stores it as the document's current revision.
@@ -119,37 +186,35 @@ impl Revision {
         document: DocumentId,
         import: Option<ImportId>,
     ) -> Result<()> {
-        let text_digest = self.text_digest();
-        let Extracted { format, pages, unread_pages, warnings } = self.extracted;
+        let (text_digest, layout) = (self.text_digest(), self.layout.as_ref());
         let Source { name, bytes, password, encoding } = self.source;
-        let page_count = pages.iter().filter_map(|page| page.number).chain(unread_pages.iter().copied()).max();
-        let sql = "INSERT INTO revisions (sha256, text_digest, bytes, format, page_count, unread_pages, warnings,
+        let numbers = self.parts.iter().flat_map(|part| &part.pages).filter_map(|page| page.number);
+        let page_count = numbers.chain(self.unread_pages.iter().copied()).max();
+        let sql = "INSERT INTO revisions (sha256, text_digest, bytes, format, page_count, unread_pages, warnings, columns, unmatched,
                                           file_name, password, encoding, created_at, document_id, number)
-                   SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, updated_at, id, revision FROM documents
+                   SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, updated_at, id, revision FROM documents
                    WHERE id = ? AND (level = 4 OR is_attached_here) RETURNING id, number";
+        let values = scope.query(sql).bind(self.sha256).bind(text_digest).bind(bytes.len() as i64).bind(self.format);
+        let values = values.bind(page_count).bind(json(&self.unread_pages)).bind(json(&self.warnings));
         let values =
-            scope.query(sql).bind(self.sha256).bind(text_digest).bind(bytes.len() as i64).bind(format).bind(page_count);
-        let values = values.bind(serde_json::to_string(&unread_pages)?).bind(serde_json::to_string(&warnings)?);
+            values.bind(layout.map(|layout| json(&layout.columns))).bind(layout.map(|layout| json(&layout.unmatched)));
         let (revision, number): (i64, u32) =
             values.bind(name).bind(password).bind(encoding).bind(document).one().await?;
         scope.query("INSERT INTO originals VALUES (?, ?)").bind(revision).bind(bytes).run().await?;
 
-        let sql = "INSERT INTO parts (document_id, revision, passage_count, stamp)
-                   VALUES (?, ?, ?, (SELECT content + 1 FROM moment)) RETURNING id";
-        let (part,): (i64,) =
-            scope.query(sql).bind(document).bind(number).bind(self.digests.len() as i64).one().await?;
-        for (page_ordinal, page) in (0_u32..).zip(&pages) {
-            let values = scope.query("INSERT INTO pages VALUES (?, ?, ?, ?)").bind(part).bind(page_ordinal);
-            values.bind(page.number).bind(&page.text).run().await?;
+        let sql = ", new (key, owner) AS (VALUES (?, ?))
+                   UPDATE documents SET key_column = key, owner_column = owner FROM new
+                   WHERE id = ? AND (key_column, owner_column) IS NOT (key, owner)";
+        let columns = scope.query(sql).bind(layout.map(|layout| &layout.key_column));
+        columns.bind(layout.and_then(|layout| layout.owner_column.as_ref())).bind(document).run().await?;
+        for part in self.parts {
+            let part = part.store(scope, (document, number)).await?;
+            jobs::request_vectors(scope, part, import).await?;
         }
-        for rows in &self.rows {
-            let sql = "INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text)
-                       SELECT ?, value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, value ->> 4, value ->> 5,
-                           value ->> 6, value ->> 7
-                       FROM jsonb_each(?)";
-            scope.query(sql).bind(part).bind(rows).run().await?;
-        }
-        stored::put_terms(scope, part, &self.terms).await?;
-        jobs::request_vectors(scope, part, import).await
+        Ok(())
     }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::json!(value).to_string()
 }

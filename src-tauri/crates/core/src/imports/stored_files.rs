@@ -1,9 +1,10 @@
-//! Reading a stored document's originals again, to store them elsewhere.
+//! Reading a stored document's originals again, to store them elsewhere or otherwise.
 
 use carrel_extract::Source;
 
 use super::paths;
 use super::store::{self, Revision};
+use super::tables::Columns;
 use crate::access::Scope;
 use crate::api::{Action, DocumentId, FolderId};
 use crate::call::Call;
@@ -19,7 +20,7 @@ pub(crate) struct Portable {
 }
 
 /// A revision's original, with what opened it. It needs `download`.
-pub(super) async fn source(call: &Call, document: DocumentId, number: u32) -> Result<Source> {
+pub(crate) async fn source(call: &Call, document: DocumentId, number: u32) -> Result<Source> {
     let mut scope = call.read().await?;
     let bytes = documents::original(call, &mut scope, document, Some(number)).await?;
     let sql = "SELECT file_name, password, encoding FROM revisions WHERE document_id = ? AND number = ?";
@@ -27,17 +28,38 @@ pub(super) async fn source(call: &Call, document: DocumentId, number: u32) -> Re
     Ok(Source { name, bytes, password, encoding })
 }
 
+async fn read_again(call: &Call, document: DocumentId, number: u32, columns: &Columns) -> Result<Revision> {
+    let read = Revision::read(call, source(call, document, number).await?, columns).await?;
+    read.map_err(|(refusal, _)| Fault::Unreadable(refusal.message))
+}
+
+/// Makes the next revision from the original of revision `number`, which must still be the current one.
+pub(crate) async fn revise_as(call: &Call, document: DocumentId, number: u32, columns: &Columns) -> Result<()> {
+    let revision = read_again(call, document, number, columns).await?;
+    let mut scope = call.write().await?;
+    scope.require_admin()?;
+    let permitted = scope.require_document(document, Action::Manage).await?;
+    let unchanged = scope.query("SELECT 1 FROM documents WHERE id = ? AND revision = ?").bind(document).bind(number);
+    unchanged.optional::<(i64,)>().await?.ok_or(Fault::Invalid("The document has just been revised. Try again."))?;
+    if store::current(&mut scope, document).await?.text_digest != revision.text_digest() {
+        store::next_revision(&mut scope, &permitted).await?;
+        revision.store(&mut scope, document, None).await?;
+    }
+    super::commit_and_wake(call, scope).await
+}
+
 impl Portable {
     pub(crate) async fn read(call: &Call, document: DocumentId) -> Result<Self> {
         let mut scope = call.read().await?;
         scope.require_document(document, Action::Download).await?;
-        let sql = "SELECT name, source_path, confidential, revision FROM documents WHERE id = ?";
+        // A member of the same name there may be someone else, so rows leave their owners behind, and stay closed.
+        let sql =
+            "SELECT name, source_path, confidential OR owner_column IS NOT NULL, revision FROM documents WHERE id = ?";
         let (name, source_path, confidential, latest) = scope.query(sql).bind(document).one().await?;
         drop(scope);
         let mut revisions = Vec::new();
         for number in 1..=latest {
-            let read = Revision::read(call, source(call, document, number).await?).await?;
-            revisions.push(read.map_err(|refusal| Fault::Unreadable(refusal.message))?);
+            revisions.push(read_again(call, document, number, &Columns::default()).await?);
         }
         Ok(Self { name, revisions, source_path, confidential })
     }

@@ -9,7 +9,10 @@ use crate::names;
 const LONGEST_INSTRUCTIONS: usize = 4000;
 
 pub(crate) async fn read(scope: &mut Scope<'_>) -> Result<ChatSettings> {
-    scope.query("SELECT instructions, context_tokens, temperature FROM workspace").one().await
+    // A guest could have the model repeat the instructions, which are no part of their pass.
+    let sql =
+        "SELECT iif(pass IS NULL, instructions, '') AS instructions, context_tokens, temperature FROM workspace, me";
+    scope.query(sql).one().await
 }
 
 pub(crate) async fn get(call: &Call, _: GetChatSettings) -> Result<ChatSettings> {

@@ -178,6 +178,12 @@ async fn embed(call: &Call, query: &str, mode: SearchMode) -> Result<Option<Vec<
     }
 }
 
+/// Passages that were found some other way than by a search, under the same check.
+pub(crate) async fn read_passages(scope: &mut Scope<'_>, keys: &[PassageKey]) -> Result<Vec<Passage>> {
+    let hits: Vec<Hit> = keys.iter().map(|&(part, passage)| Hit { part, passage, score: 1.0, cosine: None }).collect();
+    if hits.is_empty() { Ok(Vec::new()) } else { read_hits(scope, &hits).await }
+}
+
 /// The second check: right, revision and state are all part of the query that reads the text.
 pub(crate) async fn read_hits(scope: &mut Scope<'_>, hits: &[Hit]) -> Result<Vec<Passage>> {
     type Row = (PartKey, u32, DocumentId, String, Option<u32>, Option<String>, String, String);

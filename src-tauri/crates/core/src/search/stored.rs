@@ -45,6 +45,7 @@ pub(crate) async fn retire(scope: &mut Scope<'_>, document: DocumentId) -> Resul
             let sql = "REPLACE INTO spare_vectors SELECT document_id, digest, ? FROM passages WHERE part_id = ? AND ordinal = ?";
             scope.query(sql).bind(vector).bind(part).bind(ordinal).run().await?;
         }
+        scope.query("DELETE FROM records WHERE part_id = ?").bind(part).run().await?;
         scope.query("DELETE FROM part_terms WHERE part_id = ?").bind(part).run().await?;
         scope.query("DELETE FROM part_vectors WHERE part_id = ?").bind(part).run().await?;
     }

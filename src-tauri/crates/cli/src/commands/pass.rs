@@ -1,0 +1,83 @@
+//! `carrel pass`
+
+use carrel_core::api::*;
+use clap::Subcommand;
+use jiff::SignedDuration;
+use secrecy::ExposeSecret;
+
+use super::access::{What, what};
+use super::as_in_json;
+use crate::client::Client;
+use crate::failure::Result;
+use crate::output::{local_time, table, word};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a new pass, and keep the workspace unlocked for it until it ends, the screen locks or you press Ctrl-C
+    Issue {
+        /// What it is for, such as the program's name
+        name: String,
+        /// folder:A/B or document:ID; folder:/ is everything
+        #[arg(required = true, value_parser = what)]
+        what: Vec<What>,
+        /// discover, read or download
+        #[arg(long, value_parser = as_in_json::<Action>, default_value = "read")]
+        action: Action,
+        /// When it ends, such as 2027-01-31T17:00:00Z; by default, in 4 hours
+        #[arg(long, value_name = "TIME", value_parser = as_in_json::<Time>)]
+        until: Option<Time>,
+    },
+    /// List the passes in force
+    List,
+    /// End a pass at once
+    Revoke { id: PassId },
+}
+
+fn row(pass: &Pass) -> [String; 7] {
+    let Pass { id, name, issuer, targets, action, until, uses, .. } = pass;
+    [
+        id.to_string(),
+        name.clone(),
+        issuer.clone(),
+        word(action),
+        targets.join(", "),
+        local_time(*until),
+        uses.to_string(),
+    ]
+}
+
+impl Command {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        match self {
+            Self::Issue { name, what, action, until } => {
+                let mut targets = Vec::new();
+                for named in what {
+                    targets.push(named.find(client).await?);
+                }
+                let until = until.unwrap_or((jiff::Timestamp::now() + SignedDuration::from_hours(4)).into());
+                let issued = client.call(IssuePass { name, targets, action, until }).await?;
+                client.print(&issued, |issued| {
+                    format!(
+                        "Put this into the client's settings. It is shown only this once.\nThe client may send what it reads \
+                         elsewhere, such as to a model on the internet.\n\n{}\n\nThe pass lasts until {}, while this runs. Ctrl-C ends it.",
+                        issued.configuration.0.expose_secret(),
+                        local_time(until)
+                    )
+                })?;
+                tokio::select! {
+                    ended = client.call(AwaitPass { pass: issued.id }) => ended,
+                    () = client.app.lock_when_away() => Ok(()),
+                    stopped = tokio::signal::ctrl_c() => Ok(stopped?),
+                }
+            }
+            Self::List => client.print(&client.call(ListPasses {}).await?, |all| {
+                table(
+                    ["id", "name", "issuer", "may", "what", "until", "uses"],
+                    all.iter().map(row),
+                    "No pass is in force.",
+                )
+            }),
+            Self::Revoke { id } => client.perform(RevokePass { pass: id }, "Revoked.").await,
+        }
+    }
+}

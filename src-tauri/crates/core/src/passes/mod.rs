@@ -1,0 +1,132 @@
+//! Passes. Each is a session of its own within the one that issued it, whose every query `access` narrows.
+
+pub(crate) mod guest;
+pub(crate) mod socket;
+
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+use secrecy::ExposeSecret;
+use serde_json::json;
+
+use self::socket::{Listener, Token};
+use crate::api::*;
+use crate::background::PULSE;
+use crate::call::Call;
+use crate::error::{Fault, Result};
+use crate::names;
+use crate::session::Session;
+
+const LONGEST: SignedDuration = SignedDuration::from_hours(30 * 24);
+const MOST_TARGETS: usize = 1000;
+
+/// Stores a pass, and starts its session. With a listener that serves a program, and else a guest.
+async fn start(
+    call: &Call,
+    id: PassId,
+    request: IssuePass,
+    program: Option<(&Token, Listener)>,
+) -> Result<Arc<Session>> {
+    let IssuePass { name, targets, action, until } = request;
+    let mut scope = call.write().await?;
+    for target in &targets {
+        match *target {
+            Target::Folder(folder) => call.note_subject(scope.require_folder(Some(folder), Action::Discover).await?),
+            Target::Document(document) => {
+                scope.require_document(document, action).await?;
+                call.note_item(Item::Document(document));
+            }
+        }
+    }
+    if !(1..=MOST_TARGETS).contains(&targets.len()) {
+        return Err(Fault::Invalid("A pass is for 1 to 1,000 folders or documents."));
+    }
+    if action == Action::Manage {
+        return Err(Fault::Invalid("A pass can discover, read or download, but changes nothing."));
+    }
+    if until <= Time::now() || until > Time::now().plus(LONGEST) {
+        return Err(Fault::Invalid("A pass ends at a time within the next 30 days."));
+    }
+    let sql = "INSERT INTO passes (id, name, token_hash, action, until, member_id, created_at) SELECT ?, ?, ?, ?, ?, person, now FROM me";
+    let values = scope.query(sql).bind(id).bind(names::name("pass's name", &name)?);
+    values.bind(program.as_ref().map(|(token, _)| token.hash())).bind(action).bind(until).run().await?;
+    for target in targets {
+        let (Target::Folder(FolderId(target)) | Target::Document(DocumentId(target))) = target;
+        scope.query("INSERT OR IGNORE INTO pass_targets VALUES (?, ?)").bind(id).bind(target).run().await?;
+    }
+    call.note_subject(id);
+    let working = call.session.begin_work()?;
+    scope.commit().await?;
+
+    let (app, session) = (call.app.clone(), call.session.under(&call.app, id));
+    let (life, listener) = (session.clone(), program.map(|(_, listener)| listener));
+    app.announce(Event::Passes { workspace: life.workspace });
+    tokio::spawn(async move {
+        // Idle time leaves the issuer's keys until this has ended.
+        let _working = working;
+        tokio::select! {
+            () = life.ended.cancelled() => {}
+            () = until_void(&life) => {}
+            Some(()) = async { Some(listener?.serve(&app, &life).await) } => {}
+        }
+        app.close(vec![life.clone()]).await;
+        app.announce(Event::Passes { workspace: life.workspace });
+    });
+    Ok(session)
+}
+
+/// Every use is checked for itself. This only frees what a pass holds, and takes the window from a guest.
+async fn until_void(session: &Session) {
+    while !session.gate.read().await.is_err_and(|fault| fault.code() == Code::Locked) {
+        tokio::time::sleep(PULSE).await;
+    }
+}
+
+pub(crate) async fn issue(call: &Call, request: IssuePass) -> Result<IssuedPass> {
+    let (config, id) = (call.app.config(), PassId::random());
+    let token = Token::new(id);
+    start(call, id, request, Some((&token, Listener::bind(&config.home, id)?))).await?;
+    let token = token.into_secret();
+    let environment = json!({ "CARREL_PASS": token.0.expose_secret(), "CARREL_HOME": std::path::absolute(&config.home)?.to_string_lossy() });
+    let server = json!({ "command": config.program.to_string_lossy(), "args": ["mcp"], "env": environment });
+    let configuration = Secret(serde_json::to_string_pretty(&json!({ "mcpServers": { "carrel": server } }))?.into());
+    Ok(IssuedPass { id, token, configuration })
+}
+
+pub(crate) async fn list(call: &Call, _: ListPasses) -> Result<Vec<Pass>> {
+    // The window asks after each use, which has an entry of its own.
+    call.leave_unaudited();
+    let sql = "SELECT p.id, p.name, m.name, action, until, uses, used_at, (
+                   SELECT json_group_array(name) FROM (
+                       SELECT f.path || '/' AS name FROM pass_targets t CROSS JOIN folders f ON f.id = t.id WHERE t.pass_id = p.id
+                       UNION ALL
+                       SELECT d.name FROM pass_targets t CROSS JOIN documents d ON d.id = t.id WHERE t.pass_id = p.id AND d.state <> 'deleted'
+                   ))
+               FROM passes p JOIN members m ON m.id = p.member_id, me
+               WHERE until > now AND token_hash IS NOT NULL ORDER BY p.created_at DESC";
+    let rows: Vec<(_, _, _, _, _, _, _, String)> = call.read().await?.query(sql).all().await?;
+    let live = rows.into_iter().filter(|row| socket::is_served(&call.app.config().home, row.0));
+    live.map(|(id, name, issuer, action, until, uses, used_at, targets)| {
+        Ok(Pass { id, name, issuer, targets: serde_json::from_str(&targets)?, action, until, uses, used_at })
+    })
+    .collect()
+}
+
+pub(crate) async fn revoke(call: &Call, request: RevokePass) -> Result<()> {
+    let mut scope = call.write().await?;
+    let sql = "DELETE FROM passes WHERE id IN (SELECT id FROM passes WHERE id = ?)";
+    if scope.query(sql).bind(request.pass).run().await? == 0 {
+        return Err(Fault::missing("pass"));
+    }
+    call.note_subject(request.pass);
+    // So that what is being read under it at this moment is not handed out, and other windows look again.
+    scope.query("UPDATE workspace SET rights_revision = rights_revision + 1").run().await?;
+    scope.commit().await
+}
+
+pub(crate) async fn await_end(call: &Call, request: AwaitPass) -> Result<()> {
+    let session = call.session.passes().into_iter().find(|session| session.gate.pass() == Some(request.pass));
+    let ended = session.ok_or(Fault::missing("pass"))?.ended.clone();
+    ended.cancelled().await;
+    Ok(())
+}
