@@ -24,7 +24,21 @@ pub enum Wanted {
     Document,
     Directory,
     Model,
+    /// Conversations that an assistant has exported.
+    Export,
+    ExportDirectory,
+    Backup,
+    BackupDirectory,
     Save { name: String },
+    SaveBackup { name: String },
+    SaveReceipt { name: String },
+}
+
+enum Mode {
+    Files,
+    File,
+    Directory,
+    Save,
 }
 
 /// What the page learns of files that are dragged over the window.
@@ -39,21 +53,29 @@ pub enum Drop {
 /// Shows the dialog, and gives what was chosen in it.
 pub async fn choose(window: &Window, wanted: Wanted) -> Option<Vec<PathBuf>> {
     let (sender, chosen) = oneshot::channel();
-    let dialog = window.dialog().file().set_parent(window);
+    let dialog = |title: &str| window.dialog().file().set_parent(window).set_title(title);
+    let saving = |title: &str, name: &str| dialog(title).set_file_name(safe_file_name(name));
+    let (dialog, mode) = match wanted {
+        Wanted::Documents => (dialog("Add documents"), Mode::Files),
+        Wanted::Attachments => (dialog("Attach files"), Mode::Files),
+        Wanted::Document => (dialog("Choose a document"), Mode::File),
+        Wanted::Directory => (dialog("Add a folder"), Mode::Directory),
+        Wanted::Model => (dialog("Choose a model").add_filter("GGUF model", &["gguf"]), Mode::File),
+        Wanted::Export => (dialog("Choose an export").add_filter("Zip or JSON file", &["zip", "json"]), Mode::File),
+        Wanted::ExportDirectory => (dialog("Choose an exported folder"), Mode::Directory),
+        // No filter: the command line writes a backup under any name.
+        Wanted::Backup => (dialog("Choose a backup"), Mode::File),
+        Wanted::BackupDirectory => (dialog("Choose a folder for backups"), Mode::Directory),
+        Wanted::Save { name } => (saving("Save an unencrypted copy", &name), Mode::Save),
+        Wanted::SaveBackup { name } => (saving("Save an encrypted backup", &name), Mode::Save),
+        Wanted::SaveReceipt { name } => (saving("Save the receipt", &name).add_filter("Text", &["txt"]), Mode::Save),
+    };
     let alone = |path: Option<FilePath>| path.map(|path| vec![path]);
-    match wanted {
-        Wanted::Documents => dialog.set_title("Add documents").pick_files(move |paths| _ = sender.send(paths)),
-        Wanted::Attachments => dialog.set_title("Attach files").pick_files(move |paths| _ = sender.send(paths)),
-        Wanted::Document => dialog.set_title("Choose a document").pick_file(move |path| _ = sender.send(alone(path))),
-        Wanted::Directory => dialog.set_title("Add a folder").pick_folder(move |path| _ = sender.send(alone(path))),
-        Wanted::Model => dialog
-            .set_title("Choose a model")
-            .add_filter("GGUF model", &["gguf"])
-            .pick_file(move |path| _ = sender.send(alone(path))),
-        Wanted::Save { name } => dialog
-            .set_title("Save an unencrypted copy")
-            .set_file_name(safe_file_name(&name))
-            .save_file(move |path| _ = sender.send(alone(path))),
+    match mode {
+        Mode::Files => dialog.pick_files(move |paths| _ = sender.send(paths)),
+        Mode::File => dialog.pick_file(move |path| _ = sender.send(alone(path))),
+        Mode::Directory => dialog.pick_folder(move |path| _ = sender.send(alone(path))),
+        Mode::Save => dialog.save_file(move |path| _ = sender.send(alone(path))),
     }
     chosen.await.ok()??.into_iter().map(|path| path.into_path().ok()).collect()
 }

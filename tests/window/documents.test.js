@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Desktop } from "./support/desktop.js";
 import { chooseInDialog } from "./support/native.js";
-import { ask, prepareWorkspace, search, story, unlock } from "./support/steps.js";
+import { act, ask, prepareWorkspace, search, story, unlock } from "./support/steps.js";
 import { Window } from "./support/window.js";
 
 const ACCOUNT = { workspace: "Harbour Lettings", passphrase: "tide table pencil" };
@@ -23,16 +23,11 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
   const window = await Window.open(desktop);
   await unlock(window, ACCOUNT);
 
-  async function act(name, action) {
-    await window.click("button", `Actions for ${name}`);
-    await window.click("menuitem", action);
-  }
-
   await step("after a new version, an old answer says so and still opens what it quoted", async () => {
     await ask(window, "deposit");
     await window.see(FIRST);
     await window.click("button", "Documents");
-    await act("lease.txt", "Replace with a new version");
+    await act(window, "lease.txt", "Replace with a new version");
     await chooseInDialog(desktop, "Choose a document", desktop.write("signed.txt", SECOND));
     await window.see("Version 2");
     await window.click("button", "deposit");
@@ -51,7 +46,7 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
   await step("an earlier version's original is saved", async () => {
     const path = join(desktop.files, "saved.txt");
     await window.click("button", "Documents");
-    await act("lease.txt", "Versions");
+    await act(window, "lease.txt", "Versions");
     await window.click("button", "Save version 1");
     await chooseInDialog(desktop, "Save an unencrypted copy", path);
     await window.see("Saved.");
@@ -60,10 +55,10 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
   });
 
   await step("it is renamed and moved, and once archived is not found", async () => {
-    await act("lease.txt", "Rename");
+    await act(window, "lease.txt", "Rename");
     await window.fill("Name", "quay.txt");
     await window.click("button", "Rename");
-    await act("quay.txt", "Move");
+    await act(window, "quay.txt", "Move");
     await window.select("To folder", "Top level");
     await window.click("button", "Move");
     await window.click("button", "Leases");
@@ -73,7 +68,7 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
     await window.click("button", "Search the text of all documents");
     await window.see(SECOND);
     await window.fill("Filter by name", "quay");
-    await act("quay.txt", "Archive");
+    await act(window, "quay.txt", "Archive");
     await window.find("row", /Archived/);
     await search(window, "deposit");
     await window.see("No passages found");

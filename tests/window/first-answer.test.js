@@ -61,7 +61,9 @@ test("a PDF that is dropped on the window gives a cited answer, which stays in i
   await step("the conversation is exported to the file that the user picks", async () => {
     const path = join(desktop.files, "exported.md");
     await window.click("button", "Conversation actions");
-    await window.click("menuitem", "Export as Markdown");
+    await window.click("menuitem", "Export…");
+    await window.click("radio", "Markdown");
+    await window.click("button", "Export");
     await chooseInDialog(desktop, "Save an unencrypted copy", path);
     await window.see("Exported.");
     assert.match(readFileSync(path, "utf8"), /How much is the deposit[^]*4,?350[^]*quayside/);

@@ -8,6 +8,7 @@ import "./kit/surfaces.css";
 
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { reportUse } from "./app/activity";
 import { App } from "./app/App";
 import { startSessions } from "./app/sessions";
 import { resumeDownload } from "./features/models/download";
@@ -30,4 +31,5 @@ if (root) {
   );
   void startSessions();
   void resumeDownload();
+  reportUse();
 }

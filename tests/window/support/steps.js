@@ -58,6 +58,18 @@ export async function lock(window) {
   await window.see("This workspace is locked.");
 }
 
+/** Chooses from the menu of the conversation or document that has this name. */
+export async function act(window, name, action) {
+  await window.click("button", `Actions for ${name}`);
+  await window.click("menuitem", action);
+}
+
+/** Opens a part of the settings: `General`, `Backups` or `Data`. */
+export async function openSettings(window, part) {
+  await window.click("button", "Settings");
+  await window.click("button", part);
+}
+
 export async function ask(window, question) {
   await window.paste("Your question", question);
   await window.click("button", "Send");
@@ -105,4 +117,12 @@ export async function openWithServer(test, account, documents = {}) {
   const window = await Window.open(desktop);
   await unlock(window, account);
   return { desktop, server, window };
+}
+
+/** Makes a workspace without a model, in which the question "deposit" has been asked of `lease.txt`. */
+export async function prepareMatter(desktop, account, text) {
+  await prepareWorkspace(desktop, account);
+  await desktop.carrel(account, "model", "use", "none");
+  await desktop.carrel(account, "add", desktop.write("lease.txt", text));
+  await desktop.carrel(account, "ask", "deposit");
 }

@@ -7,7 +7,9 @@ import type { Event, Handle, Progress, Ticket, WorkspaceId } from "./generated";
 export type OnProgress = (progress: Progress) => void;
 export type Drop = { kind: "over" } | { kind: "left" } | { kind: "dropped"; ticket: Ticket; count: number };
 export type Pickable =
-  { kind: "documents" | "attachments" | "document" | "directory" | "model" } | { kind: "save"; name: string };
+  | { kind: "documents" | "attachments" | "document" | "directory" | "model" }
+  | { kind: "export" | "export_directory" | "backup" | "backup_directory" }
+  | { kind: "save" | "save_backup" | "save_receipt"; name: string };
 
 export interface OpenSession {
   workspace: WorkspaceId;

@@ -2,9 +2,11 @@
 
 import "./app.css";
 
+import { useLayoutEffect } from "react";
 import { useAppRead } from "../api/client";
 import type { Workspace } from "../api/generated";
 import type { OpenSession } from "../api/shell";
+import { RestoreFlow } from "../features/backups/RestoreFlow";
 import { CreateFlow } from "../features/workspaces/CreateFlow";
 import { LockedView } from "../features/workspaces/LockedView";
 import { useShortcut } from "../kit/shortcuts";
@@ -13,7 +15,7 @@ import { useStore } from "../kit/store";
 import { t } from "../locales";
 import { useTheme } from "./appearance";
 import { Boundary } from "./Boundary";
-import { usePlace } from "./place";
+import { enter, RESTORE, usePlace } from "./place";
 import { lockAll, sessionStore } from "./sessions";
 import { SessionView } from "./SessionView";
 
@@ -45,6 +47,12 @@ export function App() {
 function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSession[] }) {
   const place = usePlace();
   const workspace = workspaces.find(({ id }) => id === place.workspace) ?? workspaces[0];
+  // The place in a workspace that was deleted must not carry over to the one that is shown in its stead.
+  const stray = place.workspace !== null && place.workspace !== workspace?.id;
+  useLayoutEffect(() => {
+    if (stray) enter(workspace?.id ?? null);
+  }, [stray, workspace?.id]);
+  if (place.view === "create" && place.id === RESTORE) return <RestoreFlow workspaces={workspaces} />;
   if (!workspace || place.view === "create") return <CreateFlow workspaces={workspaces} />;
   const session = open.find((session) => session.workspace === workspace.id);
   if (!session) return <LockedView key={workspace.id} workspace={workspace} />;

@@ -14,6 +14,7 @@ import { SearchView } from "../features/search/SearchView";
 import { SettingsView } from "../features/settings/SettingsView";
 import { SourceContext, type Source } from "../features/source/source";
 import { SourcePanel } from "../features/source/SourcePanel";
+import { TrashView } from "../features/trash/TrashView";
 import { useShortcut } from "../kit/shortcuts";
 import { Boundary } from "./Boundary";
 import { go, usePlace, type Place } from "./place";
@@ -52,7 +53,8 @@ function Content({ view, id }: Place) {
     if (view === "models") return <ModelsView />;
     if (view === "people" && is_admin) return <PeopleView />;
     if (view === "activity") return <ActivityView />;
-    if (view === "settings") return <SettingsView />;
+    if (view === "trash") return <TrashView />;
+    if (view === "settings") return <SettingsView part={id} />;
     return <ChatView conversation={view === "chat" ? id : null} />;
   }
 

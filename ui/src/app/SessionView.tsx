@@ -8,9 +8,11 @@ import { onEvent } from "../api/shell";
 import { Answers, AnswersContext } from "../features/chat/answers";
 import { Drafts, DraftsContext } from "../features/chat/drafts";
 import { onDownloaded } from "../features/models/download";
+import { ReceiptArea } from "../features/trash/Receipt";
 import { Gate } from "../features/workspaces/Gate";
 import { ReplacePassphrase } from "../features/workspaces/ReplacePassphrase";
 import { RecoveryKeyArea } from "../features/workspaces/RecoveryKey";
+import { useKeychainOutcome } from "../features/workspaces/remembering";
 import { useShortcut } from "../kit/shortcuts";
 import { Loaded, Loading } from "../kit/states";
 import { ToastArea } from "../kit/Toasts";
@@ -50,8 +52,10 @@ export function SessionView({ handle, workspace }: { handle: Handle; workspace: 
       <AnswersContext value={answers}>
         <DraftsContext value={drafts}>
           <ToastArea>
-            <RecoveryKeyArea>
-              <Described workspace={workspace} />
+            <RecoveryKeyArea name={workspace.name}>
+              <ReceiptArea>
+                <Described workspace={workspace} />
+              </ReceiptArea>
             </RecoveryKeyArea>
           </ToastArea>
         </DraftsContext>
@@ -62,6 +66,7 @@ export function SessionView({ handle, workspace }: { handle: Handle; workspace: 
 
 function Described({ workspace }: { workspace: Workspace }) {
   const info = useRead("describe_session", {});
+  useKeychainOutcome(workspace.id);
   if (info.data && !info.data.must_change_passphrase) {
     return (
       <InfoContext value={info.data}>

@@ -8,6 +8,7 @@ import {
   Search,
   Settings,
   SquarePen,
+  Trash2,
   UserPlus,
   Users,
   type LucideIcon,
@@ -19,6 +20,7 @@ import { Switcher } from "../features/workspaces/Switcher";
 import { shortcutLabel, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
 import { go, usePlace, type View } from "./place";
+import { Reminders } from "./Reminders";
 
 export function Sidebar() {
   const { workspace, is_admin, name } = useSessionInfo();
@@ -34,11 +36,13 @@ export function Sidebar() {
       </nav>
       <History />
       <DownloadStatus />
+      <Reminders />
       <nav className="sidebar-foot" aria-label={t("common.workspace")}>
         {is_admin && (
           <Entry view="people" icon={shared ? Users : UserPlus} label={t(shared ? "people.title" : "people.invite")} />
         )}
         {shared && <Entry view="activity" icon={Activity} label={t("activity.title")} />}
+        <Entry view="trash" icon={Trash2} label={t("trash.title")} />
         <Entry view="models" icon={Cpu} label={t("models.view")} />
         <Entry view="settings" icon={Settings} label={t("settings.title")} />
       </nav>

@@ -4,21 +4,35 @@
 import type { MessageId, WorkspaceId } from "../api/generated";
 import { createStore, useStore } from "../kit/store";
 
-const VIEWS = ["chat", "search", "documents", "memory", "people", "activity", "models", "settings", "create"] as const;
+const VIEWS = [
+  "chat",
+  "search",
+  "documents",
+  "memory",
+  "people",
+  "activity",
+  "trash",
+  "models",
+  "settings",
+  "create",
+] as const;
+
+/** The `id` under which the view for a new workspace restores one instead. */
+export const RESTORE = "restore";
 
 export type View = (typeof VIEWS)[number];
 
 export interface Place {
   workspace: WorkspaceId | null;
   view: View;
-  /** The conversation or folder that is open. */
+  /** The conversation, folder or part of the view that is open. */
   id: string | null;
   /** The message to jump to. It is not remembered. */
   message?: MessageId;
 }
 
-/** Besides the place: `pull` names a model that is downloading, and `locking` says that "Lock all" is under way. */
-type Key = "workspace" | "view" | "id" | "pull" | "locking";
+/** Besides the place: `pull` names a model that is downloading, and `opening` a workspace just switched to. */
+type Key = "workspace" | "view" | "id" | "pull" | "opening";
 
 const hash = () => new URLSearchParams(location.hash.slice(1));
 

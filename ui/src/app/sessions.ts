@@ -1,11 +1,11 @@
 // The sessions that this window has open, and how they begin and end.
 
-import { appCache, lockSession, refreshApp } from "../api/client";
+import { appCache, callApp, lockSession, refreshApp } from "../api/client";
 import { Failure } from "../api/failure";
 import type { Handle, Preferences, WorkspaceId } from "../api/generated";
 import { onEvent, sessions, subscribe, type OpenSession } from "../api/shell";
 import { createStore } from "../kit/store";
-import { enter, place, recall, remember } from "./place";
+import { enter, go, place, recall, remember, RESTORE } from "./place";
 
 type Sessions =
   { phase: "starting" | "locking" } | { phase: "failed"; failure: Failure } | { phase: "ready"; open: OpenSession[] };
@@ -38,12 +38,12 @@ export function beforeLock(save: () => Promise<unknown>) {
   return () => void lastWords.delete(save);
 }
 
-/** Takes everything off the screen at once, and then ends these sessions. */
-async function end(handles: Handle[]) {
+/** Takes everything off the screen at once, and then has `ending` end sessions. */
+async function end(ending: () => Promise<unknown>[]) {
   const saved = Promise.allSettled([...lastWords].map((save) => save()));
   sessionStore.set({ phase: "locking" });
   await Promise.race([saved, new Promise((resolve) => setTimeout(resolve, LAST_WORDS_MS))]);
-  await Promise.allSettled(handles.map(lockSession));
+  await Promise.allSettled(ending());
   awaitReload();
 }
 
@@ -54,7 +54,6 @@ export async function startSessions() {
   });
   try {
     await subscribe();
-    if (recall("locking") && (await lockAll())) return;
     const open = await sessions();
     if (sessionStore.get().phase === "starting") sessionStore.set({ phase: "ready", open });
   } catch (error) {
@@ -64,7 +63,7 @@ export async function startSessions() {
 
 export function addSession(workspace: WorkspaceId, handle: Handle) {
   // The user may have switched away while the passphrase was checked.
-  if (locksOnSwitch() && place.get().workspace !== workspace) void end([handle]);
+  if (locksOnSwitch() && place.get().workspace !== workspace) void end(() => [lockSession(handle)]);
   else if (sessionStore.get().phase === "ready") {
     sessionStore.set({ phase: "ready", open: [{ workspace, handle }, ...openSessions()] });
   }
@@ -72,21 +71,34 @@ export function addSession(workspace: WorkspaceId, handle: Handle) {
 
 export function lock(workspace: WorkspaceId) {
   const handles = openSessions().flatMap((session) => (session.workspace === workspace ? [session.handle] : []));
-  if (handles.length > 0) void end(handles);
+  if (handles.length > 0) void end(() => handles.map(lockSession));
 }
 
-/** Tells whether anything was open. The first lock reloads the page, so the hash has the next page finish the job. */
+/** It also matters when nothing is open, as remembered workspaces then need their passphrases. */
 export async function lockAll() {
-  remember({ locking: "all" });
-  const open = await sessions();
-  if (open.length > 0) await end(open.map((session) => session.handle));
-  remember({ locking: null });
-  return open.length > 0;
+  const ending = () => [callApp("lock_all", {})];
+  if ((await sessions()).length > 0) return end(ending);
+  await Promise.allSettled(ending());
+  await refreshApp("list_workspaces");
 }
 
 /** Goes to another workspace, or with `null` to the form for a new one. */
 export function switchWorkspace(from: WorkspaceId | null, to: WorkspaceId | null) {
-  if (from === to) return;
+  if (from !== null && from === to) return;
+  // The hash carries this through the reload that "Lock on switch" causes.
+  remember({ opening: openSessions().some(({ workspace }) => workspace === to) ? null : to });
   enter(to);
   if (from && locksOnSwitch()) lock(from);
+}
+
+/** Tells, once, whether the user has just switched to this locked workspace, and not been left there by a lock. */
+export function takeSwitch(workspace: WorkspaceId) {
+  const switched = recall("opening") === workspace;
+  remember({ opening: null });
+  return switched;
+}
+
+export function switchToRestore(from: WorkspaceId | null) {
+  switchWorkspace(from, null);
+  go("create", RESTORE);
 }

@@ -1,6 +1,6 @@
 // Buttons, with words or with an icon alone.
 
-import type { LucideIcon } from "lucide-react";
+import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 
 interface Props extends ComponentProps<"button"> {
@@ -20,4 +20,18 @@ export function Button({ look = "plain", small, icon: Icon, children, className 
 
 export function IconButton({ label, className = "", ...rest }: Props & { label: string; icon: LucideIcon }) {
   return <Button look="quiet" aria-label={label} title={label} className={`icon ${className}`} {...rest} />;
+}
+
+/** Runs what `useAction` gave. It keeps the keyboard meanwhile, which a disabled button would lose. */
+export function ActionButton({
+  action,
+  children,
+  ...rest
+}: Props & { action: { pending?: boolean; run: () => void } }) {
+  return (
+    <Button aria-disabled={action.pending} onClick={() => action.run()} {...rest}>
+      {action.pending && <LoaderCircle className="spinner" />}
+      {children}
+    </Button>
+  );
 }

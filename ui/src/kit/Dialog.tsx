@@ -32,6 +32,9 @@ export function Dialog({ title, wide, full, onClose, children }: Props) {
   );
 }
 
+/** What a form's action gives to keep its dialog open, as when the user cancels a file dialog. */
+export const STAY = Symbol();
+
 /** A dialog that closes when its form succeeds. It stays while the form is sent, so that no outcome is missed. */
 export function FormDialog({
   title,
@@ -44,8 +47,7 @@ export function FormDialog({
   async function send(values: Values) {
     setPending(true);
     try {
-      await onSubmit(values);
-      onClose();
+      if ((await onSubmit(values)) !== STAY) onClose();
     } finally {
       setPending(false);
     }

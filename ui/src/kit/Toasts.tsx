@@ -4,11 +4,14 @@ import { Check, CircleAlert, X } from "lucide-react";
 import { useEffect, useMemo, useState, type ReactNode } from "react";
 import { Failure } from "../api/failure";
 import { t } from "../locales";
-import { IconButton } from "./Button";
+import { Button, IconButton } from "./Button";
 import { requiredContext } from "./context";
+import { shortcutLabel, useShortcut } from "./shortcuts";
+
+type Undo = () => Promise<unknown>;
 
 interface Toasts {
-  say: (text: string) => void;
+  say: (text: string, undo?: Undo) => void;
   /** Reports the action's failure, if it fails. */
   attempt: (action: Promise<unknown>) => void;
 }
@@ -16,20 +19,31 @@ interface Toasts {
 const [ToastContext, useToasts] = requiredContext<Toasts>();
 export { useToasts };
 
+function isTyping() {
+  const field = document.activeElement;
+  return (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.value !== "";
+}
+
 export function ToastArea({ children }: { children: ReactNode }) {
-  const [toast, setToast] = useState<{ text: string; failed: boolean } | null>(null);
+  const [toast, setToast] = useState<{ text: string; failed: boolean; undo?: Undo } | null>(null);
   const toasts = useMemo<Toasts>(
     () => ({
-      say: (text) => setToast({ text, failed: false }),
+      say: (text, undo) => setToast({ text, failed: false, undo }),
       attempt: (action) => void action.catch((error) => setToast({ text: Failure.from(error).message, failed: true })),
     }),
     [],
   );
   useEffect(() => {
     if (!toast || toast.failed) return;
-    const timer = setTimeout(() => setToast(null), 5000);
+    const timer = setTimeout(() => setToast(null), toast.undo ? 12_000 : 5000);
     return () => clearTimeout(timer);
   }, [toast]);
+
+  function undo() {
+    setToast(null);
+    if (toast?.undo) toasts.attempt(toast.undo());
+  }
+  useShortcut("undo", undo, () => toast?.undo !== undefined && !isTyping());
 
   return (
     <ToastContext value={toasts}>
@@ -40,6 +54,11 @@ export function ToastArea({ children }: { children: ReactNode }) {
           <div className="toast" role={toast.failed ? "alert" : "status"}>
             {toast.failed ? <CircleAlert /> : <Check />}
             <span className="grow">{toast.text}</span>
+            {toast.undo && (
+              <Button small title={shortcutLabel("undo")} onClick={undo}>
+                {t("common.undo")}
+              </Button>
+            )}
             <IconButton small label={t("common.dismiss")} icon={X} onClick={() => setToast(null)} />
           </div>
         )}

@@ -2,6 +2,7 @@
 
 import { ChevronDown, Eye, EyeOff, Search } from "lucide-react";
 import { useId, useLayoutEffect, useRef, useState, type ComponentProps, type ReactNode, type RefObject } from "react";
+import { Failure } from "../api/failure";
 import { t } from "../locales";
 import { IconButton } from "./Button";
 import { isComposing } from "./shortcuts";
@@ -152,6 +153,13 @@ export function Choice({ label, hint, children, ...input }: Labelled & Component
       {children}
     </div>
   );
+}
+
+/** Reads what was typed as a whole number from 1 to `max`, and otherwise fails, naming the field. */
+export function wholeNumber(typed: string, label: string, max: number): number {
+  const number = /^\d+$/.test(typed.trim()) ? Number(typed) : 0;
+  if (number < 1 || number > max) throw new Failure("invalid_input", t("common.badNumber", { label, max }));
+  return number;
 }
 
 export function SearchField({ label, ...input }: { label: string } & ComponentProps<"input">) {

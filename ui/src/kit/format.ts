@@ -38,6 +38,12 @@ export const formatDate = (time: string) => date.format(new Date(time));
 export const formatMinute = (time: string) => minute.format(new Date(time));
 export const formatSecond = (time: string) => second.format(new Date(time));
 
+/** Today as a file's name gives it, so that names sort by date. */
+export function dateStamp(): string {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 const fold = (text: string) =>
   text
     .normalize("NFKD")

@@ -11,6 +11,7 @@ export const SHORTCUTS = {
   searchHistory: { key: "f", code: "KeyF", shift: true },
   search: { key: "k", code: "KeyK", shift: false },
   settings: { key: ",", code: "Comma", shift: false },
+  undo: { key: "z", code: "KeyZ", shift: false },
   lock: { key: "l", code: "KeyL", shift: false },
   lockAll: { key: "l", code: "KeyL", shift: true },
 };
@@ -23,12 +24,13 @@ export function shortcutLabel(name: Shortcut): string {
   return t(shift ? "common.controlShift" : "common.control", { key: key.toUpperCase() });
 }
 
-export function useShortcut(name: Shortcut, action: () => void) {
+/** Where `applies` says no, the keys keep their usual meaning. */
+export function useShortcut(name: Shortcut, action: () => void, applies = () => true) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const { key, code, shift } = SHORTCUTS[name];
     // On a layout without Latin letters, the key's place stands in for its letter.
     const pressed = /^[ -~]$/.test(event.key) ? event.key.toLowerCase() === key : event.code === code;
-    if (pressed && (MAC ? event.metaKey : event.ctrlKey) && event.shiftKey === shift && !event.altKey) {
+    if (pressed && (MAC ? event.metaKey : event.ctrlKey) && event.shiftKey === shift && !event.altKey && applies()) {
       event.preventDefault();
       action();
     }

@@ -19,6 +19,16 @@ export function Loading({ label = t("common.loading") }: { label?: string }) {
   );
 }
 
+/** A long operation's progress. Without a total there is no bar. */
+export function Working({ label, done, total }: { label: string; done?: number; total?: number }) {
+  return (
+    <div className="field" role="status">
+      <p className="hint">{label}</p>
+      {total !== undefined && <progress aria-label={label} value={done} max={total} />}
+    </div>
+  );
+}
+
 interface EmptyProps {
   icon: LucideIcon;
   title: string;

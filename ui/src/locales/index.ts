@@ -2,19 +2,39 @@
 
 import i18next from "i18next";
 import activity from "./en/activity.json";
+import backups from "./en/backups.json";
 import chat from "./en/chat.json";
 import common from "./en/common.json";
 import context from "./en/context.json";
 import documents from "./en/documents.json";
+import exchange from "./en/exchange.json";
 import memory from "./en/memory.json";
 import models from "./en/models.json";
 import people from "./en/people.json";
+import retention from "./en/retention.json";
 import settings from "./en/settings.json";
 import sharing from "./en/sharing.json";
+import trash from "./en/trash.json";
 import workspaces from "./en/workspaces.json";
 
 const en = {
-  translation: { activity, chat, common, context, documents, memory, models, people, settings, sharing, workspaces },
+  translation: {
+    activity,
+    backups,
+    chat,
+    common,
+    context,
+    documents,
+    exchange,
+    memory,
+    models,
+    people,
+    retention,
+    settings,
+    sharing,
+    trash,
+    workspaces,
+  },
 };
 
 declare module "i18next" {

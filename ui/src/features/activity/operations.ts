@@ -36,6 +36,10 @@ const ROUTINE = new Set<string>([
   "list_rules",
   "explain_access",
   "list_audit",
+  "list_trash",
+  "list_receipts",
+  "describe_retention",
+  "describe_backups",
 ] satisfies SessionOperation[]);
 
 /** The window repeats these after every change, so they far outnumber what people do. A refusal is never routine. */

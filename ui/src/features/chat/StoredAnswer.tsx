@@ -1,7 +1,7 @@
 // A finished answer: its text, its sources, and what has become of them.
 
 import { Brain, Eraser, EyeOff, Info, RotateCcw, ScanEye, TriangleAlert } from "lucide-react";
-import type { Citation, Message, Standing } from "../../api/generated";
+import type { Citation, Message } from "../../api/generated";
 import { IconButton } from "../../kit/Button";
 import { CopyButton } from "../../kit/CopyButton";
 import { Badge, Notice } from "../../kit/states";
@@ -62,8 +62,12 @@ function Body({ message }: { message: Message }) {
   const { id: conversation, setTask } = useChat();
   const { source, show } = useSource();
   const { text, standing, grounding, ending, citations, markers, unverified, reasoning, left_out } = message;
-  const open = source?.kind === "citation" && source.message === message.id ? source.number : null;
-  const onOpen = (number: number) => show({ kind: "citation", conversation, message: message.id, number });
+  const open = source && source.kind !== "document" && source.message === message.id ? source.number : null;
+
+  function onOpen(number: number) {
+    const imported = citations.some((citation) => citation.number === number && citation.imported);
+    show({ kind: imported ? "quote" : "citation", conversation, message: message.id, number });
+  }
 
   if (standing === "withheld" || standing === "erased") {
     return (
@@ -132,7 +136,7 @@ function SourceButton({ citation, open, onOpen }: { citation: Citation; open: bo
       <span className="grow">
         <span className="row">
           <strong className="clip">{sourceName(citation)}</strong>
-          <StandingBadge standing={citation.standing} />
+          <StandingBadge citation={citation} />
         </span>
         <span className="source-quote" dir="auto">
           {citation.quote}
@@ -142,7 +146,8 @@ function SourceButton({ citation, open, onOpen }: { citation: Citation; open: bo
   );
 }
 
-function StandingBadge({ standing }: { standing: Standing }) {
+function StandingBadge({ citation: { standing, imported } }: { citation: Citation }) {
+  if (imported) return <Badge>{t("chat.badge.imported")}</Badge>;
   if (standing !== "changed" && standing !== "removed") return null;
   return <Badge tone="warning">{t(`chat.badge.${standing}`)}</Badge>;
 }

@@ -3,6 +3,7 @@
 import {
   Archive,
   ArchiveRestore,
+  ArrowRightLeft,
   BookOpenText,
   CircleCheck,
   Download,
@@ -18,13 +19,14 @@ import type { RequestOf } from "../../api/client";
 import type { Document, Folder } from "../../api/generated";
 import { useClient, useSessionInfo } from "../../api/session";
 import { go } from "../../app/place";
-import { FormDialog, NameDialog } from "../../kit/Dialog";
-import { Choice } from "../../kit/fields";
+import { NameDialog } from "../../kit/Dialog";
 import { ActionMenu, Item } from "../../kit/Menu";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { useDrafts } from "../chat/drafts";
+import { TransferDialog } from "../exchange/TransferDialog";
 import { ShareDialog } from "../sharing/ShareDialog";
+import { useTrash } from "../trash/items";
 import { MoveDialog } from "./MoveDialog";
 import { RevisionsDialog } from "./RevisionsDialog";
 import { useSaveOriginal } from "./useSaveOriginal";
@@ -32,12 +34,14 @@ import { useSaveOriginal } from "./useSaveOriginal";
 export function DocumentMenu({ document, folders }: { document: Document; folders: Folder[] }) {
   const client = useClient();
   const toasts = useToasts();
+  const trash = useTrash();
   const drafts = useDrafts();
   const save = useSaveOriginal(document);
   const { is_admin, workspace } = useSessionInfo();
-  const [dialog, setDialog] = useState<"share" | "revisions" | "rename" | "move" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"share" | "revisions" | "rename" | "move" | "transfer" | null>(null);
   const close = () => setDialog(null);
   const { id, name, state, right } = document;
+  const item = { kind: "document", id } as const;
   const update = (change: Omit<RequestOf<"update_document">, "document">) =>
     client.change("update_document", { document: id, ...change });
   const becomes = (state: "active" | "archived") => () => toasts.attempt(update({ state }));
@@ -78,13 +82,14 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
             {is_admin && folders.length > 1 && (
               <Item icon={FolderOutput} label={t("documents.move.action")} onAction={() => setDialog("move")} />
             )}
+            <Item icon={ArrowRightLeft} label={t("exchange.move.action")} onAction={() => setDialog("transfer")} />
             {state === "active" && (
               <Item icon={Archive} label={t("documents.archive")} onAction={becomes("archived")} />
             )}
             {state === "archived" && (
               <Item icon={ArchiveRestore} label={t("documents.unarchive")} onAction={becomes("active")} />
             )}
-            <Item icon={Trash2} danger label={t("common.delete")} onAction={() => setDialog("delete")} />
+            <Item icon={Trash2} danger label={t("common.delete")} onAction={() => trash(item)} />
           </>
         )}
       </ActionMenu>
@@ -109,24 +114,7 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
           onClose={close}
         />
       )}
-      {dialog === "delete" && (
-        <FormDialog
-          danger
-          title={t("documents.delete.title")}
-          submit={t("common.delete")}
-          onSubmit={(values) =>
-            client.change("delete_document", { document: id, erase_derived: values("erase") !== "" })
-          }
-          onClose={close}
-        >
-          <p>{t("documents.delete.text", { name })}</p>
-          <Choice
-            name="erase"
-            label={t("documents.delete.erase")}
-            hint={t(workspace.shared ? "documents.delete.eraseSharedHint" : "documents.delete.eraseHint")}
-          />
-        </FormDialog>
-      )}
+      {dialog === "transfer" && <TransferDialog item={item} onClose={close} />}
     </>
   );
 }

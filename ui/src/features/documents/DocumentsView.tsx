@@ -17,11 +17,10 @@ import { t } from "../../locales";
 import { ImportReport } from "../imports/ImportReport";
 import { Results } from "../search/SearchView";
 import { ShareDialog } from "../sharing/ShareDialog";
-import { DeletedDocuments } from "./DeletedDocuments";
 import { DocumentTable } from "./DocumentTable";
 import { FolderMenu } from "./FolderMenu";
 import { folderLabel, isWithin } from "./folders";
-import { DELETED, FolderTree, WATCHED } from "./FolderTree";
+import { FolderTree, WATCHED } from "./FolderTree";
 import { useAdding } from "./useAdding";
 import { WatchedFolders, WatchNotice } from "./WatchedFolders";
 
@@ -41,10 +40,9 @@ export function DocumentsView({ folder: open }: { folder: string | null }) {
   const adding = useAdding(open);
   const [naming, setNaming] = useState(false);
   const { is_admin } = useSessionInfo();
-  const deleted = open === DELETED;
   const watched = open === WATCHED && is_admin;
 
-  const actions = adding && !deleted && !watched && (
+  const actions = adding && !watched && (
     <>
       <Button
         className="collapsible"
@@ -76,13 +74,11 @@ export function DocumentsView({ folder: open }: { folder: string | null }) {
           const folder = folders.find(({ id }) => id === open) ?? folders[0];
           return (
             <div className="documents">
-              <FolderTree folders={folders} current={deleted || watched ? open : folder?.id} />
+              <FolderTree folders={folders} current={watched ? open : folder?.id} />
               <div className="page-scroll">
                 <div className="page wide">
                   <ImportReport />
-                  {deleted ? (
-                    <DeletedDocuments />
-                  ) : watched ? (
+                  {watched ? (
                     <WatchedFolders folders={folders} />
                   ) : folder ? (
                     <Contents key={folder.id} folder={folder} folders={folders} />

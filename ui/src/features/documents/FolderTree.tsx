@@ -1,24 +1,15 @@
-// The folders, nested, and the way to the watched folders and the deleted documents.
+// The folders, nested, and the way to the watched folders.
 
-import {
-  ChevronDown,
-  ChevronRight,
-  Files,
-  Folder as FolderIcon,
-  FolderSync,
-  Trash2,
-  TriangleAlert,
-} from "lucide-react";
+import { ChevronDown, ChevronRight, Files, Folder as FolderIcon, FolderSync, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { Folder, FolderId } from "../../api/generated";
-import { useRead, useSessionInfo } from "../../api/session";
+import { useSessionInfo } from "../../api/session";
 import { go } from "../../app/place";
 import { IconButton } from "../../kit/Button";
 import { t } from "../../locales";
 import { useWatches } from "./WatchedFolders";
 
-/** These stand in the place of a folder's id for the lists of deleted documents and of watched folders. */
-export const DELETED = "deleted";
+/** This stands in the place of a folder's id for the list of watched folders. */
 export const WATCHED = "watched";
 
 /** "Case 2" comes before "Case 10". */
@@ -30,11 +21,10 @@ interface Props {
 }
 
 export function FolderTree({ folders, current }: Props) {
-  const anyDeleted = (useRead("list_documents", { deleted: true }).data?.length ?? 0) > 0 || current === DELETED;
   const { is_admin } = useSessionInfo();
   const anyUnavailable = useWatches().data?.some(({ available }) => !available);
   const [top] = folders;
-  if (!top || (folders.length === 1 && !anyDeleted && !is_admin)) return null;
+  if (!top || (folders.length === 1 && !is_admin)) return null;
 
   const below = new Map<FolderId | null, Folder[]>();
   for (const folder of folders.toSorted((a, b) => byName.compare(a.name, b.name))) {
@@ -65,16 +55,6 @@ export function FolderTree({ folders, current }: Props) {
           {anyUnavailable && (
             <TriangleAlert className="troubled" role="img" aria-label={t("documents.watch.unavailable")} />
           )}
-        </button>
-      )}
-      {anyDeleted && (
-        <button
-          className="nav-entry"
-          aria-current={current === DELETED || undefined}
-          onClick={() => go("documents", DELETED)}
-        >
-          <Trash2 />
-          <span className="clip">{t("documents.deleted.title")}</span>
         </button>
       )}
     </nav>

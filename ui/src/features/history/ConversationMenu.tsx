@@ -1,17 +1,17 @@
-// Renaming, pinning, archiving, exporting and deleting a conversation.
+// Renaming, pinning, archiving, exporting, moving and deleting a conversation.
 
-import { Archive, ArchiveRestore, Braces, FileDown, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
+import { Archive, ArchiveRestore, ArrowRightLeft, FileDown, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { RequestOf } from "../../api/client";
-import type { ConversationEntry, ExportFormat } from "../../api/generated";
+import type { ConversationEntry } from "../../api/generated";
 import { useClient } from "../../api/session";
-import { go, place } from "../../app/place";
-import { FormDialog, NameDialog } from "../../kit/Dialog";
+import { NameDialog } from "../../kit/Dialog";
 import { ActionMenu, Item } from "../../kit/Menu";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
-
-const EXTENSIONS: Record<ExportFormat, string> = { markdown: "md", json: "json" };
+import { ExportOneDialog } from "../exchange/ExportDialogs";
+import { TransferDialog } from "../exchange/TransferDialog";
+import { useTrash } from "../trash/items";
 
 interface Props {
   entry: Omit<ConversationEntry, "updated_at">;
@@ -22,7 +22,9 @@ interface Props {
 export function ConversationMenu({ entry: { id, title, pinned, archived }, ...menu }: Props) {
   const client = useClient();
   const toasts = useToasts();
-  const [dialog, setDialog] = useState<"rename" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "export" | "transfer" | null>(null);
+  const trash = useTrash();
+  const item = { kind: "conversation", id } as const;
   const close = () => setDialog(null);
 
   const update = (change: Omit<RequestOf<"update_conversation">, "conversation">) =>
@@ -31,19 +33,6 @@ export function ConversationMenu({ entry: { id, title, pinned, archived }, ...me
   async function archive() {
     await update({ archived: !archived });
     toasts.say(t(archived ? "chat.history.restored" : "chat.history.putAway"));
-  }
-
-  async function exportAs(format: ExportFormat) {
-    const ticket = await client.pick({ kind: "save", name: `${title}.${EXTENSIONS[format]}` });
-    if (!ticket) return;
-    await client.call("export_conversation", { conversation: id, format, ticket });
-    toasts.say(t("chat.exported"));
-  }
-
-  async function erase() {
-    await client.call("delete_conversation", { conversation: id });
-    if (place.get().id === id) go("chat");
-    await client.refresh("list_conversations", "list_memories");
   }
 
   return (
@@ -62,18 +51,15 @@ export function ConversationMenu({ entry: { id, title, pinned, archived }, ...me
           label={t(archived ? "documents.unarchive" : "documents.archive")}
           onAction={() => toasts.attempt(archive())}
         />
-        <Item icon={FileDown} label={t("chat.exportMarkdown")} onAction={() => toasts.attempt(exportAs("markdown"))} />
-        <Item icon={Braces} label={t("chat.exportJson")} onAction={() => toasts.attempt(exportAs("json"))} />
-        <Item icon={Trash2} danger label={t("common.delete")} onAction={() => setDialog("delete")} />
+        <Item icon={FileDown} label={t("exchange.export.action")} onAction={() => setDialog("export")} />
+        <Item icon={ArrowRightLeft} label={t("exchange.move.action")} onAction={() => setDialog("transfer")} />
+        <Item icon={Trash2} danger label={t("common.delete")} onAction={() => trash(item)} />
       </ActionMenu>
       {dialog === "rename" && (
         <NameDialog title={t("chat.rename")} current={title} onName={(title) => update({ title })} onClose={close} />
       )}
-      {dialog === "delete" && (
-        <FormDialog danger title={t("chat.delete")} submit={t("common.delete")} onSubmit={erase} onClose={close}>
-          <p>{t("chat.deleteText", { title })}</p>
-        </FormDialog>
-      )}
+      {dialog === "export" && <ExportOneDialog conversation={id} title={title} onClose={close} />}
+      {dialog === "transfer" && <TransferDialog item={item} onClose={close} />}
     </>
   );
 }

@@ -14,6 +14,7 @@ import { Loaded } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
 import { useDrafts } from "../chat/drafts";
+import { ExchangeMenu } from "../exchange/ExchangeMenu";
 import { ConversationMenu } from "./ConversationMenu";
 import { groupByDate } from "./dateGroups";
 import { HistorySearch } from "./HistorySearch";
@@ -46,6 +47,7 @@ export function History() {
             onClick={() => setArchived(!archived)}
           />
         )}
+        {!query && <ExchangeMenu />}
       </div>
       <div className="history-scroll">
         {query.trim() ? <HistorySearch query={query.trim()} /> : <List key={String(archived)} archived={archived} />}

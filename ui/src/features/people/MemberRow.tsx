@@ -11,6 +11,7 @@ import { ActionMenu, Item } from "../../kit/Menu";
 import { Badge, Notice } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { HoldNotice, useHeld } from "../retention/hold";
 import { NewPassphrase, newPassphrase } from "../workspaces/NewPassphrase";
 import { useRevealKey } from "../workspaces/RecoveryKey";
 import { Avatar } from "./Avatar";
@@ -21,6 +22,7 @@ export function MemberRow({ member }: { member: Member }) {
   const client = useClient();
   const toasts = useToasts();
   const reveal = useRevealKey();
+  const held = useHeld();
   const isMe = useSessionInfo().member === member.id;
   const [dialog, setDialog] = useState<Confirmed | "rename" | "reset" | null>(null);
   const close = () => setDialog(null);
@@ -81,10 +83,12 @@ export function MemberRow({ member }: { member: Member }) {
           danger
           title={t("people.reset.title", { name })}
           submit={t("people.reset.submit")}
+          disabled={held}
           onSubmit={reset}
           onClose={close}
         >
           <Notice tone="warning">{t("people.reset.text", { name })}</Notice>
+          <HoldNotice />
           {keyNotice}
           <NewPassphrase hint={t("people.firstPassphraseHint")} />
         </FormDialog>
@@ -94,10 +98,12 @@ export function MemberRow({ member }: { member: Member }) {
           danger={dialog === "remove"}
           title={t(`people.${dialog}.title`, { name })}
           submit={t(`people.${dialog}.action`)}
+          disabled={held && dialog === "remove"}
           onSubmit={confirmed[dialog]}
           onClose={close}
         >
           <p>{t(`people.${dialog}.text`, { name })}</p>
+          {dialog === "remove" && <HoldNotice />}
           {keyNotice}
         </FormDialog>
       )}

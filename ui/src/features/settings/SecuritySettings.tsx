@@ -1,6 +1,7 @@
-// The member's passphrase, and the workspace's recovery key.
+// The member's passphrase, the workspace's recovery key, and remembering it on this computer.
 
 import { useState } from "react";
+import { refreshApp, useAppRead } from "../../api/client";
 import { reword } from "../../api/failure";
 import { useClient, useSessionInfo } from "../../api/session";
 import { Button } from "../../kit/Button";
@@ -20,7 +21,7 @@ export function SecuritySettings() {
   const toasts = useToasts();
   const reveal = useRevealKey();
   const changePassphrase = useChangePassphrase();
-  const { is_admin, holds_recovery_key } = useSessionInfo();
+  const { is_admin, holds_recovery_key, workspace } = useSessionInfo();
   const [dialog, setDialog] = useState<"passphrase" | "key" | null>(null);
   const close = () => setDialog(null);
 
@@ -44,6 +45,7 @@ export function SecuritySettings() {
             <Button onClick={() => setDialog("key")}>{t("settings.replaceKey")}</Button>
           </Setting>
         )}
+        {!workspace.shared && <Remembering />}
       </div>
       {dialog === "passphrase" && (
         <FormDialog
@@ -68,5 +70,39 @@ export function SecuritySettings() {
         </FormDialog>
       )}
     </Section>
+  );
+}
+
+function Remembering() {
+  const client = useClient();
+  const toasts = useToasts();
+  const { id } = useSessionInfo().workspace;
+  const state = useAppRead("list_workspaces").data?.find((workspace) => workspace.id === id)?.remembered ?? "no";
+  const [asking, setAsking] = useState(false);
+  const show = () => refreshApp("list_workspaces");
+  const remember = (values: Values) =>
+    client
+      .change("remember_key", { passphrase: values("passphrase") })
+      .then(show, reword("wrong_passphrase", t("workspaces.wrongCurrent")));
+
+  return (
+    <Setting title={t("workspaces.remember.label")} text={t(`workspaces.remember.${state === "no" ? "off" : "on"}`)}>
+      <Button
+        onClick={() => (state === "no" ? setAsking(true) : toasts.attempt(client.change("forget_key", {}).then(show)))}
+      >
+        {t(`workspaces.remember.${state === "no" ? "start" : "stop"}`)}
+      </Button>
+      {asking && (
+        <FormDialog
+          title={t("workspaces.remember.label")}
+          submit={t("workspaces.remember.start")}
+          onSubmit={remember}
+          onClose={() => setAsking(false)}
+        >
+          <p>{t("workspaces.remember.hint")}</p>
+          <SecretField name="passphrase" label={t("workspaces.currentPassphrase")} autoFocus />
+        </FormDialog>
+      )}
+    </Setting>
   );
 }

@@ -3,28 +3,56 @@
 import "./settings.css";
 
 import { useState } from "react";
-import { callApp, refreshApp, useAppRead, type RequestOf } from "../../api/client";
-import type { Preferences, Theme } from "../../api/generated";
+import { refreshApp, type RequestOf } from "../../api/client";
 import { useClient, useSessionInfo } from "../../api/session";
+import { go } from "../../app/place";
 import { Button } from "../../kit/Button";
 import { NameDialog } from "../../kit/Dialog";
-import { Choice } from "../../kit/fields";
 import { Page, Section } from "../../kit/Page";
 import { shortcutLabel, SHORTCUTS, type Shortcut } from "../../kit/shortcuts";
-import { Loaded } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { BackupSettings } from "../backups/BackupSettings";
 import { ColourField } from "../workspaces/ColourField";
+import { AppSettings } from "./AppSettings";
+import { DataSettings } from "./DataSettings";
 import { Instructions } from "./Instructions";
 import { SecuritySettings } from "./SecuritySettings";
 import { Setting } from "./Setting";
 
-const THEMES: Theme[] = ["system", "light", "dark"];
+const PARTS = ["general", "backups", "data"] as const;
 
-export function SettingsView() {
+export function SettingsView({ part: wanted }: { part: string | null }) {
+  const { is_admin } = useSessionInfo();
+  const parts = PARTS.filter((part) => is_admin || part !== "backups");
+  const current = parts.find((part) => part === wanted) ?? "general";
+  const tabs = (
+    <nav className="tabs" aria-label={t("settings.parts.label")}>
+      {parts.map((part) => (
+        <Button
+          key={part}
+          look="quiet"
+          aria-current={part === current || undefined}
+          onClick={() => go("settings", part)}
+        >
+          {t(`settings.parts.${part}`)}
+        </Button>
+      ))}
+    </nav>
+  );
+  return (
+    <Page title={t("settings.title")} actions={tabs}>
+      {current === "general" && <General />}
+      {current === "backups" && <BackupSettings />}
+      {current === "data" && <DataSettings />}
+    </Page>
+  );
+}
+
+function General() {
   const { is_admin } = useSessionInfo();
   return (
-    <Page title={t("settings.title")}>
+    <>
       {is_admin && <WorkspaceSettings />}
       <Instructions />
       <SecuritySettings />
@@ -41,7 +69,7 @@ export function SettingsView() {
           ))}
         </dl>
       </Section>
-    </Page>
+    </>
   );
 }
 
@@ -74,43 +102,6 @@ function WorkspaceSettings() {
           onClose={() => setRenaming(false)}
         />
       )}
-    </Section>
-  );
-}
-
-function AppSettings() {
-  const toasts = useToasts();
-  const read = useAppRead("get_preferences");
-  const save = (preferences: Preferences) =>
-    toasts.attempt(callApp("set_preferences", { preferences }).then(() => refreshApp("get_preferences")));
-  return (
-    <Section title={t("settings.app")} text={t("settings.appText")}>
-      <Loaded read={read}>
-        {(preferences) => (
-          <div className="card">
-            <Setting title={t("settings.theme")}>
-              <div className="themes" role="radiogroup" aria-label={t("settings.theme")}>
-                {THEMES.map((theme) => (
-                  <Choice
-                    key={theme}
-                    type="radio"
-                    name="theme"
-                    label={t(`settings.themes.${theme}`)}
-                    checked={preferences.theme === theme}
-                    onChange={() => save({ ...preferences, theme })}
-                  />
-                ))}
-              </div>
-            </Setting>
-            <Choice
-              label={t("settings.lockOnSwitch")}
-              hint={t("settings.lockOnSwitchText")}
-              checked={preferences.lock_on_switch}
-              onChange={(e) => save({ ...preferences, lock_on_switch: e.target.checked })}
-            />
-          </div>
-        )}
-      </Loaded>
     </Section>
   );
 }

@@ -10,7 +10,7 @@ import { Empty, Loaded, type Read } from "../../kit/states";
 import { t } from "../../locales";
 import { Citation } from "./Citation";
 import { PageText } from "./PageText";
-import type { Source } from "./source";
+import { sourceName, type Source } from "./source";
 
 type Of<Kind> = Extract<Source, { kind: Kind }>;
 
@@ -33,7 +33,9 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose: () =
       onKeyDown={(event) => event.key === "Escape" && close()}
     >
       <IconButton className="source-close" icon={X} label={t("documents.source.close")} onClick={close} />
-      {source.kind === "citation" ? <Cited source={source} /> : <Whole source={source} />}
+      {source.kind === "citation" && <Cited source={source} />}
+      {source.kind === "quote" && <Quoted source={source} />}
+      {source.kind === "document" && <Whole source={source} />}
     </aside>
   );
 }
@@ -63,6 +65,27 @@ function Cited({ source }: { source: Of<"citation"> }) {
   return (
     <Frame name={read.data?.name} read={read}>
       {(cited) => <Citation source={source} cited={cited} standing={standing} />}
+    </Frame>
+  );
+}
+
+function Quoted({ source: { conversation, message, number } }: { source: Of<"quote"> }) {
+  const read = useRead("show_conversation", { conversation, limit: 1, through: message });
+  const citation = read.data?.messages.find(({ id }) => id === message)?.citations.find((c) => c.number === number);
+  return (
+    <Frame name={citation && sourceName(citation)} read={read}>
+      {() =>
+        citation ? (
+          <>
+            <p className="source-note" role="note">
+              {t("documents.source.imported")}
+            </p>
+            <PageText text={citation.quote} quote={{ start: 0, end: citation.quote.length }} />
+          </>
+        ) : (
+          <Empty icon={EyeOff} title={t("documents.source.gone")} text={t("documents.source.goneText")} />
+        )
+      }
     </Frame>
   );
 }

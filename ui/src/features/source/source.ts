@@ -6,6 +6,8 @@ import { t } from "../../locales";
 
 export type Source =
   | { kind: "citation"; conversation: ConversationId; message: MessageId; number: number }
+  /** A citation whose document is not in this workspace. */
+  | { kind: "quote"; conversation: ConversationId; message: MessageId; number: number }
   | {
       kind: "document";
       document: DocumentId;

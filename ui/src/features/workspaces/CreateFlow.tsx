@@ -6,7 +6,8 @@ import { callApp, refreshApp } from "../../api/client";
 import type { Colour, Created, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
 import { enter, previousWorkspace } from "../../app/place";
-import { addSession } from "../../app/sessions";
+import { addSession, switchToRestore } from "../../app/sessions";
+import { Button } from "../../kit/Button";
 import { Field } from "../../kit/fields";
 import { Form, type Values } from "../../kit/Form";
 import { t } from "../../locales";
@@ -15,6 +16,7 @@ import { ColourField, COLOURS } from "./ColourField";
 import { Gate, GateHeading } from "./Gate";
 import { NewPassphrase, newPassphrase } from "./NewPassphrase";
 import { RecoveryKey } from "./RecoveryKey";
+import { RememberChoice, settleRemembering } from "./remembering";
 
 function leastUsedColour(workspaces: Workspace[]): Colour {
   const uses = (colour: Colour) => workspaces.filter((workspace) => workspace.colour === colour).length;
@@ -26,7 +28,7 @@ export function CreateFlow({ workspaces }: { workspaces: Workspace[] }) {
   const [welcomed, setWelcomed] = useState(first !== undefined);
   const [colour, setColour] = useState(() => leastUsedColour(workspaces));
   const [pending, setPending] = useState(false);
-  const [created, setCreated] = useState<Created | null>(null);
+  const [created, setCreated] = useState<(Created & { name: string }) | null>(null);
   useColour(colour);
 
   async function create(values: Values) {
@@ -35,7 +37,10 @@ export function CreateFlow({ workspaces }: { workspaces: Workspace[] }) {
     enter(null);
     setPending(true);
     try {
-      setCreated(await callApp("create_workspace", { name: values("name"), colour, passphrase }));
+      const name = values("name");
+      const made = await callApp("create_workspace", { name, colour, passphrase });
+      setCreated({ ...made, name });
+      settleRemembering({ id: made.id, remembered: "no" }, made.handle, passphrase, values);
     } finally {
       setPending(false);
     }
@@ -47,10 +52,17 @@ export function CreateFlow({ workspaces }: { workspaces: Workspace[] }) {
     addSession(id, handle);
   }
 
+  const restore = !first && !pending && (
+    <Button look="quiet" onClick={() => switchToRestore(null)}>
+      {t("backups.restore.title")}
+    </Button>
+  );
+
   if (!welcomed) {
     return (
       <Gate>
         <Welcome onDone={() => setWelcomed(true)} />
+        {restore}
       </Gate>
     );
   }
@@ -65,7 +77,12 @@ export function CreateFlow({ workspaces }: { workspaces: Workspace[] }) {
           }
           title={t("workspaces.key.title")}
         />
-        <RecoveryKey secret={created.recovery_key} submit={t("workspaces.key.open")} onDone={() => open(created)} />
+        <RecoveryKey
+          name={created.name}
+          secret={created.recovery_key}
+          submit={t("workspaces.key.open")}
+          onDone={() => open(created)}
+        />
       </Gate>
     );
   }
@@ -93,7 +110,9 @@ export function CreateFlow({ workspaces }: { workspaces: Workspace[] }) {
           </p>
         </div>
         <NewPassphrase label={t("workspaces.passphrase")} />
+        <RememberChoice />
       </Form>
+      {restore}
     </Gate>
   );
 }

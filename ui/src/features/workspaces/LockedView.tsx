@@ -1,54 +1,74 @@
 // A workspace without a session: unlocking it, recovering it, or why it cannot be opened.
 
 import { CircleArrowUp, FileWarning } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { callApp, refreshApp } from "../../api/client";
-import { reword } from "../../api/failure";
+import { Failure, reword } from "../../api/failure";
 import type { Handle, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
 import { enter, go } from "../../app/place";
-import { addSession } from "../../app/sessions";
+import { addSession, switchToRestore, takeSwitch } from "../../app/sessions";
 import { Button } from "../../kit/Button";
 import { Field, SecretField } from "../../kit/fields";
 import { Form, type Values } from "../../kit/Form";
-import { Empty } from "../../kit/states";
+import { Empty, Notice, Spinner } from "../../kit/states";
 import { t } from "../../locales";
+import { DiscardDialog } from "./DeleteDialogs";
 import { Gate, GateHeading } from "./Gate";
 import { NewPassphrase, newPassphrase } from "./NewPassphrase";
+import { RememberChoice, settleRemembering } from "./remembering";
 import { nameOf, Tile } from "./Switcher";
 
 export function LockedView({ workspace }: { workspace: Workspace }) {
-  const [recovering, setRecovering] = useState(false);
-  const { id, shared, problem } = workspace;
+  const [way, setWay] = useState<"keychain" | "refused" | "passphrase" | "recovery">("keychain");
+  const [opening, setOpening] = useState(false);
+  const [damaged, setDamaged] = useState(false);
+  const { id, shared, problem, remembered } = workspace;
   const name = nameOf(workspace);
+  const inKeychain = remembered === "yes" && !problem;
   useColour(workspace.colour);
 
-  async function begin(session: Promise<Handle>, refusal: string) {
+  async function begin(session: Promise<Handle>) {
     enter(id);
     // The place that outlived the lock may be another member's conversation.
     if (shared) go("chat");
     try {
-      addSession(id, await session.catch(reword("wrong_passphrase", refusal)));
+      addSession(id, await session);
+    } catch (error) {
+      setDamaged(Failure.from(error).code === "damaged");
+      throw error;
     } finally {
       void refreshApp("list_workspaces");
     }
   }
 
-  const unlock = (values: Values) =>
-    begin(
-      callApp("unlock", { workspace: id, member: values("member").trim() || null, passphrase: values("passphrase") }),
-      t(shared ? "workspaces.unlock.wrongPair" : "workspaces.unlock.wrong"),
-    );
+  async function unlock(values: Values) {
+    const passphrase = values("passphrase");
+    const handle = await callApp("unlock", {
+      workspace: id,
+      member: values("member").trim() || null,
+      passphrase,
+    }).catch(reword("wrong_passphrase", t(shared ? "workspaces.unlock.wrongPair" : "workspaces.unlock.wrong")));
+    settleRemembering(workspace, handle, passphrase, values);
+    return handle;
+  }
 
   const recover = (values: Values) =>
-    begin(
-      callApp("recover", {
-        workspace: id,
-        recovery_key: values("key").replace(/\s/g, ""),
-        new_passphrase: newPassphrase(values),
-      }),
-      t("workspaces.recover.wrong"),
-    );
+    callApp("recover", {
+      workspace: id,
+      recovery_key: values("key").replace(/\s/g, ""),
+      new_passphrase: newPassphrase(values),
+    }).catch(reword("wrong_passphrase", t("workspaces.recover.wrong")));
+
+  function open() {
+    if (opening) return;
+    setOpening(true);
+    begin(callApp("unlock_remembered", { workspace: id })).catch(() => setWay("refused"));
+  }
+
+  // After a lock, and at the start, even a remembered workspace waits for a click.
+  const arrive = useEffectEvent(() => takeSwitch(id) && inKeychain && open());
+  useEffect(() => void arrive(), []);
 
   if (problem) {
     const kind = problem === "newer_format" ? "newer" : "damaged";
@@ -62,12 +82,13 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
         >
           <Button onClick={() => refreshApp("list_workspaces")}>{t("workspaces.checkAgain")}</Button>
         </Empty>
+        {kind === "damaged" && <Remedies workspace={workspace} />}
       </Gate>
     );
   }
 
   const emblem = <Tile workspace={workspace} large />;
-  if (recovering) {
+  if (way === "recovery") {
     return (
       <Gate key="recover" workspace={workspace}>
         <GateHeading
@@ -75,7 +96,11 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
           title={t("workspaces.recover.title", { name })}
           text={t("workspaces.recover.text")}
         />
-        <Form submit={t("workspaces.recover.submit")} onSubmit={recover} onCancel={() => setRecovering(false)}>
+        <Form
+          submit={t("workspaces.recover.submit")}
+          onSubmit={(values) => begin(recover(values))}
+          onCancel={() => setWay("passphrase")}
+        >
           <SecretField
             name="key"
             label={t("workspaces.key.label")}
@@ -87,16 +112,45 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
       </Gate>
     );
   }
+  if (way === "keychain" && inKeychain) {
+    return (
+      <Gate key="keychain" workspace={workspace}>
+        <GateHeading emblem={emblem} title={name} text={t("workspaces.remember.locked")} />
+        <Button look="primary" aria-disabled={opening} autoFocus onClick={open}>
+          {opening && <Spinner />}
+          {t("workspaces.key.open")}
+        </Button>
+        <Button look="quiet" onClick={() => setWay("passphrase")}>
+          {t("workspaces.remember.usePassphrase")}
+        </Button>
+      </Gate>
+    );
+  }
   return (
     <Gate workspace={workspace}>
       <GateHeading emblem={emblem} title={name} text={t("workspaces.unlock.text")} />
-      <Form submit={t("workspaces.unlock.submit")} onSubmit={unlock}>
+      {way === "refused" && !damaged && <Notice tone="warning">{t("workspaces.remember.refused")}</Notice>}
+      {way !== "refused" && remembered === "paused" && <Notice>{t("workspaces.remember.paused")}</Notice>}
+      <Form submit={t("workspaces.unlock.submit")} onSubmit={(values) => begin(unlock(values))}>
         {shared && <Field name="member" label={t("workspaces.yourName")} autoFocus />}
         <SecretField name="passphrase" label={t("workspaces.passphrase")} autoFocus={!shared} />
+        {!shared && <RememberChoice remembered={remembered !== "no"} />}
       </Form>
-      <Button look="quiet" onClick={() => setRecovering(true)}>
+      <Button look="quiet" onClick={() => setWay("recovery")}>
         {t("workspaces.recover.link")}
       </Button>
+      {damaged && <Remedies workspace={workspace} />}
     </Gate>
+  );
+}
+
+function Remedies({ workspace }: { workspace: Workspace }) {
+  const [discarding, setDiscarding] = useState(false);
+  return (
+    <div className="field-row">
+      <Button onClick={() => switchToRestore(workspace.id)}>{t("backups.restore.title")}</Button>
+      <Button onClick={() => setDiscarding(true)}>{t("workspaces.discard.title")}</Button>
+      {discarding && <DiscardDialog workspace={workspace} onClose={() => setDiscarding(false)} />}
+    </div>
   );
 }

@@ -1,16 +1,51 @@
-// The two fields that choose a passphrase, and their check.
+// The two fields that choose a passphrase, with its strength, and their check.
 
+import { useEffect, useState } from "react";
+import { callApp } from "../../api/client";
 import { Failure } from "../../api/failure";
 import { SecretField } from "../../kit/fields";
 import type { Values } from "../../kit/Form";
 import { t } from "../../locales";
 
+const STRENGTHS = ["none", "weak", "fair", "good", "strong"] as const;
+const PAUSE_MS = 150;
+
 export function NewPassphrase({ label = t("workspaces.newPassphrase"), hint = t("workspaces.passphraseHint") }) {
+  const [typed, setTyped] = useState("");
+  const hints = (
+    <>
+      <Strength passphrase={typed} />
+      {hint}
+    </>
+  );
   return (
     <>
-      <SecretField name="new" label={label} hint={hint} />
+      <SecretField name="new" label={label} hint={hints} onChange={(event) => setTyped(event.target.value)} />
       <SecretField name="again" label={t("workspaces.repeatPassphrase")} />
     </>
+  );
+}
+
+function Strength({ passphrase }: { passphrase: string }) {
+  const [rated, setRated] = useState<number | null>(null);
+  useEffect(() => {
+    let current = true;
+    // The meter only advises, so without a rating it stays empty.
+    const rate = async () => (passphrase ? callApp("rate_passphrase", { passphrase }).catch(() => null) : null);
+    const timer = setTimeout(() => void rate().then((score) => current && setRated(score)), PAUSE_MS);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, [passphrase]);
+  const strength = rated === null ? undefined : STRENGTHS[rated];
+  return (
+    <span className="strength" data-strength={strength}>
+      {STRENGTHS.map((step, index) => (
+        <span key={step} className={rated !== null && index <= rated ? "step reached" : "step"} />
+      ))}
+      <span aria-live="polite">{t(`workspaces.strength.${strength ?? "label"}`)}</span>
+    </span>
   );
 }
 

@@ -2,11 +2,11 @@
 
 import "./workspaces.css";
 
-import { Check, ChevronsUpDown, Lock, LockKeyhole, Plus, TriangleAlert } from "lucide-react";
+import { ArchiveRestore, Check, ChevronsUpDown, KeyRound, Lock, LockKeyhole, Plus, TriangleAlert } from "lucide-react";
 import { Button, Menu, MenuItem, MenuTrigger, Popover, Separator } from "react-aria-components";
 import { useAppRead } from "../../api/client";
 import type { Workspace } from "../../api/generated";
-import { lock, lockAll, sessionStore, switchWorkspace } from "../../app/sessions";
+import { lock, lockAll, sessionStore, switchToRestore, switchWorkspace } from "../../app/sessions";
 import { IconButton } from "../../kit/Button";
 import { Item } from "../../kit/Menu";
 import { shortcutLabel } from "../../kit/shortcuts";
@@ -31,9 +31,10 @@ export function Switcher({ workspace, person }: { workspace: Workspace | null; p
   const current = workspace?.id ?? null;
   const name = workspace ? nameOf(workspace) : t("workspaces.new");
 
-  function state({ id, problem }: Workspace) {
+  function state({ id, problem, remembered }: Workspace) {
     if (problem) return <TriangleAlert role="img" aria-label={t("workspaces.cannotOpen")} />;
     if (unlocked.has(id)) return <Badge>{t("workspaces.unlocked")}</Badge>;
+    if (remembered === "yes") return <KeyRound role="img" aria-label={t("workspaces.remember.state")} />;
     return <Lock role="img" aria-label={t("workspaces.locked")} />;
   }
 
@@ -64,7 +65,8 @@ export function Switcher({ workspace, person }: { workspace: Workspace | null; p
             ))}
             <Separator />
             <Item icon={Plus} label={t("workspaces.new")} onAction={() => switchWorkspace(current, null)} />
-            {unlocked.size > 0 && (
+            <Item icon={ArchiveRestore} label={t("backups.restore.title")} onAction={() => switchToRestore(current)} />
+            {(unlocked.size > 0 || workspaces.some(({ remembered }) => remembered === "yes")) && (
               <Item
                 icon={LockKeyhole}
                 label={t("workspaces.lockAll")}
