@@ -18,7 +18,7 @@ test("a backup is restored with the passphrase, and with the key from the recove
   const desktop = await Desktop.start();
   t.after(() => desktop.stop());
   await prepareMatter(desktop, ACCOUNT, TEXT);
-  const backup = join(desktop.files, "harbour.carrel");
+  const backup = join(desktop.files, "harbour.carrel-backup");
   let window = await Window.open(desktop);
   let printedKey;
 

@@ -91,12 +91,10 @@ export function switchWorkspace(from: WorkspaceId | null, to: WorkspaceId | null
   if (from && locksOnSwitch()) lock(from);
 }
 
-/** Tells, once, whether the user has just switched to this locked workspace, and not been left there by a lock. */
-export function takeSwitch(workspace: WorkspaceId) {
-  const switched = recall("opening") === workspace;
-  remember({ opening: null });
-  return switched;
-}
+/** Whether the user has just switched to this locked workspace, and not been left there by a lock. */
+export const isSwitchedTo = (workspace: WorkspaceId) => recall("opening") === workspace;
+
+export const forgetSwitch = () => remember({ opening: null });
 
 export function switchToRestore(from: WorkspaceId | null) {
   switchWorkspace(from, null);

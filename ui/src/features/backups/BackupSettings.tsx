@@ -28,7 +28,7 @@ export function BackupSettings() {
   const read = useRead("describe_backups", {});
   const [scheduling, setScheduling] = useState(false);
   const backUp = useAction(async () => {
-    const ticket = await client.pick({ kind: "save_backup", name: `${name} ${dateStamp()}.carrel` });
+    const ticket = await client.pick({ kind: "save_backup", name: `${name} ${dateStamp()}.carrel-backup` });
     if (!ticket) return;
     await client.change("back_up", { ticket });
     toasts.say(t("backups.done"));

@@ -3,11 +3,11 @@
 import { CircleArrowUp, FileWarning } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { callApp, refreshApp } from "../../api/client";
-import { Failure, reword } from "../../api/failure";
+import { reword, type Failure } from "../../api/failure";
 import type { Handle, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
 import { enter, go } from "../../app/place";
-import { addSession, switchToRestore, takeSwitch } from "../../app/sessions";
+import { addSession, forgetSwitch, isSwitchedTo, switchToRestore } from "../../app/sessions";
 import { Button } from "../../kit/Button";
 import { Field, SecretField } from "../../kit/fields";
 import { Form, type Values } from "../../kit/Form";
@@ -21,25 +21,26 @@ import { nameOf, Tile } from "./Switcher";
 
 export function LockedView({ workspace }: { workspace: Workspace }) {
   const [way, setWay] = useState<"keychain" | "refused" | "passphrase" | "recovery">("keychain");
-  const [opening, setOpening] = useState(false);
   const [damaged, setDamaged] = useState(false);
   const { id, shared, problem, remembered } = workspace;
   const name = nameOf(workspace);
   const inKeychain = remembered === "yes" && !problem;
+  // After a lock, and at the start, even a remembered workspace waits for a click.
+  const [opening, setOpening] = useState(() => inKeychain && isSwitchedTo(id));
+  useEffect(forgetSwitch, []);
   useColour(workspace.colour);
 
-  async function begin(session: Promise<Handle>) {
+  function begin(session: Promise<Handle>) {
     enter(id);
     // The place that outlived the lock may be another member's conversation.
     if (shared) go("chat");
-    try {
-      addSession(id, await session);
-    } catch (error) {
-      setDamaged(Failure.from(error).code === "damaged");
-      throw error;
-    } finally {
-      void refreshApp("list_workspaces");
-    }
+    return session
+      .then((handle) => addSession(id, handle))
+      .catch((failure: Failure) => {
+        setDamaged(failure.code === "damaged");
+        throw failure;
+      })
+      .finally(() => void refreshApp("list_workspaces"));
   }
 
   async function unlock(values: Values) {
@@ -60,15 +61,10 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
       new_passphrase: newPassphrase(values),
     }).catch(reword("wrong_passphrase", t("workspaces.recover.wrong")));
 
-  function open() {
-    if (opening) return;
-    setOpening(true);
-    begin(callApp("unlock_remembered", { workspace: id })).catch(() => setWay("refused"));
-  }
-
-  // After a lock, and at the start, even a remembered workspace waits for a click.
-  const arrive = useEffectEvent(() => takeSwitch(id) && inKeychain && open());
-  useEffect(() => void arrive(), []);
+  const open = useEffectEvent(() => begin(callApp("unlock_remembered", { workspace: id })));
+  useEffect(() => {
+    if (opening) open().catch(() => setWay("refused"));
+  }, [opening]);
 
   if (problem) {
     const kind = problem === "newer_format" ? "newer" : "damaged";
@@ -116,7 +112,7 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
     return (
       <Gate key="keychain" workspace={workspace}>
         <GateHeading emblem={emblem} title={name} text={t("workspaces.remember.locked")} />
-        <Button look="primary" aria-disabled={opening} autoFocus onClick={open}>
+        <Button look="primary" aria-disabled={opening} autoFocus onClick={() => setOpening(true)}>
           {opening && <Spinner />}
           {t("workspaces.key.open")}
         </Button>
