@@ -55,6 +55,8 @@ export class Desktop {
       XDG_RUNTIME_DIR: folder("user/run"),
       // Without a session bus no daemon outlives the test, and GTK's settings land in a file under the home.
       DBUS_SESSION_BUS_ADDRESS: "disabled:",
+      // Nor does locking the screen of the computer that runs the tests reach them.
+      DBUS_SYSTEM_BUS_ADDRESS: "disabled:",
       GSETTINGS_BACKEND: "keyfile",
       NO_AT_BRIDGE: "1",
       GDK_SCALE: String(scale),

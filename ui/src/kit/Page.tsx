@@ -19,11 +19,12 @@ export function PageHeader({ title, actions }: Omit<Props, "children">) {
   );
 }
 
-export function Page({ title, actions, wide, children }: Props & { wide?: boolean }) {
+/** When `part` changes, the page starts again at its top. */
+export function Page({ title, actions, wide, part, children }: Props & { wide?: boolean; part?: string }) {
   return (
     <>
       <PageHeader title={title} actions={actions} />
-      <div className="page-scroll">
+      <div key={part} className="page-scroll">
         <div className={wide ? "page wide" : "page"}>{children}</div>
       </div>
     </>

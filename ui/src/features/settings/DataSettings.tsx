@@ -40,9 +40,15 @@ export function DataSettings() {
       <RetentionSettings />
       <Section title={t("common.workspace")}>
         <div className="card">
-          <Setting title={t("backups.check.title")} text={t("backups.check.text")}>
-            <ActionButton action={check}>{t("backups.check.action")}</ActionButton>
-          </Setting>
+          <div className="stack" aria-live="polite">
+            <Setting title={t("backups.check.title")} text={t("backups.check.text")}>
+              <ActionButton action={check}>{t("backups.check.action")}</ActionButton>
+            </Setting>
+            {check.failure && <Notice tone="danger">{check.failure.message}</Notice>}
+            {check.result && (
+              <Notice icon={Check}>{t(check.result.rebuilt ? "backups.check.rebuilt" : "backups.check.sound")}</Notice>
+            )}
+          </div>
           {is_admin && (
             <Setting
               title={t("workspaces.delete.short")}
@@ -52,12 +58,6 @@ export function DataSettings() {
                 {t("workspaces.delete.title")}
               </Button>
             </Setting>
-          )}
-        </div>
-        <div aria-live="polite">
-          {check.failure && <Notice tone="danger">{check.failure.message}</Notice>}
-          {check.result && (
-            <Notice icon={Check}>{t(check.result.rebuilt ? "backups.check.rebuilt" : "backups.check.sound")}</Notice>
           )}
         </div>
       </Section>

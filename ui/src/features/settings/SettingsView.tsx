@@ -41,7 +41,7 @@ export function SettingsView({ part: wanted }: { part: string | null }) {
     </nav>
   );
   return (
-    <Page title={t("settings.title")} actions={tabs}>
+    <Page title={t("settings.title")} actions={tabs} part={current}>
       {current === "general" && <General />}
       {current === "backups" && <BackupSettings />}
       {current === "data" && <DataSettings />}
