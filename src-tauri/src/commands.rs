@@ -42,11 +42,15 @@ pub fn sessions(app: State<'_, App>) -> Vec<OpenSession> {
     app.sessions().into_iter().map(|(workspace, handle)| OpenSession { workspace, handle }).collect()
 }
 
-/// Shows the OS's file dialog. There is no ticket if the user cancels it.
+/// Shows the OS's file dialog. There is no ticket if the user cancels it, and no dialog for a guest.
 #[tauri::command]
 pub async fn pick(window: Window, what: Wanted) -> Option<Ticket> {
+    let app = window.state::<App>();
+    if app.has_guest() {
+        return None;
+    }
     let paths = files::choose(&window, what).await?;
-    Some(window.state::<App>().offer(paths))
+    Some(app.offer(paths))
 }
 
 /// Sends events and drops to this load of the page, in place of the one before.

@@ -82,12 +82,16 @@ pub async fn choose(window: &Window, wanted: Wanted) -> Option<Vec<PathBuf>> {
     chosen.await.ok()??.into_iter().map(|path| path.into_path().ok()).collect()
 }
 
-/// Tells the page of a drag, and offers dropped files to core.
+/// Tells the page of a drag, and offers dropped files to core. A guest's drag is ignored.
 pub fn forward_drop(window: &Window, event: &DragDropEvent) {
+    let app = window.state::<App>();
+    if app.has_guest() {
+        return;
+    }
     let drop = match event {
         DragDropEvent::Enter { paths, .. } if !paths.is_empty() => Drop::Over,
         DragDropEvent::Drop { paths, .. } if !paths.is_empty() => {
-            Drop::Dropped { ticket: window.state::<App>().offer(paths.clone()), count: paths.len() }
+            Drop::Dropped { ticket: app.offer(paths.clone()), count: paths.len() }
         }
         DragDropEvent::Drop { .. } | DragDropEvent::Leave => Drop::Left,
         _ => return,

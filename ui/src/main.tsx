@@ -11,6 +11,7 @@ import { createRoot } from "react-dom/client";
 import { reportUse } from "./app/activity";
 import { App } from "./app/App";
 import { startSessions } from "./app/sessions";
+import { visitStore } from "./features/guest/visit";
 import { resumeDownload } from "./features/models/download";
 
 // The web view's own menu offers Back and Reload, so it opens only where there is text to copy or paste.
@@ -29,7 +30,6 @@ if (root) {
       <App />
     </StrictMode>,
   );
-  void startSessions();
-  void resumeDownload();
+  void startSessions().then(() => (visitStore.get() ? undefined : resumeDownload()));
   reportUse();
 }

@@ -54,6 +54,8 @@ const READS_OF_TEXT: unknown[] = [
   "open_citation",
   "read_document",
   "search",
+  "describe_records",
+  "query_records",
 ];
 
 /** A cited page never changes, and is shown only under its `open_citation`, which is checked again in its stead. */

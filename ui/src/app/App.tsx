@@ -1,4 +1,4 @@
-// Chooses what fills the window: a new workspace, a locked one, or the view of one session.
+// Chooses what fills the window: a new workspace, a locked one, the view of one session, or a guest's.
 
 import "./app.css";
 
@@ -7,6 +7,9 @@ import { useAppRead } from "../api/client";
 import type { Workspace } from "../api/generated";
 import type { OpenSession } from "../api/shell";
 import { RestoreFlow } from "../features/backups/RestoreFlow";
+import { GuestBanner, VisitEnded } from "../features/guest/Leaving";
+import { useVisit } from "../features/guest/visit";
+import { PassSigns } from "../features/passes/PassSigns";
 import { CreateFlow } from "../features/workspaces/CreateFlow";
 import { LockedView } from "../features/workspaces/LockedView";
 import { useShortcut } from "../kit/shortcuts";
@@ -23,13 +26,19 @@ export function App() {
   const preferences = useAppRead("get_preferences");
   const workspaces = useAppRead("list_workspaces");
   const sessions = useStore(sessionStore);
+  const visit = useVisit();
+  const open = sessions.phase === "ready" ? sessions.open : [];
+  const guest = visit && !visit.ended ? open[0] : undefined;
   useTheme(preferences.data?.theme ?? "system");
   useShortcut("lockAll", lockAll);
 
   function content() {
     if (sessions.phase === "locking") return <Loading label={t("workspaces.locking")} />;
+    if (visit && sessions.phase === "ready") {
+      return guest ? <SessionView handle={guest.handle} workspace={visit.workspace} /> : <VisitEnded visit={visit} />;
+    }
     if (sessions.phase === "ready" && workspaces.data && !preferences.isPending) {
-      return <Screen workspaces={workspaces.data} open={sessions.open} />;
+      return <Screen workspaces={workspaces.data} open={open} />;
     }
     const error = sessions.phase === "failed" ? sessions.failure : workspaces.error;
     return <Loaded read={{ data: undefined, error, refetch: () => location.reload() }}>{() => null}</Loaded>;
@@ -37,9 +46,11 @@ export function App() {
 
   return (
     <div className="frame">
+      {visit && guest && <GuestBanner visit={visit} />}
       <div className="window">
         <Boundary>{content()}</Boundary>
       </div>
+      {!visit && <PassSigns open={open} />}
     </div>
   );
 }

@@ -9,7 +9,9 @@ import { DocumentsView } from "../features/documents/DocumentsView";
 import { DropTarget } from "../features/documents/DropTarget";
 import { MemoryView } from "../features/memory/MemoryView";
 import { ModelsView } from "../features/models/ModelsView";
+import { PassesView } from "../features/passes/PassesView";
 import { PeopleView } from "../features/people/PeopleView";
+import { RecordsView } from "../features/records/RecordsView";
 import { SearchView } from "../features/search/SearchView";
 import { SettingsView } from "../features/settings/SettingsView";
 import { SourceContext, type Source } from "../features/source/source";
@@ -49,9 +51,11 @@ function Content({ view, id }: Place) {
   function current() {
     if (view === "search") return <SearchView />;
     if (view === "documents") return <DocumentsView folder={id} />;
+    if (view === "records" && id) return <RecordsView document={id} onBack={() => go("documents")} />;
     if (view === "memory") return <MemoryView />;
     if (view === "models") return <ModelsView />;
     if (view === "people" && is_admin) return <PeopleView />;
+    if (view === "passes") return <PassesView />;
     if (view === "activity") return <ActivityView />;
     if (view === "trash") return <TrashView />;
     if (view === "settings") return <SettingsView part={id} />;

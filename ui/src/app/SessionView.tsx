@@ -7,6 +7,8 @@ import { ClientContext, InfoContext, useRead } from "../api/session";
 import { onEvent } from "../api/shell";
 import { Answers, AnswersContext } from "../features/chat/answers";
 import { Drafts, DraftsContext } from "../features/chat/drafts";
+import { GuestLayout } from "../features/guest/GuestLayout";
+import { useVisit } from "../features/guest/visit";
 import { onDownloaded } from "../features/models/download";
 import { ReceiptArea } from "../features/trash/Receipt";
 import { Gate } from "../features/workspaces/Gate";
@@ -66,17 +68,14 @@ export function SessionView({ handle, workspace }: { handle: Handle; workspace: 
 
 function Described({ workspace }: { workspace: Workspace }) {
   const info = useRead("describe_session", {});
+  const visit = useVisit();
   useKeychainOutcome(workspace.id);
   if (info.data && !info.data.must_change_passphrase) {
-    return (
-      <InfoContext value={info.data}>
-        <Layout />
-      </InfoContext>
-    );
+    return <InfoContext value={info.data}>{visit ? <GuestLayout /> : <Layout />}</InfoContext>;
   }
   if (!info.data && !info.error) return <Loading />;
   return (
-    <Gate workspace={workspace}>
+    <Gate workspace={visit ? undefined : workspace}>
       <Loaded read={info}>{({ name }) => <ReplacePassphrase name={name} />}</Loaded>
     </Gate>
   );

@@ -8,6 +8,7 @@ import {
   Search,
   Settings,
   SquarePen,
+  Ticket,
   Trash2,
   UserPlus,
   Users,
@@ -41,6 +42,7 @@ export function Sidebar() {
         {is_admin && (
           <Entry view="people" icon={shared ? Users : UserPlus} label={t(shared ? "people.title" : "people.invite")} />
         )}
+        <Entry view="passes" icon={Ticket} label={t("passes.title")} />
         {shared && <Entry view="activity" icon={Activity} label={t("activity.title")} />}
         <Entry view="trash" icon={Trash2} label={t("trash.title")} />
         <Entry view="models" icon={Cpu} label={t("models.view")} />
@@ -59,7 +61,8 @@ interface EntryProps {
 
 function Entry({ view, icon: Icon, label, shortcut }: EntryProps) {
   const place = usePlace();
-  const current = place.view === view && (view !== "chat" || place.id === null);
+  const shown = place.view === "records" ? "documents" : place.view;
+  const current = shown === view && (view !== "chat" || place.id === null);
   return (
     <button className="nav-entry" aria-current={current ? "page" : undefined} onClick={() => go(view)}>
       <Icon />

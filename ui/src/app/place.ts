@@ -8,8 +8,10 @@ const VIEWS = [
   "chat",
   "search",
   "documents",
+  "records",
   "memory",
   "people",
+  "passes",
   "activity",
   "trash",
   "models",
@@ -25,7 +27,7 @@ export type View = (typeof VIEWS)[number];
 export interface Place {
   workspace: WorkspaceId | null;
   view: View;
-  /** The conversation, folder or part of the view that is open. */
+  /** The conversation, folder, table or part of the view that is open. */
   id: string | null;
   /** The message to jump to. It is not remembered. */
   message?: MessageId;

@@ -4,6 +4,7 @@ import { appCache, callApp, lockSession, refreshApp } from "../api/client";
 import { Failure } from "../api/failure";
 import type { Handle, Preferences, WorkspaceId } from "../api/generated";
 import { onEvent, sessions, subscribe, type OpenSession } from "../api/shell";
+import { visitStore } from "../features/guest/visit";
 import { createStore } from "../kit/store";
 import { enter, go, place, recall, remember, RESTORE } from "./place";
 
@@ -55,6 +56,7 @@ export async function startSessions() {
   try {
     await subscribe();
     const open = await sessions();
+    visitStore.set(await callApp("describe_guest_mode", {}));
     if (sessionStore.get().phase === "starting") sessionStore.set({ phase: "ready", open });
   } catch (error) {
     sessionStore.set({ phase: "failed", failure: Failure.from(error) });

@@ -8,12 +8,16 @@ import common from "./en/common.json";
 import context from "./en/context.json";
 import documents from "./en/documents.json";
 import exchange from "./en/exchange.json";
+import guest from "./en/guest.json";
 import memory from "./en/memory.json";
 import models from "./en/models.json";
+import passes from "./en/passes.json";
 import people from "./en/people.json";
+import records from "./en/records.json";
 import retention from "./en/retention.json";
 import settings from "./en/settings.json";
 import sharing from "./en/sharing.json";
+import tools from "./en/tools.json";
 import trash from "./en/trash.json";
 import workspaces from "./en/workspaces.json";
 
@@ -26,12 +30,16 @@ const en = {
     context,
     documents,
     exchange,
+    guest,
     memory,
     models,
+    passes,
     people,
+    records,
     retention,
     settings,
     sharing,
+    tools,
     trash,
     workspaces,
   },

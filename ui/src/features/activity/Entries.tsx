@@ -66,12 +66,15 @@ export function Entries({ filter, routine }: { filter: Filter; routine: boolean 
 
 function Row({ entry }: { entry: AuditEntry }) {
   const [expanded, setExpanded] = useState(false);
-  const { time, member, operation, decision, outcome } = entry;
+  const { time, member, operation, decision, outcome, details } = entry;
   return (
     <>
       <tr>
         <td className="fit">{formatSecond(time)}</td>
-        <td>{member ?? <span className="hint">{t("activity.nobody")}</span>}</td>
+        <td>
+          {member ?? <span className="hint">{t("activity.nobody")}</span>}{" "}
+          {details?.pass && <Badge>{t("activity.underPass")}</Badge>}
+        </td>
         <td>{operationLabel(operation)}</td>
         <td className="fit">
           <div className="row">
@@ -107,6 +110,7 @@ function Details({ entry: { request, conversation, outcome, duration_ms, details
   const facts: [string, string | number | false | null | undefined][] = [
     [t("activity.details.request"), request],
     [t("activity.details.outcome"), timed(outcome, duration_ms)],
+    [t("activity.details.pass"), details?.pass],
     [t("activity.details.conversation"), conversation],
     [t("activity.details.filters"), details?.filters.join(", ")],
     [t("activity.details.sources"), details?.sources.join("\n")],

@@ -36,6 +36,7 @@ const ROUTINE = new Set<string>([
   "list_rules",
   "explain_access",
   "list_audit",
+  "describe_records",
   "list_trash",
   "list_receipts",
   "describe_retention",

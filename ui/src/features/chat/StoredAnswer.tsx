@@ -9,6 +9,7 @@ import { t } from "../../locales";
 import { focusComposer } from "../composer/focus";
 import { Markdown } from "../markdown/Markdown";
 import { sourceName, useSource } from "../source/source";
+import { ToolCalls } from "../tools/ToolCalls";
 import { useAnswers } from "./answers";
 import { Branches } from "./Branches";
 import { hasText, useChat } from "./conversation";
@@ -95,6 +96,7 @@ function Body({ message }: { message: Message }) {
           {t(`chat.standing.${standing}`)}
         </p>
       )}
+      <ToolCalls tools={message.tools} />
       {reasoning && <Reasoning key={message.id} text={reasoning} />}
       {!listing && (
         <Markdown text={text} markers={markers} unverified={unverified} citing={{ citations, open, onOpen }} />

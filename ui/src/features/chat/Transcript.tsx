@@ -33,6 +33,7 @@ export function Transcript({ conversation, onNearTop }: { conversation: Conversa
   const live = useStore(answers.live)[id];
   const cut = writingAfter(conversation, live);
   const writing = cut !== null;
+  const sofar = live?.state === "writing" ? live : null;
   const failure = live?.state === "failed" ? live.failure : null;
   const unanswered = !writing && (failure !== null || messages.at(-1)?.role === "user");
 
@@ -72,7 +73,7 @@ export function Transcript({ conversation, onNearTop }: { conversation: Conversa
             </Button>
           )}
           <Messages conversation={conversation} count={cut ?? messages.length} found={place.message} />
-          {writing && <WritingAnswer news={live?.state === "writing" ? live.news : null} />}
+          {writing && <WritingAnswer news={sofar?.news ?? null} tools={sofar?.tools ?? []} />}
           {unanswered && (
             <Unanswered last={messages.at(-1)} failure={failure} onRetry={() => answers.retry(id, live?.replaces)} />
           )}

@@ -1,15 +1,18 @@
 // The answer that is being written, or the work that comes before its first word.
 
+import type { ToolUse } from "../../api/generated";
 import { Spinner } from "../../kit/states";
 import { t } from "../../locales";
 import { Markdown } from "../markdown/Markdown";
+import { ToolCalls } from "../tools/ToolCalls";
 import type { News } from "./answers";
 import { Reasoning } from "./Reasoning";
 
-export function WritingAnswer({ news }: { news: News }) {
+export function WritingAnswer({ news, tools }: { news: News; tools: ToolUse[] }) {
   const { text = "", reasoning = "" } = news?.kind === "answer" ? news : {};
   return (
     <article className="message answer" aria-label={t("chat.writing")}>
+      <ToolCalls tools={tools} />
       {reasoning && <Reasoning text={reasoning} thinking={!text} />}
       {text && <Markdown writing text={text} />}
       {!text && !reasoning && <Waiting work={news?.kind === "answer" ? null : news} />}

@@ -2,7 +2,7 @@
 
 import { RECHECK_MS, type RequestOf, type SessionClient } from "../../api/client";
 import { Failure } from "../../api/failure";
-import type { ConversationId, MessageId, Progress } from "../../api/generated";
+import type { ConversationId, MessageId, Progress, ToolUse } from "../../api/generated";
 import type { OnProgress } from "../../api/shell";
 import { requiredContext } from "../../kit/context";
 import { createStore } from "../../kit/store";
@@ -10,7 +10,9 @@ import { createStore } from "../../kit/store";
 /** How far an answer has come. It is `null` until there is any news. */
 export type News = Extract<Progress, { kind: "answer" | "summarising" | "reading" }> | null;
 
-export type LiveAnswer = ({ state: "writing"; news: News } | { state: "failed"; failure: Failure }) & {
+export type LiveAnswer = (
+  { state: "writing"; news: News; tools?: ToolUse[] } | { state: "failed"; failure: Failure }
+) & {
   /** The stored answer that this one is written in place of. */
   replaces?: MessageId;
 };
@@ -74,21 +76,26 @@ export class Answers {
 
   /**
    * Rights may have changed. Each progress is checked before it is sent, so streamed text that none renews in time
-   * is taken down. It comes back whole with the next.
+   * is taken down. It comes back whole with the next, and the calls of tools with the stored answer.
    */
   withdraw() {
     const unconfirmed = Object.entries(this.live.get());
     setTimeout(() => {
       for (const [id, answer] of unconfirmed) {
-        const hasText = answer?.state === "writing" && answer.news?.kind === "answer";
-        if (hasText && this.live.get()[id] === answer) this.#set(id, { ...answer, news: null });
+        const hasText = answer?.state === "writing" && (answer.news?.kind === "answer" || answer.tools);
+        if (hasText && this.live.get()[id] === answer) this.#set(id, { ...answer, news: null, tools: undefined });
       }
     }, RECHECK_MS);
   }
 
   #hear(id: ConversationId, news: Progress) {
-    if (news.kind !== "answer" && news.kind !== "summarising" && news.kind !== "reading") return;
-    this.#set(id, { state: "writing", news, replaces: this.live.get()[id]?.replaces });
+    const before = this.live.get()[id];
+    const tools = before?.state === "writing" ? before.tools : undefined;
+    const writing = { state: "writing", replaces: before?.replaces } as const;
+    if (news.kind === "tool") this.#set(id, { ...writing, news: null, tools: [...(tools ?? []), news.used] });
+    if (news.kind === "answer" || news.kind === "summarising" || news.kind === "reading") {
+      this.#set(id, { ...writing, news, tools });
+    }
   }
 
   async #watch(id: ConversationId, replaces: MessageId | undefined, call: (news: OnProgress) => Promise<unknown>) {

@@ -2,7 +2,7 @@
 
 import { ChevronDown, ChevronRight, FileText, Folder as FolderIcon } from "lucide-react";
 import { useDeferredValue, useMemo, useState } from "react";
-import type { Document, Folder, FolderId } from "../../api/generated";
+import type { Document, DocumentId, Folder, FolderId } from "../../api/generated";
 import { Button, IconButton } from "../../kit/Button";
 import { Choice, SearchField } from "../../kit/fields";
 import { matches } from "../../kit/format";
@@ -34,10 +34,12 @@ interface Props {
   documents: Document[];
   folders: Folder[];
   chosen: Chosen;
+  /** The documents that the choice of their folder does not take in. */
+  apart?: DocumentId[];
   onChange: (chosen: Chosen) => void;
 }
 
-export function SourceTree({ documents, folders, chosen, onChange }: Props) {
+export function SourceTree({ documents, folders, chosen, apart = [], onChange }: Props) {
   const [filter, setFilter] = useState("");
   const typed = useDeferredValue(filter.trim());
   const [limit, setLimit] = useState(PAGE);
@@ -54,12 +56,15 @@ export function SourceTree({ documents, folders, chosen, onChange }: Props) {
     return [...folders, ...documents].filter(({ name }) => matches(name, typed)).map((entry) => ({ entry, depth: 0 }));
   }, [folders, documents, open, typed]);
   const whole = folders.filter(({ id }) => chosen.folders.includes(id));
+  const taken = among(documents, folders, chosen).filter(
+    ({ id }) => !apart.includes(id) || chosen.documents.includes(id),
+  );
 
   function row({ entry, depth }: Row) {
     const { id, name } = entry;
     const isFolder = "path" in entry;
     const [list, path] = isFolder ? (["folders", entry.path] as const) : (["documents", entry.folder] as const);
-    const inherited = whole.some((above) => above.id !== id && isWithin(path, above));
+    const inherited = !apart.includes(id) && whole.some((above) => above.id !== id && isWithin(path, above));
     return (
       <li key={id} className="row" style={{ paddingInlineStart: depth * 24 }}>
         {isFolder && !typed ? (
@@ -96,7 +101,7 @@ export function SourceTree({ documents, folders, chosen, onChange }: Props) {
           />
         </div>
         <span className="hint" role="status">
-          {t("context.sources.count", { count: among(documents, folders, chosen).length })}
+          {t("context.sources.count", { count: taken.length })}
         </span>
       </div>
       <ul className="pick-list" aria-label={t("context.sources.list")}>

@@ -12,6 +12,7 @@ import {
   History,
   Pencil,
   Share2,
+  Table2,
   Trash2,
 } from "lucide-react";
 import { useState } from "react";
@@ -25,6 +26,7 @@ import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { useDrafts } from "../chat/drafts";
 import { TransferDialog } from "../exchange/TransferDialog";
+import { ColumnsDialog, couldBeRecords } from "../records/ColumnsDialog";
 import { ShareDialog } from "../sharing/ShareDialog";
 import { useTrash } from "../trash/items";
 import { MoveDialog } from "./MoveDialog";
@@ -38,7 +40,7 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
   const drafts = useDrafts();
   const save = useSaveOriginal(document);
   const { is_admin, workspace } = useSessionInfo();
-  const [dialog, setDialog] = useState<"share" | "revisions" | "rename" | "move" | "transfer" | null>(null);
+  const [dialog, setDialog] = useState<"share" | "revisions" | "rename" | "move" | "transfer" | "records" | null>(null);
   const close = () => setDialog(null);
   const { id, name, state, right } = document;
   const item = { kind: "document", id } as const;
@@ -77,6 +79,13 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
         {save && <Item icon={Download} label={t("documents.saveOriginal")} onAction={() => save()} />}
         {manages && (
           <>
+            {is_admin && couldBeRecords(document) && (
+              <Item
+                icon={Table2}
+                label={t(document.records ? "records.columns.change" : "records.columns.action")}
+                onAction={() => setDialog("records")}
+              />
+            )}
             <Item icon={FileUp} label={t("documents.replace")} onAction={() => toasts.attempt(replace())} />
             <Item icon={Pencil} label={t("common.rename")} onAction={() => setDialog("rename")} />
             {is_admin && folders.length > 1 && (
@@ -114,6 +123,7 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
           onClose={close}
         />
       )}
+      {dialog === "records" && <ColumnsDialog document={document} onClose={close} />}
       {dialog === "transfer" && <TransferDialog item={item} onClose={close} />}
     </>
   );

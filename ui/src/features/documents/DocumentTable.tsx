@@ -1,10 +1,11 @@
 // A folder's documents, with those of the folders below it. Only the rows in sight are laid out.
 
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { FileLock2, FileText } from "lucide-react";
+import { FileLock2, FileText, Table2 } from "lucide-react";
 import { Fragment, memo, useRef, useState } from "react";
 import { useAppRead } from "../../api/client";
 import type { Document, DocumentId, Folder } from "../../api/generated";
+import { go } from "../../app/place";
 import { formatBytes, formatDate } from "../../kit/format";
 import { Badge } from "../../kit/states";
 import { t } from "../../locales";
@@ -118,6 +119,8 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
   const [explaining, setExplaining] = useState(false);
   const { id, name, folder, pages, revision, state, right, confidential, indexing, incomplete, watched } = document;
   const readable = right !== "discover";
+  const records = document.records && readable;
+  const open = () => (records ? go("records", id) : show({ kind: "document", document: id }));
   const facts = [
     showFolder && folder,
     pages && t("documents.pages", { count: pages }),
@@ -126,11 +129,11 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
   ].filter(Boolean);
   return (
     <div className="document-name">
-      {readable ? <FileText /> : <FileLock2 />}
+      {records ? <Table2 /> : readable ? <FileText /> : <FileLock2 />}
       <div className="grow">
         <div className="row document-title">
           {readable ? (
-            <button className="clip" title={name} onClick={() => show({ kind: "document", document: id })}>
+            <button className="clip" title={name} onClick={open}>
               {name}
             </button>
           ) : (
@@ -138,6 +141,7 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
               {name}
             </span>
           )}
+          {records && <Badge>{t("records.badge")}</Badge>}
           {!readable && <Badge>{t("documents.nameOnly")}</Badge>}
           {state === "archived" && <Badge>{t("documents.archived")}</Badge>}
           {state === "awaiting_review" && <Badge tone="warning">{t("documents.awaitingReview")}</Badge>}

@@ -8,6 +8,7 @@ import { useRead } from "../../api/session";
 import { IconButton } from "../../kit/Button";
 import { Empty, Loaded, type Read } from "../../kit/states";
 import { t } from "../../locales";
+import { useVisit } from "../guest/visit";
 import { Citation } from "./Citation";
 import { PageText } from "./PageText";
 import { sourceName, type Source } from "./source";
@@ -92,7 +93,7 @@ function Quoted({ source: { conversation, message, number } }: { source: Of<"quo
 
 function Whole({ source: { document, revision, page, passage, name: attached } }: { source: Of<"document"> }) {
   const read = useRead("read_document", { document, revision });
-  const revisions = useRead("list_revisions", { document }).data;
+  const revisions = useRead("list_revisions", { document }, { enabled: !useVisit() }).data;
   const version = revision ? revisions?.find(({ number }) => number === revision) : revisions?.[0];
   const name = useRead("list_documents", { deleted: false }).data?.find(({ id }) => id === document)?.name;
   const [turned, setTurned] = useState<number | null>(null);

@@ -1,0 +1,76 @@
+// Issues a pass, and then shows its configuration for the only time.
+
+import { useState } from "react";
+import type { Action } from "../../api/generated";
+import { useClient } from "../../api/session";
+import { Button } from "../../kit/Button";
+import { CopyButton } from "../../kit/CopyButton";
+import { Dialog, FormDialog, STAY } from "../../kit/Dialog";
+import { Field, Select } from "../../kit/fields";
+import type { Values } from "../../kit/Form";
+import { Notice } from "../../kit/states";
+import { t } from "../../locales";
+import { DAY, HOUR, inMinutes, LengthField, useTargets } from "./terms";
+
+const ACTIONS = ["discover", "read", "download"] as const;
+
+export function IssueDialog({ onClose }: { onClose: () => void }) {
+  const client = useClient();
+  const [action, setAction] = useState<Action>("read");
+  const [issued, setIssued] = useState<{ name: string; configuration: string } | null>(null);
+  const { targets, field } = useTargets(action);
+
+  async function issue(values: Values) {
+    const [name, until] = [values("name"), inMinutes(Number(values("minutes")))];
+    const { configuration } = await client.change("issue_pass", { name, targets, action, until });
+    setIssued({ name, configuration });
+    return STAY;
+  }
+
+  if (issued) {
+    return (
+      <Dialog wide title={t("passes.issued.title", { name: issued.name })}>
+        <p>{t("passes.issued.text")}</p>
+        <pre className="configuration" role="region" tabIndex={0} aria-label={t("passes.issued.label")}>
+          {issued.configuration}
+        </pre>
+        <Notice tone="warning">{t("passes.elsewhere")}</Notice>
+        <p className="hint">{t("passes.ends")}</p>
+        <div className="form-actions">
+          <CopyButton text={issued.configuration} label={t("passes.issued.copy")} />
+          <Button look="primary" onClick={onClose}>
+            {t("common.done")}
+          </Button>
+        </div>
+      </Dialog>
+    );
+  }
+  return (
+    <FormDialog
+      wide
+      title={t("passes.issue.title")}
+      submit={t("passes.issue.submit")}
+      disabled={targets.length === 0}
+      onSubmit={issue}
+      onClose={onClose}
+    >
+      <div className="field-row">
+        <Field name="name" label={t("common.name")} hint={t("passes.issue.nameHint")} autoFocus />
+        <Select
+          label={t("passes.issue.action")}
+          value={action}
+          onChange={(event) => setAction(event.target.value as Action)}
+        >
+          {ACTIONS.map((each) => (
+            <option key={each} value={each}>
+              {t(`passes.actions.${each}`)}
+            </option>
+          ))}
+        </Select>
+        <LengthField choices={[HOUR, 4 * HOUR, 8 * HOUR, DAY, 7 * DAY, 30 * DAY]} first={4 * HOUR} />
+      </div>
+      {field}
+      <Notice tone="warning">{t("passes.elsewhere")}</Notice>
+    </FormDialog>
+  );
+}
