@@ -85,7 +85,7 @@ impl Index {
         let terms = blob.terms().ok_or(Corrupt::Terms)?;
         let live = terms.lengths.len();
         let part = Part { key, checksum: blob.checksum, passages: 0..u32::try_from(live).map_err(|_| Corrupt::Terms)? };
-        let mut segment = Segment { parts: vec![part], terms, vectors: Default::default(), live };
+        let mut segment = Segment::new(vec![part], terms, Default::default());
         segment.set_vectors(0, vector::parse(vectors, live)?);
         self.remove(key);
         new.insert(key, segment);
@@ -141,13 +141,17 @@ impl Index {
     /// repeated or unknown keys are ignored.
     pub fn within(&self, admitted: &[PartKey]) -> View<'_> {
         let mut chosen: Vec<_> = self.segments.iter().map(|s| vec![false; s.parts.len()]).collect();
-        // With the look-ups in a loop of their own, their cache misses overlap.
-        let mut places = Vec::with_capacity(admitted.len());
-        places.extend(admitted.iter().filter_map(|key| self.places.get(key).copied()));
-        for place in &places {
-            chosen[place.segment as usize][place.part as usize] = true;
+        let mut next = Place { segment: 0, part: 0 };
+        for &key in admitted {
+            // Keys mostly come in the order in which their parts lie, which spares a look-up that misses the cache.
+            let guess = self.segments.get(next.segment as usize).and_then(|s| s.parts.get(next.part as usize));
+            let is_next = guess.is_some_and(|part| part.key == key && !part.passages.is_empty());
+            if let Some(place) = if is_next { Some(next) } else { self.places.get(&key).copied() } {
+                chosen[place.segment as usize][place.part as usize] = true;
+                next = Place { part: place.part + 1, ..place };
+            }
         }
-        View::new(self.segments.iter().zip(chosen), places.len())
+        View::new(self.segments.iter().zip(chosen), admitted.len())
     }
 }
 

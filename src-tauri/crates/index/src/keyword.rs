@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::PoisonError;
 
-use crate::View;
 use crate::analysis::{Kind, Language, Languages, Term, Word, words};
 use crate::view::Match;
+use crate::{View, window};
 
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
@@ -14,25 +14,33 @@ const B: f32 = 0.75;
 /// that none holds would otherwise outweigh all the rest.
 const UNSEEN_PASSAGES: usize = 10;
 
-/// The BM25 score in each slot: 0 unless it is admitted and matches.
+/// The BM25 score of each slot's window: 0 unless the passage is admitted and itself holds a word.
 pub(crate) fn scores(view: &View, query: &str) -> Vec<f32> {
     let mut words = distinct_words(query);
     // A query such as "to be or not to be" has only its stop words to go by.
     if words.iter().all(|word| !word.is_written() || is_common(view, word)) {
         words.iter_mut().for_each(|word| word.stop = Languages::NONE);
     }
-    let per_word = K1 * B / view.mean_length();
+    let per_length = K1 * B / view.mean_length();
     let mut scores = vec![0.0; view.slot_count()];
+    let mut holds_a_word = vec![false; view.slot_count()];
     let mut matches = Vec::new();
     // Each score is summed in the order of the query, so its rounding never varies.
     for word in words.iter().filter(|word| !is_common(view, word)) {
-        find(view, word, &mut matches);
-        let weight = weight(word) * idf(matches.len(), view.passage_count());
-        for found in matches.iter().filter(|found| !word.stop.contains(found.language)) {
-            let count = f32::from(found.count);
-            let damping = K1 * (1.0 - B) + per_word * f32::from(found.length);
-            scores[found.slot as usize] += weight * count / (count + damping);
+        let weight = weight(word) * idf(find(view, word, &mut matches), view.passage_count());
+        for ((segment, slots), matches) in view.segments().zip(&mut matches) {
+            let (scores, holds_a_word) = (&mut scores[slots.clone()], &mut holds_a_word[slots]);
+            matches.retain(|found| !word.stop.contains(found.language));
+            matches.iter().for_each(|found| holds_a_word[found.passage as usize] = true);
+            window::spread(&segment.windows, matches, |passage, halves| {
+                let count = f32::from(halves) / 2.0;
+                let damping = K1 * (1.0 - B) + per_length * segment.windows[passage].length as f32;
+                scores[passage] += weight * count / (count + damping);
+            });
         }
+    }
+    for (score, &holds) in scores.iter_mut().zip(&holds_a_word) {
+        *score *= f32::from(u8::from(holds));
     }
     scores
 }
@@ -89,23 +97,19 @@ fn is_common(view: &View, word: &Word) -> bool {
     stopping.map(|(_, passages)| passages).sum::<usize>() * 2 > view.passage_count()
 }
 
-/// Fills `matches` with the passages that hold `word`, as each one's own language stems it.
-fn find(view: &View, word: &Word, matches: &mut Vec<Match>) {
+/// Fills `matches` with the passages that hold `word`, as each one's own language stems it, and counts them.
+fn find(view: &View, word: &Word, matches: &mut Vec<Vec<Match>>) -> usize {
     let mut stems: Vec<_> = view.languages().map(|(l, _)| (word.term(l), l)).collect();
     stems.sort_unstable_by_key(|&(term, _)| term);
-    matches.clear();
-    for same in stems.chunk_by(|a, b| a.0 == b.0) {
-        view.find(same[0].0, same.iter().map(|&(_, language)| language).collect(), matches);
-    }
+    let same = stems.chunk_by(|a, b| a.0 == b.0);
+    let terms: Vec<_> = same.map(|same| (same[0].0, same.iter().map(|&(_, language)| language).collect())).collect();
+    view.find(&terms, matches);
+    matches.iter().map(Vec::len).sum()
 }
 
 fn frequency(view: &View, word: &Word) -> usize {
     let mut known = view.frequencies.lock().unwrap_or_else(PoisonError::into_inner);
-    *known.entry((word.kind, word.text.clone())).or_insert_with(|| {
-        let mut matches = Vec::new();
-        find(view, word, &mut matches);
-        matches.len()
-    })
+    *known.entry((word.kind, word.text.clone())).or_insert_with(|| find(view, word, &mut Vec::new()))
 }
 
 /// Lucene's form, which stays above zero however common the term is.

@@ -1,4 +1,4 @@
-//! Text analysis, BM25 and an int8 vector scan, in memory and without I/O.
+//! Text analysis, BM25 and a vector scan, in memory and without I/O.
 //!
 //! The only way to search is through a [`View`] of admitted parts, and its results are the same to
 //! the bit whatever else the [`Index`] holds. `docs/search.md` explains the ranking.
@@ -26,8 +26,10 @@ mod postings;
 mod rank;
 mod rice;
 mod segment;
+mod semantic;
 mod vector;
 mod view;
+mod window;
 
 pub use blob::{Corrupt, pack_terms};
 pub use index::Index;

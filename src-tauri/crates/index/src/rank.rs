@@ -1,10 +1,7 @@
-//! Scales both scores for one query, averages them, and keeps the best passages in a bounded heap.
+//! Scales both scores for one query, averages them, and picks the best passages.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-
-use crate::PartKey;
-use crate::view::Admitted;
+use crate::semantic::Cosines;
+use crate::{PartKey, View};
 
 /// Cosines are spread over at least this range, or the worse of two like passages would score zero.
 const LEAST_COSINE_RANGE: f32 = 0.1;
@@ -22,42 +19,89 @@ pub struct Hit {
     pub cosine: Option<f32>,
 }
 
-/// Scores are by slot. Slots outside `parts` hold 0 in `bm25` and NaN in `cosines`, which move
+/// Scores are by slot. Slots that are not admitted hold 0 in `bm25` and NaN in `cosines`, which move
 /// neither scale.
-pub(crate) fn best(parts: &[Admitted], bm25: Option<&[f32]>, cosines: Option<&[f32]>, limit: usize) -> Vec<Hit> {
-    let (_, top_bm25) = extremes(bm25.unwrap_or_default());
-    let top_bm25 = top_bm25.max(f32::MIN_POSITIVE);
-    let (least_cosine, top_cosine) = extremes(cosines.unwrap_or_default());
+///
+/// Rough cosines only choose the contenders, by thresholds that no order of slots can move. Every
+/// figure that is returned comes from exact ones.
+pub(crate) fn best(view: &View, bm25: Option<&[f32]>, cosines: Option<&Cosines>, limit: usize) -> Vec<Hit> {
+    let limit = limit.min(view.passage_count());
+    if limit == 0 {
+        return Vec::new();
+    }
+    let top_bm25 = extremes(bm25.unwrap_or_default()).1.max(f32::MIN_POSITIVE);
+    let (least_cosine, top_cosine) = cosines.map_or((0.0, 0.0), exact_extremes);
     let range = (top_cosine - least_cosine).max(LEAST_COSINE_RANGE);
+    let semantic_weight = if bm25.is_some() { 0.5 } else { 1.0 };
+    // NaN stands for no vector, and for no score.
+    let score = move |bm25: f32, cosine: f32| {
+        let (keyword, semantic) = (bm25 / top_bm25, 1.0 - (top_cosine - cosine) / range);
+        let alone = if keyword > 0.0 { keyword } else { f32::NAN };
+        if cosine.is_nan() { alone } else { (keyword + semantic) * semantic_weight }
+    };
 
-    let mut kept = BinaryHeap::new();
-    let mut threshold = 0.0;
-    for part in parts {
-        for (passage, slot) in (0..).zip(part.slots.start as usize..part.slots.end as usize) {
-            let keyword = bm25.map(|scores| scores[slot] / top_bm25);
-            let cosine = cosines.map(|cosines| cosines[slot]).filter(|cosine| !cosine.is_nan());
-            let semantic = cosine.map(|cosine| 1.0 - (top_cosine - cosine) / range);
-            let score = match (keyword, semantic) {
-                (Some(keyword), Some(semantic)) => (keyword + semantic) / 2.0,
-                (Some(keyword), None) if keyword > 0.0 => keyword,
-                (None, Some(semantic)) => semantic,
-                _ => continue,
-            };
-            if score < threshold {
-                continue;
-            }
-            let hit = Ranked(Hit { part: part.key, passage, score, cosine });
-            if kept.len() < limit {
-                kept.push(hit);
-            } else if let Some(mut worst) = kept.peek_mut() {
-                threshold = worst.0.score;
-                if hit < *worst {
-                    *worst = hit;
-                }
+    let mut rough = bm25.map_or_else(|| vec![0.0; view.slot_count()], <[f32]>::to_vec);
+    match cosines {
+        Some(cosines) => {
+            for (rough, &cosine) in rough.iter_mut().zip(&cosines.rough) {
+                *rough = score(*rough, cosine);
             }
         }
+        None => rough.iter_mut().for_each(|rough| *rough = score(*rough, f32::NAN)),
     }
-    kept.into_sorted_vec().into_iter().map(|ranked| ranked.0).collect()
+    let exact = |slot: usize| {
+        let cosine = cosines.and_then(|cosines| cosines.exact(slot));
+        let score = score(bm25.map_or(0.0, |scores| scores[slot]), cosine.unwrap_or(f32::NAN)).clamp(0.0, 1.0);
+        let (part, passage) = view.name(slot);
+        Hit { part, passage, score, cosine }
+    };
+    // The leaders' exact scores set the bar. Their rough ones would set it too high, as luck made some of them lead.
+    let lead = nth_greatest(&rough, 2 * limit);
+    let mut hits: Vec<Hit> = slots_where(&rough, move |score| score >= lead).into_iter().map(exact).collect();
+    if let Some(cosines) = cosines {
+        let bar = nth_greatest(&hits.iter().map(|hit| hit.score).collect::<Vec<_>>(), limit);
+        let least = bar - cosines.doubt / range * semantic_weight;
+        hits.extend(slots_where(&rough, move |score| (least..lead).contains(&score)).into_iter().map(exact));
+    }
+
+    // Ties go by key and ordinal, which no other part can influence.
+    let order = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then((a.part, a.passage).cmp(&(b.part, b.passage)));
+    if hits.len() > limit {
+        hits.select_nth_unstable_by(limit, order);
+        hits.truncate(limit);
+    }
+    hits.sort_unstable_by(order);
+    hits
+}
+
+fn exact_extremes(cosines: &Cosines) -> (f32, f32) {
+    let beyond = |low: f32, high: f32| {
+        let outer = slots_where(&cosines.rough, move |cosine| cosine <= low || cosine >= high);
+        extremes(&outer.into_iter().filter_map(|slot| cosines.exact(slot)).collect::<Vec<_>>())
+    };
+    let (low, high) = extremes(&cosines.rough);
+    let (least, most) = beyond(low, high);
+    beyond(low.max(least + cosines.doubt), high.min(most - cosines.doubt))
+}
+
+/// Few are wanted, so whole chunks are passed over with SIMD.
+fn slots_where(values: &[f32], is_wanted: impl Fn(f32) -> bool) -> Vec<usize> {
+    let mut slots = Vec::new();
+    let mut look = |first: usize, values: &[f32]| {
+        slots.extend((first..).zip(values).filter(|&(_, &value)| is_wanted(value)).map(|(slot, _)| slot));
+    };
+    let (chunks, rest) = values.as_chunks::<32>();
+    for (at, chunk) in chunks.iter().enumerate() {
+        let mut any = false;
+        for &value in chunk {
+            any |= is_wanted(value);
+        }
+        if any {
+            look(at * chunk.len(), chunk);
+        }
+    }
+    look(values.len() - rest.len(), rest);
+    slots
 }
 
 /// The least and the greatest value that is not NaN. Separate lanes let the compiler use SIMD.
@@ -73,7 +117,7 @@ fn extremes(values: &[f32]) -> (f32, f32) {
 }
 
 /// The `n`th greatest value that is not NaN, or minus infinity if there are fewer. Their order does not matter.
-pub(crate) fn nth_greatest(values: &[f32], n: usize) -> f32 {
+fn nth_greatest(values: &[f32], n: usize) -> f32 {
     let cut = |kept: &mut Vec<f32>| {
         let nth = *kept.select_nth_unstable_by(n - 1, |a, b| b.total_cmp(a)).1;
         kept.truncate(n);
@@ -90,31 +134,6 @@ pub(crate) fn nth_greatest(values: &[f32], n: usize) -> f32 {
     }
     if kept.len() < n { least } else { cut(&mut kept) }
 }
-
-/// Better hits sort first. Ties go by key and ordinal, which no other part can influence.
-struct Ranked(Hit);
-
-impl Ord for Ranked {
-    fn cmp(&self, Self(other): &Self) -> Ordering {
-        let Self(hit) = self;
-        let by_place = (hit.part, hit.passage).cmp(&(other.part, other.passage));
-        other.score.total_cmp(&hit.score).then(by_place)
-    }
-}
-
-impl PartialOrd for Ranked {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Ranked {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Ranked {}
 
 #[cfg(test)]
 mod tests {

@@ -9,6 +9,7 @@ use crate::blob::Terms;
 use crate::postings::PostingsWriter;
 use crate::rice::Posting;
 use crate::vector::{Record, Vectors};
+use crate::window::{Window, windows};
 
 const SOURCE_BITS: usize = 10;
 const _: () = assert!(8 * TERM_BYTES + SOURCE_BITS <= 64);
@@ -31,6 +32,7 @@ impl Part {
 pub(crate) struct Segment {
     pub(crate) parts: Vec<Part>,
     pub(crate) terms: Terms,
+    pub(crate) windows: Vec<Window>,
     pub(crate) vectors: Vectors,
     /// The passages of parts that are not removed.
     pub(crate) live: usize,
@@ -40,6 +42,11 @@ impl Segment {
     /// The most segments that one merge takes.
     pub(crate) const MOST_SOURCES: usize = 1 << SOURCE_BITS;
 
+    /// `parts` cover the passages in order.
+    pub(crate) fn new(parts: Vec<Part>, terms: Terms, vectors: Vectors) -> Self {
+        Self { windows: windows(&parts, &terms.lengths), live: terms.lengths.len(), parts, terms, vectors }
+    }
+
     /// Passages, removed ones included.
     pub(crate) fn len(&self) -> usize {
         self.terms.lengths.len()
@@ -47,6 +54,7 @@ impl Segment {
 
     pub(crate) fn heap_bytes(&self) -> usize {
         self.parts.capacity() * size_of::<Part>()
+            + self.windows.capacity() * size_of::<Window>()
             + self.vectors.heap_bytes()
             + self.terms.languages.capacity()
             + self.terms.lengths.capacity() * size_of::<u16>()
@@ -121,6 +129,6 @@ impl Segment {
             }
             writer.push(same[0] >> SOURCE_BITS, &merged);
         }
-        Self { parts, terms: Terms { languages, lengths, postings: writer.finish() }, vectors, live }
+        Self::new(parts, Terms { languages, lengths, postings: writer.finish() }, vectors)
     }
 }

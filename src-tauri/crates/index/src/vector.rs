@@ -1,13 +1,13 @@
-//! Stored vectors, and their cosine with a query.
+//! Vectors as they are stored, and as a segment holds them.
 //!
-//! Each dimension has ten bits. The scan reads eight of them, which leave two or three in a hundred
-//! of the nearest passages out of order. The other two bits then sort those.
+//! Each dimension has ten bits, as eight leave two or three in a hundred of the nearest passages out
+//! of order. In memory the top four lie apart from the rest, so that a scan reads those alone.
 
 use std::iter::repeat;
 use std::ops::Range;
 
 use crate::Corrupt;
-use crate::dot::{self, Dot};
+use crate::dot::{HALF, Sketch};
 
 /// The length of the embedder's vectors.
 pub const DIMENSIONS: usize = 384;
@@ -15,11 +15,13 @@ pub const DIMENSIONS: usize = 384;
 /// The length of one packed vector. A part's vectors are such records end to end.
 pub const VECTOR_BYTES: usize = size_of::<Coarse>() + size_of::<Fine>();
 
+const QUARTER: usize = DIMENSIONS / 4;
+
 /// A byte for each dimension, and then the scale that gives them length 1.
-pub(crate) type Coarse = [u8; DIMENSIONS + size_of::<f32>()];
+type Coarse = [u8; DIMENSIONS + size_of::<f32>()];
 /// For each dimension, the quarter of its step that it lies in. A byte holds one dimension from each
 /// quarter of the vector, so that they unpack with SIMD.
-pub(crate) type Fine = [u8; DIMENSIONS / 4];
+type Fine = [u8; QUARTER];
 pub(crate) type Record = [u8; VECTOR_BYTES];
 
 /// Packs an embedding, of any magnitude, into [`VECTOR_BYTES`] bytes.
@@ -40,7 +42,7 @@ pub fn pack_vector(vector: &[f32]) -> Vec<u8> {
 }
 
 /// The multiple of `vector` whose largest dimension is `most` or its negative.
-fn stretch(vector: &[f32], most: i16) -> Option<[f32; DIMENSIONS]> {
+pub(crate) fn stretch(vector: &[f32], most: i16) -> Option<[f32; DIMENSIONS]> {
     let vector: &[f32; DIMENSIONS] = vector.try_into().ok()?;
     let largest = vector.iter().fold(0.0, |largest, value| value.abs().max(largest));
     let has_direction = largest > 0.0 && vector.iter().all(|value| value.is_finite());
@@ -48,7 +50,7 @@ fn stretch(vector: &[f32], most: i16) -> Option<[f32; DIMENSIONS]> {
 }
 
 /// The nearest whole numbers, and the factor that gives them length 1.
-fn round(exact: &[f32; DIMENSIONS]) -> ([i16; DIMENSIONS], f32) {
+pub(crate) fn round(exact: &[f32; DIMENSIONS]) -> ([i16; DIMENSIONS], f32) {
     let steps = exact.map(|value| value.round() as i16);
     let squares: i64 = steps.iter().map(|&step| i64::from(step).pow(2)).sum();
     (steps, (squares as f32).sqrt().recip())
@@ -82,83 +84,90 @@ fn split(coarse: &Coarse) -> (&[u8; DIMENSIONS], f32) {
     (steps, f32::from_le_bytes(*scale))
 }
 
-/// A query keeps 16 bits for each dimension, so that only the stored side adds rounding error.
-pub(crate) struct Query {
-    steps: [i16; DIMENSIONS],
-    scale: f32,
-    dot: Dot,
+/// What a [`Sketch`] leaves out of a vector.
+#[derive(Clone, Copy)]
+struct Rest {
+    /// The lower four bits of each step, laid out as the sketch is.
+    steps: [u8; HALF],
+    fine: Fine,
 }
 
-impl Query {
-    pub(crate) fn new(vector: &[f32]) -> Option<Self> {
-        let (steps, scale) = round(&stretch(vector, i16::MAX)?);
-        Some(Self { steps, scale, dot: dot::fastest() })
-    }
-
-    /// NaN for a vector without a direction.
-    #[inline]
-    pub(crate) fn cosine(&self, coarse: &Coarse) -> f32 {
-        let (steps, scale) = split(coarse);
-        if scale == 0.0 {
-            return f32::NAN;
-        }
-        ((self.dot)(&self.steps, steps) as f32 * scale * self.scale).clamp(-1.0, 1.0)
-    }
-
-    /// The cosine by all ten bits, with a vector that has a direction.
-    pub(crate) fn fine_cosine(&self, coarse: &Coarse, fine: &Fine) -> f32 {
-        // In eighths of a step, the middles of the four quarters are -3, -1, 1 and 3.
-        let mut eighths = [0_i8; DIMENSIONS];
-        for (shift, eighths) in (0..).step_by(2).zip(eighths.chunks_mut(fine.len())) {
-            eighths.iter_mut().zip(fine).for_each(|(eighth, bits)| *eighth = (bits >> shift & 3) as i8 * 2 - 3);
-        }
-        let (steps, _) = split(coarse);
-        let dot = |vector| i64::from((self.dot)(&self.steps, vector));
-        let product = 8 * dot(steps) + dot(&eighths.map(|eighth| eighth as u8));
-        let values = steps.iter().zip(eighths).map(|(&step, eighth)| 8 * i32::from(step as i8) + i32::from(eighth));
-        let squares: i32 = values.map(|value| value * value).sum();
-        (product as f32 / (squares as f32).sqrt() * self.scale).clamp(-1.0, 1.0)
-    }
-}
-
-/// A segment's vectors: one for each passage, or none at all while no passage has one. The coarse
-/// halves lie together because a scan of scattered ones is several times slower.
+/// A segment's vectors: one for each passage, or none at all while no passage has one.
 #[derive(Default)]
 pub(crate) struct Vectors {
-    pub(crate) coarse: Vec<Coarse>,
-    pub(crate) fine: Vec<Fine>,
+    /// The upper four bits of each step, counted from the lowest step.
+    pub(crate) sketches: Vec<Sketch>,
+    /// The factor that gives the steps length 1, or NaN for a vector without a direction.
+    pub(crate) scales: Vec<f32>,
+    rests: Vec<Rest>,
 }
 
 impl Vectors {
     pub(crate) fn with_capacity(passages: usize) -> Self {
-        Self { coarse: Vec::with_capacity(passages), fine: Vec::with_capacity(passages) }
+        Self {
+            sketches: Vec::with_capacity(passages),
+            scales: Vec::with_capacity(passages),
+            rests: Vec::with_capacity(passages),
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.coarse.is_empty()
+        self.scales.is_empty()
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.coarse.capacity() * size_of::<Coarse>() + self.fine.capacity() * size_of::<Fine>()
+        self.sketches.capacity() * size_of::<Sketch>()
+            + self.scales.capacity() * size_of::<f32>()
+            + self.rests.capacity() * size_of::<Rest>()
     }
 
     /// Adds vectors without a direction, until there are `passages`.
     pub(crate) fn pad(&mut self, passages: usize) {
-        self.coarse.resize(passages, [0; _]);
-        self.fine.resize(passages, [0; _]);
+        self.sketches.resize(passages, Sketch([0; _]));
+        self.scales.resize(passages, f32::NAN);
+        self.rests.resize(passages, Rest { steps: [0; _], fine: [0; _] });
     }
 
     /// Appends those that `other` has of `passages`.
     pub(crate) fn extend(&mut self, other: &Self, passages: Range<usize>) {
-        self.coarse.extend_from_slice(other.coarse.get(passages.clone()).unwrap_or_default());
-        self.fine.extend_from_slice(other.fine.get(passages).unwrap_or_default());
+        if !other.is_empty() {
+            self.sketches.extend_from_slice(&other.sketches[passages.clone()]);
+            self.scales.extend_from_slice(&other.scales[passages.clone()]);
+            self.rests.extend_from_slice(&other.rests[passages]);
+        }
     }
 
     /// Gives the first of `passages` these vectors, and the rest none.
     pub(crate) fn set(&mut self, passages: Range<usize>, records: &[Record]) {
         for (passage, record) in passages.zip(records.iter().chain(repeat(&[0; VECTOR_BYTES]))) {
             let (coarse, fine) = halves(record);
-            (self.coarse[passage], self.fine[passage]) = (*coarse, *fine);
+            let (steps, scale) = split(coarse);
+            let (mut upper, mut lower) = ([0; HALF], [0; HALF]);
+            for at in 0..HALF {
+                let (first, second) = (steps[at] ^ 0x80, steps[HALF + at] ^ 0x80);
+                upper[at] = first >> 4 | second & 0xf0;
+                lower[at] = first & 0x0f | second << 4;
+            }
+            self.sketches[passage] = Sketch(upper);
+            self.scales[passage] = if scale == 0.0 { f32::NAN } else { scale };
+            self.rests[passage] = Rest { steps: lower, fine: *fine };
         }
+    }
+
+    /// All ten bits of a passage's vector, in eighths of a step.
+    pub(crate) fn eighths(&self, passage: usize) -> [i16; DIMENSIONS] {
+        let (Sketch(upper), Rest { steps: lower, fine }) = (&self.sketches[passage], &self.rests[passage]);
+        // The steps begin at -128, and the middle of a step's first quarter is at -3 eighths.
+        let value = |step: u8, quarter: u8| (i16::from(step) << 3 | i16::from(quarter & 3) << 1).wrapping_sub(1027);
+        let first = |at: usize| upper[at] << 4 | lower[at] & 0x0f;
+        let second = |at: usize| upper[at] & 0xf0 | lower[at] >> 4;
+        let mut eighths = [0; DIMENSIONS];
+        for at in 0..QUARTER {
+            eighths[at] = value(first(at), fine[at]);
+            eighths[QUARTER + at] = value(first(QUARTER + at), fine[at] >> 2);
+            eighths[2 * QUARTER + at] = value(second(at), fine[at] >> 4);
+            eighths[3 * QUARTER + at] = value(second(QUARTER + at), fine[at] >> 6);
+        }
+        eighths
     }
 }

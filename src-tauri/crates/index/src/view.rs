@@ -5,17 +5,11 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use crate::analysis::{Kind, Language, Languages, Term};
+use crate::rice::Posting;
 use crate::segment::Segment;
-use crate::vector::Query;
-use crate::{Hit, PartKey, dot, keyword, rank};
-
-/// The scan waits on memory, most of all where it skips hidden parts, so it asks for vectors this
-/// many ahead.
-const PREFETCHED: usize = 12;
-/// The scan looks for admitted passages among this many at a time.
-const BATCH: usize = 2048;
-/// This many of the nearest passages, and any that tie with the last, are scored again by all bits.
-const RESCORED: usize = 200;
+use crate::semantic::Cosines;
+use crate::vector::Vectors;
+use crate::{Hit, PartKey, keyword, rank};
 
 /// An [`Index`](crate::Index) as if it held only some of its parts.
 ///
@@ -24,26 +18,30 @@ const RESCORED: usize = 200;
 pub struct View<'a> {
     /// The segments that have an admitted part, each with its first slot.
     segments: Vec<(&'a Segment, usize)>,
+    /// In the order of their slots.
     parts: Vec<Admitted>,
+    /// Each stretch of admitted slots, within one segment.
+    runs: Vec<Range<usize>>,
     /// The language in each slot: `ABSENT` unless it is admitted.
     slots: Vec<Language>,
     by_language: [usize; Language::COUNT],
     passages: usize,
-    words: u64,
+    /// The sum of their windows' lengths.
+    length: u64,
     /// How many passages hold a word, kept because `share` asks about the same ones many times.
     pub(crate) frequencies: Mutex<HashMap<(Kind, String), usize>>,
 }
 
 /// An admitted part and its passages.
-pub(crate) struct Admitted {
-    pub(crate) key: PartKey,
-    pub(crate) slots: Range<u32>,
+struct Admitted {
+    key: PartKey,
+    slots: Range<u32>,
 }
 
 /// An admitted passage that holds a term.
 pub(crate) struct Match {
-    pub(crate) slot: u32,
-    pub(crate) length: u16,
+    /// Its number in its segment.
+    pub(crate) passage: u32,
     pub(crate) count: u8,
     pub(crate) language: Language,
 }
@@ -54,25 +52,42 @@ impl<'a> View<'a> {
         let mut view = Self {
             segments: Vec::new(),
             parts: Vec::with_capacity(most),
+            runs: Vec::new(),
             slots: Vec::new(),
             by_language: [0; Language::COUNT],
             passages: 0,
-            words: 0,
+            length: 0,
             frequencies: Mutex::default(),
         };
         for (segment, chosen) in segments.filter(|(_, chosen)| chosen.contains(&true)) {
             let first = view.slots.len();
             view.segments.push((segment, first));
             view.slots.resize(first + segment.len(), Language::ABSENT);
+            let earlier_runs = view.runs.len();
             for (part, _) in segment.parts.iter().zip(chosen).filter(|&(_, chosen)| chosen) {
-                let slots = first as u32 + part.passages.start..first as u32 + part.passages.end;
-                view.parts.push(Admitted { key: part.key, slots });
-                view.passages += part.passages.len();
-                for passage in part.range() {
-                    let language = segment.terms.languages[passage];
-                    view.slots[first + passage] = language;
-                    view.by_language[language.index()] += 1;
-                    view.words += u64::from(segment.terms.lengths[passage]);
+                let Range { start, end } = part.range();
+                let slots = first + start..first + end;
+                view.parts.push(Admitted { key: part.key, slots: slots.start as u32..slots.end as u32 });
+                match view.runs[earlier_runs..].last_mut() {
+                    Some(run) if run.end == slots.start => run.end = slots.end,
+                    _ => view.runs.push(slots),
+                }
+            }
+            for run in &view.runs[earlier_runs..] {
+                let passages = run.start - first..run.end - first;
+                let languages = &segment.terms.languages[passages.clone()];
+                view.slots[run.clone()].copy_from_slice(languages);
+                for chunk in languages.chunks(32) {
+                    // Counting one language many times in a row would wait for each count before it.
+                    if chunk.iter().fold(true, |same, &language| same & (language == chunk[0])) {
+                        view.by_language[chunk[0].index()] += chunk.len();
+                    } else {
+                        chunk.iter().for_each(|language| view.by_language[language.index()] += 1);
+                    }
+                }
+                view.passages += passages.len();
+                for window in &segment.windows[passages] {
+                    view.length = view.length.wrapping_add(window.length.into());
                 }
             }
         }
@@ -90,8 +105,8 @@ impl<'a> View<'a> {
     /// matches. A `vector` that [`pack_vector`](crate::pack_vector) would not accept counts as none.
     pub fn search(&self, words: Option<&str>, vector: Option<&[f32]>, limit: usize) -> Vec<Hit> {
         let bm25 = words.map(|words| keyword::scores(self, words));
-        let cosines = vector.and_then(Query::new).map(|query| self.cosines(&query));
-        rank::best(&self.parts, bm25.as_deref(), cosines.as_deref(), limit)
+        let cosines = vector.and_then(|vector| Cosines::scan(self, vector));
+        rank::best(self, bm25.as_deref(), cosines.as_ref(), limit)
     }
 
     /// The part of `text`'s terms that `passage` holds, from 0 to 1, each term weighted by its idf
@@ -100,45 +115,33 @@ impl<'a> View<'a> {
         keyword::share(self, text, passage)
     }
 
-    /// The cosine in each slot: NaN unless it is admitted and has a vector.
-    fn cosines(&self, query: &Query) -> Vec<f32> {
-        let mut cosines = vec![f32::NAN; self.slots.len()];
-        let mut batch = [0; BATCH];
-        for &(segment, first) in &self.segments {
-            for (start, records) in (first..).step_by(BATCH).zip(segment.vectors.coarse.chunks(BATCH)) {
-                // The admitted ones are listed without a branch, which could not be predicted.
-                let mut count = 0;
-                for (at, &language) in self.slots[start..][..records.len()].iter().enumerate() {
-                    batch[count] = at;
-                    count += usize::from(language != Language::ABSENT);
-                }
-                let admitted = &batch[..count];
-                for (turn, &at) in admitted.iter().enumerate() {
-                    if let Some(&coming) = admitted.get(turn + PREFETCHED) {
-                        dot::prefetch(&records[coming]);
-                    }
-                    cosines[start + at] = query.cosine(&records[at]);
-                }
-            }
-        }
-        let least = rank::nth_greatest(&cosines, RESCORED);
-        for &(segment, first) in &self.segments {
-            let vectors = segment.vectors.coarse.iter().zip(&segment.vectors.fine);
-            for (cosine, (coarse, fine)) in cosines[first..].iter_mut().zip(vectors) {
-                if *cosine >= least {
-                    *cosine = query.fine_cosine(coarse, fine);
-                }
-            }
-        }
-        cosines
+    /// The segment of a slot, and its passage's number there.
+    pub(crate) fn place(&self, slot: usize) -> (&'a Segment, usize) {
+        let (segment, first) = self.segments[self.segments.partition_point(|&(_, first)| first <= slot) - 1];
+        (segment, slot - first)
+    }
+
+    /// The part of an admitted slot, and its passage's ordinal there.
+    pub(crate) fn name(&self, slot: usize) -> (PartKey, u32) {
+        let part = &self.parts[self.parts.partition_point(|part| part.slots.end as usize <= slot)];
+        (part.key, slot as u32 - part.slots.start)
+    }
+
+    /// Each stretch of admitted passages in a segment that has vectors, with its first slot.
+    pub(crate) fn vectors(&self) -> impl Iterator<Item = (&'a Vectors, Range<usize>, usize)> {
+        self.runs.iter().filter_map(|run| {
+            let (segment, passage) = self.place(run.start);
+            (!segment.vectors.is_empty()).then(|| (&segment.vectors, passage..passage + run.len(), run.start))
+        })
     }
 
     pub(crate) fn slot_count(&self) -> usize {
         self.slots.len()
     }
 
+    /// Of the admitted passages' windows.
     pub(crate) fn mean_length(&self) -> f32 {
-        self.words.max(1) as f32 / self.passages.max(1) as f32
+        self.length.max(1) as f32 / self.passages.max(1) as f32
     }
 
     /// The languages of the admitted passages, each with its number of passages.
@@ -146,20 +149,31 @@ impl<'a> View<'a> {
         Language::all().zip(self.by_language).filter(|&(_, passages)| passages > 0)
     }
 
-    /// Appends the admitted passages in `languages` that hold `term`. Postings are read only here.
-    pub(crate) fn find(&self, term: Term, languages: Languages, matches: &mut Vec<Match>) {
-        for &(segment, first) in &self.segments {
-            let Some(postings) = segment.terms.postings.find(term) else {
-                continue;
-            };
-            for posting in postings {
-                let slot = first + posting.passage as usize;
-                let language = self.slots[slot];
-                let length = segment.terms.lengths[posting.passage as usize];
-                // Pushing and taking back spares a branch that cannot be predicted.
-                matches.push(Match { slot: slot as u32, length, count: posting.count, language });
-                matches.truncate(matches.len() - usize::from(!languages.contains(language)));
+    /// Each segment in use, with its slots.
+    pub(crate) fn segments(&self) -> impl Iterator<Item = (&'a Segment, Range<usize>)> {
+        self.segments.iter().map(|&(segment, first)| (segment, first..first + segment.len()))
+    }
+
+    /// Fills a list for each segment with its admitted passages that hold one of the `terms` and are
+    /// in that term's languages, in order. Postings are read only here.
+    pub(crate) fn find(&self, terms: &[(Term, Languages)], matches: &mut Vec<Vec<Match>>) {
+        matches.resize_with(self.segments.len(), Vec::new);
+        for ((segment, slots), matches) in self.segments().zip(matches) {
+            let slots = &self.slots[slots];
+            matches.clear();
+            for &(term, languages) in terms {
+                let Some(postings) = segment.terms.postings.find(term) else {
+                    continue;
+                };
+                for Posting { passage, count } in postings {
+                    let language = slots[passage as usize];
+                    if languages.contains(language) {
+                        matches.push(Match { passage, count, language });
+                    }
+                }
             }
+            // A stable sort only merges the terms' lists, which are in order already.
+            matches.sort_by_key(|found| found.passage);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The index through its public interface, as one test binary.
 
 mod hidden;
+mod neighbours;
 mod questions;
 mod ranking;
 mod share;

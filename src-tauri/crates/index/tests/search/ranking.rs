@@ -112,3 +112,25 @@ fn the_scan_finds_what_exact_cosines_find() {
     }
     assert!(recalled >= 995, "{recalled} of 1000");
 }
+
+#[test]
+fn the_first_pass_loses_no_hit_among_vectors_that_are_far_apart_or_nearly_alike() {
+    let rng = &mut StdRng::seed_from_u64(6);
+    let texts: Vec<_> =
+        (0..1000).map(|_| *["rent", "rent deposit", "garden shed", "rent rent"].choose(rng).unwrap()).collect();
+    let (terms, shared) = (pack_terms(&texts), random_vector(rng));
+    for spread in [10.0, 1.0, 0.05] {
+        let mut near =
+            || -> Vec<f32> { random_vector(rng).iter().zip(&shared).map(|(own, all)| own * spread + all).collect() };
+        let mut index = Index::default();
+        // The last passages have no vector yet.
+        index.insert(0, &terms, &(0..995).flat_map(|_| pack_vector(&near())).collect::<Vec<_>>()).unwrap();
+        let view = index.within(&[0]);
+        for words in [None, Some("rent"), Some("shed deposit")].repeat(5) {
+            let query = near();
+            // Without a limit, every passage is scored exactly.
+            let all = view.search(words, Some(&query), usize::MAX);
+            assert_eq!(view.search(words, Some(&query), 10), all[..10]);
+        }
+    }
+}
