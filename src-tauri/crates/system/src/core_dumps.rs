@@ -13,4 +13,19 @@ pub fn forbid_core_dumps() {
     // A dump that is made all the same then holds no memory.
     #[cfg(target_os = "linux")]
     let _ = std::fs::write("/proc/self/coredump_filter", "0");
+    #[cfg(windows)]
+    stay_out_of_error_reports();
+}
+
+/// The error mode keeps most crashes from Windows Error Reporting. An abort gets there anyway, then without the heap.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn stay_out_of_error_reports() {
+    use windows_sys::Win32::System::Diagnostics::Debug::{GetErrorMode, SEM_NOGPFAULTERRORBOX, SetErrorMode};
+    use windows_sys::Win32::System::ErrorReporting::{WER_FAULT_REPORTING_FLAG_NOHEAP, WerSetFlags};
+    // SAFETY: these take and give flags alone.
+    unsafe {
+        SetErrorMode(GetErrorMode() | SEM_NOGPFAULTERRORBOX);
+        WerSetFlags(WER_FAULT_REPORTING_FLAG_NOHEAP);
+    }
 }

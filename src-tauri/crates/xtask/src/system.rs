@@ -75,11 +75,14 @@ pub const OCR: &[Need] = &[
 /// What the benchmarks compare Carrel with.
 pub const BENCHMARKS: &[Need] = &[need("pdftotext", "poppler-utils", Probe::Program)];
 
-/// To open a workspace with stock tools alone, and to kill a model worker.
+/// To open a workspace with stock tools alone, to kill a model worker, and for a desktop's buses and keychain.
 pub const RUST_TESTS: &[Need] = &[
     need("age", "age", Probe::Program),
     need("jq", "jq", Probe::Program),
     need("pkill", "procps", Probe::Program).only_if(cfg!(unix)),
+    need("dbus-daemon", "dbus", Probe::Program).only_if(LINUX),
+    need("gnome-keyring-daemon", "gnome-keyring", Probe::Program).only_if(LINUX),
+    need("secret-tool", "libsecret-tools", Probe::Program).only_if(LINUX),
     need("python3", "python3", Probe::Program).only_if(cfg!(unix)),
     need("Python's venv module", "python3-venv", Probe::Package),
 ];

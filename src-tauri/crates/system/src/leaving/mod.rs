@@ -2,11 +2,19 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(windows)]
+mod windows;
 
 use tokio::sync::mpsc;
 
 #[cfg(target_os = "linux")]
 use self::linux::listen;
+#[cfg(target_os = "macos")]
+use self::macos::watch;
+#[cfg(windows)]
+use self::windows::watch;
 
 /// Each notice carries what holds off sleep, if anything does. It is dropped when the lock is done.
 type Notices = mpsc::UnboundedSender<Box<dyn Send>>;
@@ -25,5 +33,22 @@ pub async fn on_leaving<F: Future<Output = ()> + Send>(lock: impl Fn() -> F + Se
     std::future::pending().await
 }
 
-#[cfg(not(target_os = "linux"))]
+/// These systems call back from a loop that needs a thread to itself.
+#[cfg(any(windows, target_os = "macos"))]
+async fn listen(notices: Notices) {
+    let report = |error: std::io::Error| tracing::warn!(%error, "cannot listen for the user's leaving");
+    let thread = std::thread::Builder::new().name("leaving".into());
+    let _ = thread.spawn(move || watch(notices).map_err(report)).map_err(report);
+}
+
+/// Gives notice of sleep, and blocks until the lock is done or the system's `patience` is at an end.
+#[cfg(any(windows, target_os = "macos"))]
+fn hold_off_sleep(notices: &Notices, patience: std::time::Duration) {
+    let (delay, dropped) = std::sync::mpsc::channel::<()>();
+    if notices.send(Box::new(delay)).is_ok() {
+        let _ = dropped.recv_timeout(patience);
+    }
+}
+
+#[cfg(not(any(windows, target_os = "linux", target_os = "macos")))]
 async fn listen(_: Notices) {}
