@@ -19,6 +19,7 @@ mod kills;
 mod members;
 mod memory;
 mod moving;
+mod memory_scan;
 mod no_lock_in;
 mod provenance;
 mod races;
