@@ -49,7 +49,8 @@ impl Secrets {
         let file: Value = serde_json::from_slice(&fs::read(lab.folder(workspace).join("keys.json")).unwrap()).unwrap();
         let kdf = &file["contents"]["slots"][0]["private_key"]["argon2id"];
         let [memory, passes, lanes] = ["memory_kib", "passes", "lanes"].map(|name| kdf[name].as_u64().unwrap() as u32);
-        let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, Params::new(memory, passes, lanes, None).unwrap());
+        let argon2 =
+            Argon2::new(Algorithm::Argon2id, Version::V0x13, Params::new(memory, passes, lanes, None).unwrap());
         let (salt, mut derived) = (hex::decode(kdf["salt"].as_str().unwrap()).unwrap(), [0; 32]);
         argon2.hash_password_into(passphrase.as_bytes(), &salt, &mut derived).unwrap();
         self.bytes("derived key", &derived);
@@ -88,10 +89,23 @@ impl Secrets {
         found
     }
 
+    /// SQLCipher masks the raw database key while it is not in use.
     #[track_caller]
     pub fn assert_open_in(&self, process: u32) {
         let found = self.found_in(process);
-        assert!(found.is_superset(&["database key", "database key as text", "private key"].into()), "{found:?}");
+        assert!(found.is_superset(&["database key as text", "private key"].into()), "{found:?}");
+    }
+
+    /// The reply to a lock can overtake the session's background task, which is closing the database.
+    #[track_caller]
+    pub fn assert_leave(&self, process: u32) {
+        for _ in 0..20 {
+            if self.found_in(process).is_empty() {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        self.assert_gone_from(process);
     }
 
     #[track_caller]
@@ -184,7 +198,7 @@ async fn a_lock_leaves_no_secret_however_the_workspace_was_opened_or_its_keys_ch
     let lock = |program: &mut Program, secrets: &Secrets, handle: &Value| {
         secrets.assert_open_in(program.id());
         program.call("lock", handle, json!({})).unwrap();
-        secrets.assert_gone_from(program.id());
+        secrets.assert_leave(program.id());
     };
 
     let created = program.call("create_workspace", none, json!({ "name": "acme", "passphrase": first })).unwrap();
@@ -240,8 +254,13 @@ async fn the_model_worker_is_given_no_secret_and_ends_with_the_lock() {
     secrets.0.pop();
 
     program.call("lock", handle, json!({})).unwrap();
-    assert!(!program.children().contains(&worker));
-    secrets.assert_gone_from(program.id());
+    secrets.assert_leave(program.id());
+    eventually(async {
+        while program.children().contains(&worker) {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    })
+    .await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

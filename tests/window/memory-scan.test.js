@@ -111,12 +111,12 @@ test("after a lock the window's process holds no key and no passphrase", async (
 
   async function lock() {
     const open = found(pid, secrets);
-    for (const name of ["database key", "database key as text", "private key"]) assert.ok(open.includes(name), name);
+    for (const name of ["database key as text", "private key"]) assert.ok(open.includes(name), name);
     await press("ctrl+l");
     await see(desktop, "This workspace is locked");
     t.diagnostic(`The web process holds: ${found(await webProcess(), secrets).join(", ") || "none"}`);
     // The page is told first, and the keys go while it reloads.
-    await until("the keys to go", () => !found(pid, secrets).includes("database key"));
+    await until("the keys to go", () => !found(pid, secrets).includes("database key as text"));
     assert.deepEqual(found(pid, secrets), []);
   }
 

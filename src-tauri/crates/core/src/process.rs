@@ -1,10 +1,16 @@
 //! What both of Carrel's programs do as they start.
 
+use std::alloc::System;
 use std::process::ExitCode;
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
+use zeroizing_alloc::ZeroAlloc;
+
+/// Wipes each block as it is freed. Libraries copy passphrases, keys and text into buffers that nothing else reaches.
+#[global_allocator]
+static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 /// Forbids core dumps. Then, if this process was started as a parser or a model worker, does that job and gives its
 /// exit code. Call it first in `main`.

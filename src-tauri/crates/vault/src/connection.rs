@@ -8,12 +8,13 @@ use sqlx::sqlite::{LockedSqliteHandle, SqliteConnectOptions, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection, SqlitePool};
 
 use crate::database_key::DatabaseKey;
-use crate::{Error, Result, exit};
+use crate::{Error, Result, exit, wiping};
 
 /// How long a writer waits for another, which may be storing a large file.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
 
 fn options(path: &Path) -> SqliteConnectOptions {
+    wiping::wipe_sqlite_heap();
     SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging()
 }
 

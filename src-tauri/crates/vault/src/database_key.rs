@@ -6,6 +6,7 @@ use age::armor::{ArmoredWriter, Format};
 use age::x25519::Recipient;
 use zeroize::Zeroizing;
 
+use crate::wiping::apart;
 use crate::{Error, KeyPair, Result, random};
 
 const DIGITS: std::ops::Range<usize> = 2..66;
@@ -16,9 +17,11 @@ pub(crate) struct DatabaseKey(Box<Zeroizing<[u8; 67]>>);
 
 impl DatabaseKey {
     pub(crate) fn generate() -> Result<Self> {
-        let bits = Zeroizing::new(random::<32>()?);
         let mut key = Self::blank();
-        hex::encode_to_slice(bits.as_slice(), &mut key.0[DIGITS]).map_err(io::Error::other)?;
+        apart(|| -> Result<()> {
+            let bits = Zeroizing::new(random::<32>()?);
+            Ok(hex::encode_to_slice(bits.as_slice(), &mut key.0[DIGITS]).map_err(io::Error::other)?)
+        })?;
         Ok(key)
     }
 
@@ -34,6 +37,14 @@ impl DatabaseKey {
 
     /// An armoured age file of the hex digits, which each of `public_keys` can open.
     pub(crate) fn wrap(&self, public_keys: &[String]) -> Result<String> {
+        apart(|| self.encrypt(public_keys))
+    }
+
+    pub(crate) fn unwrap(file: &str, key_pair: &KeyPair) -> Result<Self> {
+        apart(|| Self::decrypt(file, key_pair))
+    }
+
+    fn encrypt(&self, public_keys: &[String]) -> Result<String> {
         let recipients: Result<Vec<Recipient>, _> = public_keys.iter().map(|key| key.parse()).collect();
         let recipients = recipients.map_err(|_| Error::DamagedDatabase)?;
         let encryptor = age::Encryptor::with_recipients(recipients.iter().map(|key| key as &dyn age::Recipient));
@@ -43,8 +54,8 @@ impl DatabaseKey {
         Ok(String::from_utf8(file.finish()?.finish()?).map_err(io::Error::other)?)
     }
 
-    pub(crate) fn unwrap(file: &str, key_pair: &KeyPair) -> Result<Self> {
-        let digits = Zeroizing::new(age::decrypt(&key_pair.0, file.as_bytes()).map_err(|error| match error {
+    fn decrypt(file: &str, key_pair: &KeyPair) -> Result<Self> {
+        let digits = Zeroizing::new(age::decrypt(&*key_pair.0, file.as_bytes()).map_err(|error| match error {
             age::DecryptError::NoMatchingKeys => Error::KeyRetired,
             _ => Error::DamagedKeyFile,
         })?);

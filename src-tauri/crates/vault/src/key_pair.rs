@@ -1,5 +1,7 @@
 //! A member's or the recovery key pair, and a private key sealed under a passphrase.
 
+use std::sync::Arc;
+
 use age::x25519::Identity;
 use argon2::{Algorithm, Argon2, Params, Version};
 use chacha20poly1305::aead::Aead;
@@ -9,45 +11,54 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
+use crate::wiping::apart;
 use crate::{Error, Result, blocking, random};
 
-/// A standard age identity. It has no `Debug`, and is wiped when dropped.
+/// A standard age identity. It has no `Debug`, stays in one place however it is moved or cloned, and is wiped when
+/// the last clone is dropped.
 #[derive(Clone)]
-pub struct KeyPair(pub(crate) Identity);
+pub struct KeyPair(pub(crate) Arc<Identity>);
 
 impl KeyPair {
     /// A new random key pair.
     pub fn generate() -> Self {
-        Self(Identity::generate())
+        apart(|| Self(Identity::generate().into()))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        text.parse::<Identity>().ok().map(|identity| Self(identity.into()))
     }
 
     /// Reads a recovery key as a person types or saves it: in either case, broken over lines, or as an age
     /// identity file with comments.
     pub fn from_recovery_key(text: &SecretString) -> Result<Self> {
-        let text = text.expose_secret().trim_start_matches('\u{feff}');
-        let lines = text.lines().filter(|line| !line.starts_with('#'));
-        let mut key = Zeroizing::new(String::with_capacity(text.len()));
-        key.extend(lines.flat_map(str::split_whitespace));
-        key.make_ascii_uppercase();
-        key.parse().map(Self).map_err(|_| Error::MalformedRecoveryKey)
+        apart(|| {
+            let text = text.expose_secret().trim_start_matches('\u{feff}');
+            let lines = text.lines().filter(|line| !line.starts_with('#'));
+            let mut key = Zeroizing::new(String::with_capacity(text.len()));
+            key.extend(lines.flat_map(str::split_whitespace));
+            key.make_ascii_uppercase();
+            Self::parse(&key)
+        })
+        .ok_or(Error::MalformedRecoveryKey)
     }
 
     /// The private key, as `age` writes it.
     pub fn private_key(&self) -> SecretString {
-        self.0.to_string()
+        apart(|| self.0.to_string())
     }
 
     /// The public key, as `age` writes it.
     pub fn public_key(&self) -> String {
-        self.0.to_public().to_string()
+        apart(|| self.0.to_public().to_string())
     }
 
     /// Seals the private key under `passphrase`.
     pub async fn seal(&self, passphrase: &SecretString) -> Result<SealedKey> {
         let kdf = Kdf::fresh()?;
         let nonce: [u8; 24] = random()?;
-        let cipher = kdf.cipher(passphrase).await?;
-        let ciphertext = cipher.encrypt(&nonce.into(), self.private_key().expose_secret().as_bytes());
+        let key = kdf.derive(passphrase).await?;
+        let ciphertext = apart(|| key.encrypt(&nonce.into(), self.0.to_string().expose_secret().as_bytes()));
         Ok(SealedKey { argon2id: kdf, nonce, ciphertext: ciphertext.map_err(std::io::Error::other)? })
     }
 }
@@ -74,11 +85,10 @@ impl SealedKey {
     }
 
     pub(crate) async fn open(&self, passphrase: &SecretString) -> Result<KeyPair> {
-        let cipher = self.argon2id.cipher(passphrase).await?;
-        let plain = cipher.decrypt(&self.nonce.into(), self.ciphertext.as_slice());
-        let plain = Zeroizing::new(plain.map_err(|_| Error::WrongPassphrase)?);
-        let identity = str::from_utf8(&plain).ok().and_then(|text| text.parse().ok());
-        identity.map(KeyPair).ok_or(Error::DamagedKeyFile)
+        let key = self.argon2id.derive(passphrase).await?;
+        let plain = apart(|| key.decrypt(&self.nonce.into(), self.ciphertext.as_slice()).ok());
+        let plain = Zeroizing::new(plain.ok_or(Error::WrongPassphrase)?);
+        apart(|| KeyPair::parse(str::from_utf8(&plain).ok()?)).ok_or(Error::DamagedKeyFile)
     }
 }
 
@@ -107,17 +117,18 @@ impl Kdf {
         bounded.then(|| Params::new(self.memory_kib, self.passes, self.lanes, Some(32)).ok())?
     }
 
-    async fn cipher(self, passphrase: &SecretString) -> Result<XChaCha20Poly1305> {
+    async fn derive(self, passphrase: &SecretString) -> Result<Box<XChaCha20Poly1305>> {
         let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, self.params().ok_or(Error::DamagedKeyFile)?);
-        // NFC at most triples a text. With room for that, no outgrown buffer is freed unwiped.
-        let mut composed = Zeroizing::new(String::with_capacity(3 * passphrase.expose_secret().len()));
-        composed.extend(passphrase.expose_secret().nfc());
-        blocking(move || {
+        let passphrase = apart(|| passphrase.clone());
+        let derive = move || {
+            // NFC at most triples a text. With room for that, no outgrown buffer is freed unwiped.
+            let mut composed = Zeroizing::new(String::with_capacity(3 * passphrase.expose_secret().len()));
+            composed.extend(passphrase.expose_secret().nfc());
             let mut key = Zeroizing::new([0; 32]);
-            argon2.hash_password_into(composed.as_bytes(), &self.salt, &mut *key).map_err(std::io::Error::other)?;
-            Ok(XChaCha20Poly1305::new((&*key).into()))
-        })
-        .await
+            argon2.hash_password_into(composed.as_bytes(), &self.salt, &mut *key)?;
+            Ok::<_, argon2::Error>(Box::new(XChaCha20Poly1305::new((&*key).into())))
+        };
+        blocking(move || Ok(apart(derive).map_err(std::io::Error::other)?)).await
     }
 }
 

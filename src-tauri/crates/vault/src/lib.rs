@@ -23,6 +23,7 @@ mod rotation;
 mod salvage;
 mod staging;
 mod vault;
+mod wiping;
 
 pub use backup::Backup;
 pub use database::{Database, Transaction};

@@ -91,6 +91,9 @@ pub const WINDOW_TESTS: &[Need] = &[
     need("WebKitWebDriver", "webkit2gtk-driver", Probe::Program).only_if(LINUX),
     need("Xvfb", "xvfb", Probe::Program).only_if(LINUX),
     need("xdotool", "xdotool", Probe::Program).only_if(LINUX),
+    // To work out a workspace's keys for the scan of memory.
+    need("Python's argon2 module", "python3-argon2", Probe::Package),
+    need("Python's nacl module", "python3-nacl", Probe::Package),
     need("a font", "fonts-dejavu-core", Probe::Package),
 ];
 
