@@ -7,6 +7,9 @@ mod bait;
 mod chat;
 mod command_line;
 mod context;
+#[cfg(target_os = "linux")]
+#[path = "../../src-tauri/crates/system/tests/linux/desktop/mod.rs"]
+mod desktop;
 mod disks;
 mod documents;
 mod erasure;
@@ -15,11 +18,13 @@ mod handles;
 mod histories;
 mod imports;
 mod index;
+mod keychain;
 mod kills;
+mod leaving;
 mod members;
 mod memory;
-mod moving;
 mod memory_scan;
+mod moving;
 mod no_lock_in;
 mod provenance;
 mod races;

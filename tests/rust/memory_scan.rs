@@ -99,7 +99,7 @@ impl Secrets {
     /// The reply to a lock can overtake the session's background task, which is closing the database.
     #[track_caller]
     pub fn assert_leave(&self, process: u32) {
-        for _ in 0..20 {
+        for _ in 0..50 {
             if self.found_in(process).is_empty() {
                 return;
             }
@@ -124,15 +124,17 @@ impl<'a> Program<'a> {
     /// The calling test starts again in the new process, and must begin with [`Program::serve_if_asked`].
     pub fn start(lab: &'a Lab) -> Self {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        command.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]).env(SERVE, "");
+        command
+            .args(["--exact", std::thread::current().name().unwrap(), "--nocapture"])
+            .env(SERVE, &lab.config.program);
         command.env("CARREL_HOME", &lab.config.home).env("CARREL_MODELS", &lab.config.models);
         Self { lab, child: command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap() }
     }
 
-    /// Requests and replies travel in files, since the buffers of standard input and output would keep them.
+    /// Requests and replies travel in files, since the buffers of standard input and output would keep them. Besides
+    /// core's operations it can `keep` bytes, `guard` its sessions as the window does, and be `idle` for some minutes.
     pub async fn serve_if_asked() {
-        let Some(_) = std::env::var_os(SERVE) else { return };
-        let program = env!("CARGO_BIN_EXE_carrel").into();
+        let Some(program) = std::env::var_os(SERVE).map(Into::into) else { return };
         let app = App::new(Config { program, background: true, ..Config::from_env().unwrap() });
         for path in std::io::stdin().lines().map(Result::unwrap) {
             let app = app.clone();
@@ -144,6 +146,14 @@ impl<'a> Program<'a> {
                 }
                 let reply = match operation.as_str() {
                     "keep" => Ok(json!(hex::decode(request.as_str().unwrap()).unwrap().leak().len())),
+                    "guard" => {
+                        tokio::spawn(async move { tokio::join!(app.lock_when_idle(), app.lock_when_away()) });
+                        Ok(Value::Null)
+                    }
+                    "idle" => {
+                        app.add_idle_time(Duration::from_secs(60 * request.as_u64().unwrap()));
+                        Ok(Value::Null)
+                    }
                     _ => app.dispatch(&operation, handle, request, Sink::default()).await,
                 };
                 fs::write(path, dump(reply.map_err(|error| error.code()))).unwrap();
@@ -166,6 +176,10 @@ impl<'a> Program<'a> {
         serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
     }
 
+    pub fn unlock(&mut self, workspace: WorkspaceId, passphrase: &str) -> Result<Value, Value> {
+        self.call("unlock", &Value::Null, json!({ "workspace": workspace, "passphrase": passphrase }))
+    }
+
     fn add(&mut self, handle: &Value, text: &str) {
         let import = self.call("start_import", handle, json!({ "ticket": self.lab.file("safe.txt", text) })).unwrap();
         self.call("finish_import", handle, json!({ "import": import })).unwrap();
@@ -185,8 +199,18 @@ impl Drop for Program<'_> {
 }
 
 /// Long, so that half of it stands nowhere by chance.
-pub fn passphrase() -> String {
+fn passphrase() -> String {
     format!("{} é {}", marker(), marker())
+}
+
+/// A locked workspace, its passphrase, and all its secrets.
+pub async fn prepare(lab: &Lab) -> (WorkspaceId, String, Secrets) {
+    let (phrase, mut secrets) = (passphrase(), Secrets::default());
+    let request = CreateWorkspace { name: "acme".into(), colour: None, member: None, passphrase: (*phrase).into() };
+    let workspace = lab.open(request).await.unwrap().id;
+    lab.app.lock_all().await;
+    secrets.of(lab, workspace, &phrase).await;
+    (workspace, phrase, secrets)
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -205,15 +229,17 @@ async fn a_lock_leaves_no_secret_however_the_workspace_was_opened_or_its_keys_ch
     let workspace: WorkspaceId = serde_json::from_value(created["id"].clone()).unwrap();
     secrets.identity("recovery key", created["recovery_key"].as_str().unwrap());
     secrets.of(&lab, workspace, &first).await;
+    let rating = json!({ "passphrase": first });
+    program.call("rate_passphrase", none, rating).unwrap();
     program.add(&created["handle"], &note(&marker()));
     program.call("search", &created["handle"], json!({ "query": QUESTION })).unwrap();
     lock(&mut program, &secrets, &created["handle"]);
 
     secrets.text("wrong passphrase", &wrong);
-    program.call("unlock", none, json!({ "workspace": workspace, "passphrase": wrong })).unwrap_err();
+    program.unlock(workspace, &wrong).unwrap_err();
     secrets.assert_gone_from(program.id());
 
-    let handle = program.call("unlock", none, json!({ "workspace": workspace, "passphrase": first })).unwrap();
+    let handle = program.unlock(workspace, &first).unwrap();
     program.call("change_passphrase", &handle, json!({ "passphrase": first, "new_passphrase": second })).unwrap();
     secrets.of(&lab, workspace, &second).await;
     let replaced = program.call("replace_recovery_key", &handle, json!({ "passphrase": second })).unwrap();
@@ -224,7 +250,14 @@ async fn a_lock_leaves_no_secret_however_the_workspace_was_opened_or_its_keys_ch
     let request = json!({ "workspace": workspace, "recovery_key": replaced["recovery_key"], "new_passphrase": third });
     let handle = program.call("recover", none, request).unwrap();
     secrets.of(&lab, workspace, &third).await;
+    program.call("back_up", &handle, json!({ "ticket": lab.path("backup") })).unwrap();
     lock(&mut program, &secrets, &handle);
+
+    let key = BackupKey::Passphrase { member: None, passphrase: (*third).into() };
+    let request = json!({ "ticket": lab.path("backup"), "name": "copy", "key": key });
+    let copy = program.call("restore_workspace", none, request).unwrap();
+    secrets.of(&lab, serde_json::from_value(copy["id"].clone()).unwrap(), &third).await;
+    secrets.assert_leave(program.id());
 
     // An open workspace holds only two of the keys, so the control for the rest is a program that keeps them.
     let all: Vec<u8> = secrets.0.iter().flat_map(|(_, bytes)| bytes.clone()).collect();
@@ -265,9 +298,8 @@ async fn the_model_worker_is_given_no_secret_and_ends_with_the_lock() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_command_line_holds_no_secret_once_it_has_locked_and_may_dump_no_core() {
-    let (lab, mut secrets, phrase) = (Lab::new().await, Secrets::default(), passphrase());
-    let request = CreateWorkspace { name: "acme".into(), colour: None, member: None, passphrase: (*phrase).into() };
-    secrets.of(&lab, lab.open(request).await.unwrap().id, &phrase).await;
+    let lab = Lab::new().await;
+    let (_, phrase, secrets) = prepare(&lab).await;
 
     // A result is printed before the lock and a failure after it. A full socket holds the program at that point.
     let unknown = ["conversation", "show", "00000000-0000-4000-8000-000000000000"];

@@ -13,8 +13,10 @@ use crate::error::{Fault, Result};
 use crate::session::Session;
 use crate::{App, Sink, people, workspaces};
 
+/// A crash while a member is added can leave the mark behind, and it then counts for nothing.
 fn state(app: &App, workspace: WorkspaceId) -> Remembered {
-    workspaces::shown(app.vault().describe(workspace.0)).remembered
+    let shown = workspaces::shown(app.vault().describe(workspace.0));
+    if shown.shared { Remembered::No } else { shown.remembered }
 }
 
 async fn store(app: &App, workspace: WorkspaceId, key_pair: &KeyPair) -> Result<()> {
@@ -35,9 +37,15 @@ pub(crate) async fn remember(call: &Call, request: RememberKey) -> Result<()> {
 
 pub(crate) async fn forget(call: &Call, _: ForgetKey) -> Result<()> {
     call.read().await?;
-    clear(&call.app, call.session.workspace).await?;
-    call.app.announce(Event::Changed { workspace: call.session.workspace });
-    Ok(())
+    let workspace = call.session.workspace;
+    if call.app.vault().describe(workspace.0).remembered.is_none() {
+        return Ok(());
+    }
+    let removed = keychain::remove(&workspace.to_string()).await;
+    call.app.vault().set_remembered(workspace.0, None)?;
+    call.app.announce(Event::Changed { workspace });
+    let stays = "it may still hold your key, which Carrel no longer uses. Change your passphrase to retire that key.";
+    Ok(removed.map_err(|_| keychain::Error::Failed(stays.into()))?)
 }
 
 /// Puts the key that a passphrase has just opened, or that has taken its place, where the user wants it. Without a
@@ -80,6 +88,8 @@ pub(crate) async fn unlock(app: &App, request: UnlockRemembered, _: Sink) -> Res
         return Err(Fault::NeedsPassphrase);
     }
     let entry = keychain::fetch(&workspace.to_string()).await.ok().flatten();
+    // The keychain may have asked for its password, and "Lock all" have come meanwhile.
+    let entry = entry.filter(|_| state(app, workspace) == Remembered::Yes);
     let key_pair = entry.and_then(|text| KeyPair::from_recovery_key(&text).ok()).ok_or(Fault::NeedsPassphrase)?;
     let gate = match Gate::open(&app.vault(), workspace, key_pair).await {
         Err(Fault::Vault(carrel_vault::Error::KeyRetired)) => Err(Fault::NeedsPassphrase),

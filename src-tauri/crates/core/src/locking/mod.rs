@@ -15,6 +15,8 @@ use crate::{App, Sink, preferences};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const IDLE_PULSE: Duration = Duration::from_secs(1);
+/// How long sleep is held off for the tasks of ended sessions.
+const LAST_TASKS: Duration = Duration::from_secs(3);
 
 /// When the user was last at the window, by two clocks: one stops during sleep, and the other can be set back.
 pub(crate) struct Activity(Mutex<(Instant, SystemTime)>);
@@ -42,10 +44,20 @@ impl App {
     pub async fn lock_when_away(&self) {
         carrel_system::on_leaving(|| async {
             if preferences::current(self).await.lock_with_screen {
-                self.lock_all().await;
+                self.lock_all_and_wait().await;
             }
         })
         .await;
+    }
+
+    /// A session's own tasks also close it, and may be the ones that hold its keys last.
+    async fn lock_all_and_wait(&self) {
+        let sessions: Vec<_> = self.all_sessions().iter().map(Arc::downgrade).collect();
+        self.lock_all().await;
+        let deadline = Instant::now() + LAST_TASKS;
+        while sessions.iter().any(|session| session.strong_count() > 0) && Instant::now() < deadline {
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
     }
 
     /// Hides every workspace whenever `note_activity` has not been called for the preferred time. It never returns.
@@ -54,6 +66,12 @@ impl App {
             tokio::time::sleep(IDLE_PULSE).await;
             self.hide_if_idle().await;
         }
+    }
+
+    /// Moves the last activity back, as a sleep of this length does, so that a test need not wait for minutes.
+    #[doc(hidden)]
+    pub fn add_idle_time(&self, span: Duration) {
+        locked(&self.activity().0).1 -= span;
     }
 
     async fn hide_if_idle(&self) {

@@ -94,7 +94,7 @@ impl Logind {
     }
 
     /// A listener does not say when it is ready, so the signal is repeated until it has had its effect.
-    pub async fn send_until(&self, signal: Signal, has_worked: impl Fn() -> bool) {
+    pub async fn send_until(&self, signal: Signal, mut has_worked: impl FnMut() -> bool) {
         super::until(&format!("the effect of {signal:?}"), async || {
             has_worked() || {
                 self.send(signal).await;

@@ -99,7 +99,7 @@ impl Desktop {
 }
 
 /// Waits for something that must happen, so that a fault fails the test instead of hanging it.
-pub async fn until(what: &str, has_happened: impl AsyncFn() -> bool) {
+pub async fn until(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
     let waiting = async {
         while !has_happened().await {
             tokio::time::sleep(Duration::from_millis(20)).await;
