@@ -54,6 +54,17 @@ test("a backup is restored with the passphrase, and with the key from the recove
     assert.doesNotMatch(await window.source(), /AGE-SECRET-KEY/);
   });
 
+  await step("a scheduled backup that fails is kept in sight, and leads to its cause", async () => {
+    const own = join(desktop.home, ".local/share/carrel/workspaces");
+    const schedule = ["--workspace", ACCOUNT.workspace, "workspace", "schedule", own];
+    await assert.rejects(desktop.carrel({ passphrase: ACCOUNT.passphrase }, ...schedule), /Choose another place/);
+    await window.expectReload(() => window.driver.navigate().refresh());
+    await window.click("button", "A scheduled backup failed");
+    await window.see(/The last scheduled backup failed\..*Choose another place/);
+    await window.click("button", "Turn off");
+    await window.gone("backup failed");
+  });
+
   await step("it is backed up by hand and on a schedule, and checked", async () => {
     await openSettings(window, "Backups");
     await window.click("button", "Back up now");

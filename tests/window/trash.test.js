@@ -54,9 +54,10 @@ test("what is deleted waits in the Trash, and is erased with a receipt unless th
     await window.see("Kept for 1 day after the last change");
   });
 
-  await step("the sidebar warns of what is about to expire, and leads to it", async () => {
+  await step("the sidebar warns of what is about to expire, which can be kept", async () => {
     await window.click("button", "1 item is about to expire");
-    await window.find("button", "Keep lease.txt");
+    await window.click("button", "Keep lease.txt");
+    await window.see("Kept. Retention counts from today.");
   });
 
   await step("under a hold, deleting still works, and erasing is disabled with the reason", async () => {
