@@ -8,9 +8,10 @@ use carrel_core::{App, Error, Sink};
 use serde::Serialize;
 use serde_json::Value;
 use tauri::ipc::Channel;
-use tauri::{Manager, State, Window};
+use tauri::{AppHandle, Manager, State, WebviewWindow, Window};
 
 use crate::files::{self, Drop, Wanted};
+use crate::menu::{self, Menu};
 use crate::page::Page;
 
 /// Runs one of core's operations.
@@ -57,4 +58,36 @@ pub async fn pick(window: Window, what: Wanted) -> Option<Ticket> {
 #[tauri::command]
 pub fn subscribe(page: State<'_, Page>, events: Channel<Event>, drops: Channel<Drop>) {
     page.subscribe(events, drops);
+}
+
+/// Replaces the native menus, and sends the `id` of each chosen action to `chosen`. They outlive a reload and the
+/// channel does not, so each load of the page sets them, and sets them again when a word or a state changes.
+///
+/// ```text
+/// Menu = { label, role?: "window" | "help", items: Item[] }
+/// Item = { kind: "action", id, label, accelerator?: "CmdOrCtrl+Shift+L", enabled?: true, checked?: boolean }
+///      | { kind: "predefined", role, label } | { kind: "separator" } | { kind: "submenu", ...Menu }
+/// ```
+///
+/// - The roles on every system are `about`, `undo`, `redo`, `cut`, `copy`, `paste`, `select_all`, `fullscreen` and
+///   `quit`. Only macOS shows `services`, `hide`, `hide_others`, `show_all`, `minimize`, `maximize`, `close_window`
+///   and `bring_all_to_front`.
+/// - On macOS the first menu is the application's, and the keys for editing work only if their roles are in a menu.
+///   Until the page sets any, macOS has the usual menus in English, and the other systems have no bar.
+/// - In a label, `&` marks the letter for Alt, and `&&` is an ampersand. A label never names a workspace: it would
+///   outlast a lock, and other programs can read menus.
+/// - A key press goes either to the menu or to the page, as the system has it. So the page handles its shortcuts too,
+///   with `preventDefault`. An accelerator that cannot be parsed is left out.
+#[tauri::command]
+pub fn set_menu(shell: AppHandle, menus: Vec<Menu>, chosen: Channel<String>) -> tauri::Result<()> {
+    menu::set(&shell, menus, chosen)
+}
+
+/// Scales the whole page by a factor from 0.5 to 3. It lasts through reloads, but not to the next start.
+#[tauri::command]
+pub fn set_zoom(window: WebviewWindow, factor: f64) -> Result<(), String> {
+    if !(0.5..=3.0).contains(&factor) {
+        return Err(format!("The zoom must be from 0.5 to 3, and was {factor}."));
+    }
+    window.set_zoom(factor).map_err(|error| error.to_string())
 }

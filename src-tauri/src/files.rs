@@ -11,10 +11,20 @@ use tokio::sync::oneshot;
 
 use crate::page::Page;
 
-/// What a dialog asks the user for.
+/// What a dialog asks the user for: `{ kind, name?, title?, filter? }`.
+#[derive(Deserialize)]
+pub struct Wanted {
+    #[serde(flatten)]
+    kind: Kind,
+    /// The dialog's title in the user's language. It names no workspace. Without it, the title is English.
+    title: Option<String>,
+    /// Likewise, what the files on offer are called, in a dialog that offers only some.
+    filter: Option<String>,
+}
+
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Wanted {
+enum Kind {
     Documents,
     Attachments,
     Document,
@@ -53,24 +63,29 @@ pub enum Drop {
 }
 
 /// Shows the dialog, and gives what was chosen in it.
-pub async fn choose(window: &Window, wanted: Wanted) -> Option<Vec<PathBuf>> {
+pub async fn choose(window: &Window, Wanted { kind, title, filter }: Wanted) -> Option<Vec<PathBuf>> {
     let (sender, chosen) = oneshot::channel();
-    let dialog = |title: &str| window.dialog().file().set_parent(window).set_title(title);
+    let dialog = |usual: &str| window.dialog().file().set_parent(window).set_title(title.as_deref().unwrap_or(usual));
+    let files = |usual: &str| filter.clone().unwrap_or_else(|| usual.to_owned());
     let saving = |title: &str, name: &str| dialog(title).set_file_name(safe_file_name(name));
-    let (dialog, mode) = match wanted {
-        Wanted::Documents => (dialog("Add documents"), Mode::Files),
-        Wanted::Attachments => (dialog("Attach files"), Mode::Files),
-        Wanted::Document => (dialog("Choose a document"), Mode::File),
-        Wanted::Directory => (dialog("Add a folder"), Mode::Directory),
-        Wanted::Model => (dialog("Choose a model").add_filter("GGUF model", &["gguf"]), Mode::File),
-        Wanted::Export => (dialog("Choose an export").add_filter("Zip or JSON file", &["zip", "json"]), Mode::File),
-        Wanted::ExportDirectory => (dialog("Choose an exported folder"), Mode::Directory),
+    let (dialog, mode) = match kind {
+        Kind::Documents => (dialog("Add documents"), Mode::Files),
+        Kind::Attachments => (dialog("Attach files"), Mode::Files),
+        Kind::Document => (dialog("Choose a document"), Mode::File),
+        Kind::Directory => (dialog("Add a folder"), Mode::Directory),
+        Kind::Model => (dialog("Choose a model").add_filter(files("GGUF model"), &["gguf"]), Mode::File),
+        Kind::Export => {
+            (dialog("Choose an export").add_filter(files("Zip or JSON file"), &["zip", "json"]), Mode::File)
+        }
+        Kind::ExportDirectory => (dialog("Choose an exported folder"), Mode::Directory),
         // No filter: the command line writes a backup under any name.
-        Wanted::Backup => (dialog("Choose a backup"), Mode::File),
-        Wanted::BackupDirectory => (dialog("Choose a folder for backups"), Mode::Directory),
-        Wanted::Save { name } => (saving("Save an unencrypted copy", &name), Mode::Save),
-        Wanted::SaveBackup { name } => (saving("Save an encrypted backup", &name), Mode::Save),
-        Wanted::SaveReceipt { name } => (saving("Save the receipt", &name).add_filter("Text", &["txt"]), Mode::Save),
+        Kind::Backup => (dialog("Choose a backup"), Mode::File),
+        Kind::BackupDirectory => (dialog("Choose a folder for backups"), Mode::Directory),
+        Kind::Save { name } => (saving("Save an unencrypted copy", &name), Mode::Save),
+        Kind::SaveBackup { name } => (saving("Save an encrypted backup", &name), Mode::Save),
+        Kind::SaveReceipt { name } => {
+            (saving("Save the receipt", &name).add_filter(files("Text"), &["txt"]), Mode::Save)
+        }
     };
     let alone = |path: Option<FilePath>| path.map(|path| vec![path]);
     match mode {

@@ -1,9 +1,11 @@
-//! The desktop shell: one window, four commands and the OS's events. Every rule lives in `carrel-core`.
+//! The desktop shell: one window, a few commands and the OS's events. Every rule lives in `carrel-core`.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
 mod files;
+mod instance;
+mod menu;
 mod page;
 #[cfg(target_os = "linux")]
 mod recent_files;
@@ -14,7 +16,9 @@ use std::process::{self, ExitCode};
 
 use carrel_core::{App, Config};
 use tauri::async_runtime::{block_on, spawn};
-use tauri::{RunEvent, WindowEvent};
+use tauri::{Manager, RunEvent, WindowEvent};
+
+use crate::instance::Instance;
 
 fn main() -> ExitCode {
     if let Some(code) = carrel_core::serve_if_child() {
@@ -26,6 +30,12 @@ fn main() -> ExitCode {
     gtk::init().unwrap_or_else(|_| give_up("there is no display. Start it from a desktop, or use `carrel`."));
 
     let mut config = Config { background: true, ..Config::from_env().unwrap_or_else(|error| give_up(error)) };
+    let home = std::path::absolute(&config.home).unwrap_or_else(|error| give_up(error));
+    let instance = match Instance::claim(&home) {
+        Ok(Some(instance)) => instance,
+        Ok(None) => return ExitCode::SUCCESS,
+        Err(error) => give_up(format_args!("{}: {error}", home.display())),
+    };
     // A parser starts for each file, and the command line starts ten times as fast as a program that links the web view.
     let command_line = config.program.with_file_name(format!("carrel{}", std::env::consts::EXE_SUFFIX));
     if command_line.is_file() {
@@ -36,29 +46,40 @@ fn main() -> ExitCode {
     let guard = app.clone();
     spawn(async move { tokio::join!(guard.lock_when_idle(), guard.lock_when_away()) });
 
+    let mut context = tauri::generate_context!();
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(window::remember(&mut context, home))
         .manage(app.clone())
+        .manage(menu::Chosen::default())
         .manage(page::Page::default())
         .invoke_handler(tauri::generate_handler![
             commands::call,
             commands::sessions,
             commands::pick,
-            commands::subscribe
+            commands::subscribe,
+            commands::set_menu,
+            commands::set_zoom
         ])
+        .on_menu_event(menu::on_choice)
         .on_window_event(|window, event| {
             if let WindowEvent::DragDrop(event) = event {
                 files::forward_drop(window, event);
             }
         })
-        .setup(|shell| {
+        .setup(move |shell| {
             #[cfg(target_os = "linux")]
             recent_files::opt_out();
             let window = window::open(shell).unwrap_or_else(|error| give_up(error));
+            match instance.answer(window.clone()) {
+                Ok(watcher) => _ = shell.manage(watcher),
+                Err(error) => tracing::warn!(%error, "a second start will not raise this window"),
+            }
+            shell.manage(instance);
             spawn(page::forward_events(window, events));
             Ok(())
         })
-        .build(tauri::generate_context!())
+        .build(context)
         .unwrap_or_else(|error| give_up(error));
 
     // On macOS, Quit ends the process from inside the event loop, so this cannot wait until the loop returns.

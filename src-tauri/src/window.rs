@@ -1,17 +1,24 @@
 //! Opens the window, with a web view that shows Carrel's own page and nothing else, and stores nothing.
 
+use std::path::PathBuf;
+
+use tauri::plugin::TauriPlugin;
+use tauri::utils::config::{AppDirectoriesOverride, AppDirectoryOverrides};
 use tauri::webview::{NewWindowResponse, PermissionResponse};
-use tauri::{Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+use tauri::{Context, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Wry};
+use tauri_plugin_window_state::StateFlags;
+
+pub const LABEL: &str = "main";
 
 /// The scheme and host under which Tauri serves the embedded page.
 const ORIGIN: (&str, &str) = if cfg!(windows) { ("http", "tauri.localhost") } else { ("tauri", "localhost") };
 
 pub fn open(shell: &tauri::App) -> tauri::Result<WebviewWindow> {
-    WebviewWindowBuilder::new(shell, "main", WebviewUrl::default())
+    WebviewWindowBuilder::new(shell, LABEL, WebviewUrl::default())
         // The title never names a workspace or conversation: task bars and activity trackers keep titles.
         .title("Carrel")
         .inner_size(1280.0, 800.0)
-        .min_inner_size(760.0, 520.0)
+        .min_inner_size(420.0, 480.0)
         .prevent_overflow()
         .center()
         .devtools(false)
@@ -21,6 +28,16 @@ pub fn open(shell: &tauri::App) -> tauri::Result<WebviewWindow> {
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .on_download(|_, _| false)
         .on_permission_request(|_, _| PermissionResponse::Deny)
+        .build()
+}
+
+/// Keeps the window's size and place from one start to the next, in this absolute folder.
+pub fn remember(context: &mut Context, folder: PathBuf) -> TauriPlugin<Wry> {
+    let folders = AppDirectoryOverrides { config: Some(folder), ..AppDirectoryOverrides::default() };
+    context.config_mut().app.app_directories_override = Some(AppDirectoriesOverride::Directories(folders));
+    tauri_plugin_window_state::Builder::new()
+        .with_filename("window.json")
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .build()
 }
 

@@ -5,12 +5,13 @@ mod commands;
 mod failure;
 mod output;
 mod progress;
+mod reference;
 mod secrets;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser};
+use clap::{Args, Parser, Subcommand};
 
 use crate::client::Client;
 use crate::commands::Command;
@@ -23,7 +24,15 @@ struct Arguments {
     #[command(flatten)]
     options: Options,
     #[command(subcommand)]
-    command: Command,
+    command: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    #[command(flatten)]
+    Work(Box<Command>),
+    #[command(flatten)]
+    Reference(reference::Command),
 }
 
 #[derive(Args)]
@@ -51,7 +60,11 @@ fn main() -> ExitCode {
     match Arguments::try_parse() {
         Ok(Arguments { options, command }) => {
             let json = options.json;
-            run(options, command).map_or_else(|failure| failure.report(json), |()| ExitCode::SUCCESS)
+            let outcome = match command {
+                Task::Work(command) => run(options, *command),
+                Task::Reference(command) => command.run(),
+            };
+            outcome.map_or_else(|failure| failure.report(json), |()| ExitCode::SUCCESS)
         }
         Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
             Failure::Usage(error.to_string()).report(true)

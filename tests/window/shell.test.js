@@ -1,0 +1,110 @@
+// What the shell does around the page: one window for a data folder, its size and place, menus and zoom.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Desktop, SHELL } from "./support/desktop.js";
+import { chooseInDialog, focusWindow } from "./support/native.js";
+import { until } from "./support/wait.js";
+import { Window } from "./support/window.js";
+
+const MENUS = [
+  {
+    label: "&File",
+    items: [
+      { kind: "action", id: "new", label: "New", accelerator: "CmdOrCtrl+Shift+U" },
+      { kind: "action", id: "off", label: "Off", accelerator: "CmdOrCtrl+Shift+Y", enabled: false },
+      { kind: "submenu", label: "More", items: [{ kind: "action", id: "quit", label: "Tick", checked: false }] },
+      { kind: "separator" },
+      { kind: "predefined", role: "hide", label: "Hide" },
+      { kind: "predefined", role: "quit", label: "Quit" },
+    ],
+  },
+  { label: "&Edit", items: [{ kind: "predefined", role: "select_all", label: "Select all" }] },
+];
+
+async function start(t) {
+  const desktop = await Desktop.start();
+  t.after(() => desktop.stop());
+  return desktop;
+}
+
+async function windows(desktop) {
+  const found = await desktop.run("xdotool", "search", "--onlyvisible", "--name", "^Carrel$").catch(() => "");
+  return found.split("\n").filter(Boolean);
+}
+
+const invoke = (window, command, parameters) =>
+  window.evaluate((...args) => globalThis.__TAURI_INTERNALS__.invoke(...args).catch(String), command, parameters);
+
+/** Sets the menus, and gives a function that tells what has been chosen in them. */
+async function setMenus(window, menus) {
+  const chosen = await window.evaluate(() => {
+    const ids = (globalThis.chosen = []);
+    return `__CHANNEL__:${globalThis.__TAURI_INTERNALS__.transformCallback(({ message }) => ids.push(message))}`;
+  });
+  assert.equal(await invoke(window, "set_menu", { menus, chosen }), null);
+  return () => window.evaluate(() => globalThis.chosen);
+}
+
+test("a second start shows the first window, unless it has another data folder or the first was killed", async (t) => {
+  const desktop = await start(t);
+  const count = (number) => until(`${number} windows`, async () => (await windows(desktop)).length === number);
+  const first = desktop.spawn(SHELL, [], "first");
+  const id = await focusWindow(desktop, "Carrel");
+  const other = desktop.spawn(SHELL, [], "other", { CARREL_HOME: join(desktop.home, "other") });
+  await count(2);
+  const otherId = (await windows(desktop)).find((each) => each !== id);
+  await desktop.run("xdotool", "windowfocus", "--sync", otherId);
+
+  assert.deepEqual(await once(desktop.spawn(SHELL, [], "second"), "exit"), [0, null]);
+  await until(
+    "the first to have the focus",
+    async () => (await desktop.run("xdotool", "getwindowfocus")).trim() === id,
+  );
+  assert.equal((await windows(desktop)).length, 2);
+
+  await Promise.all([desktop.kill(first), desktop.kill(other)]);
+  await count(0);
+  desktop.spawn(SHELL, [], "third");
+  await count(1);
+});
+
+test("the page sets menus, zoom and a dialog's title, and the window keeps its size and place", async (t) => {
+  const desktop = await start(t);
+  const window = await Window.open(desktop);
+  const width = () => window.evaluate(() => innerWidth);
+
+  await setMenus(window, MENUS);
+  const chosen = await setMenus(window, MENUS);
+  await window.press("ctrl+shift+y", "ctrl+shift+u");
+  await window.waitFor("the accelerator", async () => (await chosen()).length > 0);
+  await window.press("alt+f", "Down", "Right", "Return");
+  await window.waitFor("the choice", async () => (await chosen()).length > 1);
+  assert.deepEqual(await chosen(), ["new", "quit"]);
+  const unknown = [{ label: "File", items: [{ kind: "predefined", role: "fly", label: "Fly" }] }];
+  assert.match(await invoke(window, "set_menu", { menus: unknown, chosen: "__CHANNEL__:0" }), /unknown variant `fly`/);
+
+  await window.evaluate(() => {
+    const what = { kind: "document", title: "Dokument öffnen" };
+    globalThis.__TAURI_INTERNALS__.invoke("pick", { what }).then((ticket) => (globalThis.ticket = ticket));
+  });
+  await chooseInDialog(desktop, "Dokument .*ffnen", desktop.write("note.txt", "A note."));
+  await window.waitFor("a ticket", () => window.evaluate(() => globalThis.ticket));
+
+  const id = await focusWindow(desktop, "Carrel");
+  await desktop.run("xdotool", "windowmove", id, 60, 40, "windowsize", id, 840, 600);
+  await window.waitFor("the new size", async () => (await width()) === 840);
+  assert.match(await invoke(window, "set_zoom", { factor: 40 }), /from 0.5 to 3/);
+  await invoke(window, "set_zoom", { factor: 2 });
+  await window.waitFor("the zoom", async () => (await width()) === 420);
+
+  await window.press("ctrl+q");
+  await until("the window to close", async () => (await windows(desktop)).length === 0);
+  desktop.spawn(SHELL, [], "again");
+  const again = await focusWindow(desktop, "Carrel");
+  await until("the size and place", async () =>
+    /Position: 60,40 [^]*Geometry: 840x600/.test(await desktop.run("xdotool", "getwindowgeometry", again)),
+  );
+});
