@@ -1,0 +1,157 @@
+// What the window's process holds after a lock. There is no WebDriver here, whose commands would pass through it.
+
+import assert from "node:assert/strict";
+import { closeSync, openSync, readFileSync, readSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Desktop, SHELL } from "./support/desktop.js";
+import { focusWindow } from "./support/native.js";
+import { see } from "./support/screen.js";
+import { story } from "./support/steps.js";
+import { until } from "./support/wait.js";
+
+const PASSPHRASE = "wombatquollbilbynumbatdingopotoroo";
+const BECH32 = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
+const PAGE = 4096;
+/** These pass between the page and the shell, and WebKit does not wipe its copies of a message. */
+const IN_MESSAGES = ["passphrase", "recovery key as text"];
+
+/** Prints the key that a passphrase derives, and the private key that this opens, with none of Carrel's code. */
+const OPEN_SLOT = `
+import json, sys
+from argon2.low_level import Type, hash_secret_raw
+from nacl.bindings import crypto_aead_xchacha20poly1305_ietf_decrypt as decrypt
+slot = json.loads(sys.argv[1])
+kdf = slot["argon2id"]
+salt = bytes.fromhex(kdf["salt"])
+key = hash_secret_raw(sys.argv[2].encode(), salt, kdf["passes"], kdf["memory_kib"], kdf["lanes"], 32, Type.ID)
+print(key.hex(), decrypt(bytes.fromhex(slot["ciphertext"]), None, bytes.fromhex(slot["nonce"]), key).decode())
+`;
+
+function read(file, length, position) {
+  const bytes = Buffer.alloc(length);
+  try {
+    return bytes.subarray(0, readSync(file, bytes, 0, length, position));
+  } catch (error) {
+    // The process runs on, and may have given this memory back.
+    if (error.code === "EIO") return Buffer.alloc(0);
+    throw error;
+  }
+}
+
+/** Each stretch of writable memory that a process has used. WebKit reserves gigabytes that it never touches. */
+function* memoryOf(pid) {
+  const [memory, pages] = ["mem", "pagemap"].map((name) => openSync(`/proc/${pid}/${name}`));
+  const maps = readFileSync(`/proc/${pid}/smaps`, "utf8");
+  for (const [, from, to, resident, swapped] of maps.matchAll(/^(\w+)-(\w+) rw[^]*?^Rss: +(\d+)[^]*?^Swap: +(\d+)/gm)) {
+    if (resident === "0" && swapped === "0") continue;
+    const [first, end] = [from, to].map((address) => parseInt(address, 16) / PAGE);
+    const table = read(pages, (end - first) * 8, first * 8);
+    // An entry's top two bits say that its page is in memory or in swap.
+    const isUsed = (page) => table[page * 8 + 7] >= 0x40;
+    for (let page = 0; page < end - first; page++) {
+      const start = page;
+      while (isUsed(page)) page++;
+      if (page > start) yield read(memory, (page - start) * PAGE, (first + start) * PAGE);
+    }
+  }
+  [memory, pages].forEach((file) => closeSync(file));
+}
+
+/** The names of the secrets that a process holds either half of: an allocator writes over the start of a free block. */
+function found(pid, secrets) {
+  const names = new Set();
+  for (const stretch of memoryOf(pid)) {
+    for (const [name, bytes] of secrets) {
+      const middle = bytes.length >> 1;
+      if (stretch.includes(bytes.subarray(0, middle)) || stretch.includes(bytes.subarray(middle))) names.add(name);
+    }
+  }
+  return [...names].sort();
+}
+
+const asText = (name, text) => ["utf8", "utf16le"].map((encoding) => [name, Buffer.from(text, encoding)]);
+
+function asIdentity(name, key) {
+  const digits = key.replace("AGE-SECRET-KEY-1", "");
+  const bits = [...digits.toLowerCase()].map((digit) => BECH32.indexOf(digit).toString(2).padStart(5, "0")).join("");
+  const raw = Buffer.from(bits.match(/.{8}/g).map((byte) => parseInt(byte, 2))).subarray(0, 32);
+  return [[name, raw], ...[digits, digits.toLowerCase()].flatMap((text) => asText(`${name} as text`, text))];
+}
+
+async function keysOf(desktop) {
+  const workspaces = join(desktop.home, ".local/share/carrel/workspaces");
+  const id = readdirSync(workspaces).find((name) => name.length === 36);
+  const { slots, database_key } = JSON.parse(readFileSync(join(workspaces, id, "keys.json"))).contents;
+  const opened = await desktop.run(
+    "/usr/bin/python3",
+    "-c",
+    OPEN_SLOT,
+    JSON.stringify(slots[0].private_key),
+    PASSPHRASE,
+  );
+  const [derived, identity] = opened.trim().split(" ");
+  const digits = await desktop.run("age", "-d", "-i", desktop.secretFile(identity), desktop.secretFile(database_key));
+  return [
+    ["derived key", Buffer.from(derived, "hex")],
+    ...asIdentity("private key", identity),
+    ["database key", Buffer.from(digits, "hex")],
+    ...asText("database key as text", digits),
+  ];
+}
+
+function recoveryKeyIn(pid) {
+  for (const stretch of memoryOf(pid)) {
+    const key = stretch.toString("latin1").match(/AGE-SECRET-KEY-1[0-9A-Z]{58}/);
+    if (key) return key[0];
+  }
+}
+
+test("after a lock the window's process holds no key", async (t) => {
+  const step = story(t);
+  const desktop = await Desktop.start({ models: true, scale: 2 });
+  t.after(() => desktop.stop());
+  const press = (...keys) => desktop.run("xdotool", "key", ...keys);
+  const enter = (text) => desktop.run("xdotool", "type", text).then(() => press("Return"));
+  const { pid } = desktop.spawn(SHELL, [], "window");
+  const webProcess = async () => Number(await desktop.run("pgrep", "--newest", "--parent", pid, "WebKitWebProces"));
+  const secrets = asText("passphrase", PASSPHRASE);
+
+  async function lock() {
+    const open = found(pid, secrets);
+    for (const name of ["database key as text", "private key"]) assert.ok(open.includes(name), name);
+    await press("ctrl+l");
+    await see(desktop, "This workspace is locked");
+    // The page is told first, and the keys go while it reloads.
+    await until("the keys to go", () => !found(pid, secrets).includes("database key as text"));
+    for (const [name, id] of Object.entries({ window: pid, page: await webProcess() })) {
+      const left = found(id, secrets);
+      t.diagnostic(`The ${name}'s process holds: ${left.join(", ") || "nothing"}`);
+      assert.deepEqual(
+        left.filter((secret) => !IN_MESSAGES.includes(secret)),
+        [],
+      );
+    }
+  }
+
+  await step("the user creates a workspace; control: the page's process holds what was typed and shown", async () => {
+    await focusWindow(desktop, "Carrel");
+    await see(desktop, "Create a workspace");
+    // Tab passes the colours, and the button that shows the passphrase.
+    await enter(`Memory\t\t${PASSPHRASE}\t\t${PASSPHRASE}`);
+    await see(desktop, "Save your recovery key");
+    const page = await webProcess();
+    secrets.push(...asIdentity("recovery key", recoveryKeyIn(page)), ...(await keysOf(desktop)));
+    assert.deepEqual(found(page, secrets), IN_MESSAGES);
+    await press("space", "Return");
+    await see(desktop, "Your conversations will appear");
+  });
+
+  await step("the keys are there until the lock, and then they are gone", lock);
+
+  await step("and the same after unlocking", async () => {
+    await enter(PASSPHRASE);
+    await see(desktop, "Your conversations will appear");
+    await lock();
+  });
+});
