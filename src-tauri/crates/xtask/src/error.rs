@@ -1,6 +1,6 @@
 //! Why a task stopped.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::{fmt, io};
 
@@ -25,6 +25,17 @@ pub enum Error {
         needed: (u32, u32),
     },
     NoHome,
+}
+
+/// Names the file of a failure.
+pub trait At<T> {
+    fn at(self, path: impl AsRef<Path>) -> Result<T, Error>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: impl AsRef<Path>) -> Result<T, Error> {
+        self.map_err(|cause| Error::File { path: path.as_ref().to_owned(), cause })
+    }
 }
 
 impl fmt::Display for Error {

@@ -1,10 +1,11 @@
-//! `cargo xtask`: builds, runs and tests Carrel, and first installs whatever that needs.
+//! `cargo xtask`: builds, runs, tests and packages Carrel, and first installs whatever that needs.
 //!
 //! It has no dependencies, so it starts at once on a fresh machine and changes no feature of the real build.
 
 mod bench;
 mod error;
 mod npm;
+mod package;
 mod process;
 mod system;
 mod tasks;
@@ -19,7 +20,8 @@ Usage: cargo xtask TASK
 
   run [--release]          Build Carrel and open its window
   test [rust|ui|window]    Run every test, or those of one kind
-  lint                     Run rustfmt, clippy, Prettier, ESLint and tsc
+  lint                     Run rustfmt, clippy, Prettier, ESLint, tsc and cargo-deny
+  package [--from FOLDER]  Make this system's installer, from a release build or from programs that are built
   bench DATA_FOLDER [extract|search|models|chat]... [--profile NAME]
                            Measure Carrel against its targets, in the release profile or another";
 
@@ -33,6 +35,8 @@ fn main() -> ExitCode {
         ["test", "rust"] => tasks::test(&[Suite::Rust]),
         ["test", "window"] => tasks::test(&[Suite::Window]),
         ["lint"] => tasks::lint(),
+        ["package"] => package::run(None),
+        ["package", "--from", folder] => package::run(Some(folder)),
         ["bench", folder, ref names @ .., "--profile", profile] if bench::exist(names) => {
             bench::run(folder, names, profile)
         }

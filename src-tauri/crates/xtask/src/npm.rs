@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::error::Error;
+use crate::error::{At, Error};
 use crate::process::{Run, command, root};
 
 /// The oldest Node.js that Vite runs on.
@@ -19,11 +19,11 @@ impl Package {
         check_node()?;
         let package = Self(root().join(folder));
         let path = package.0.join("package-lock.json");
-        let lock = fs::read(&path).map_err(|cause| Error::File { path, cause })?;
+        let lock = fs::read(&path).at(&path)?;
         let path = package.0.join("node_modules/.installed-lock.json");
         if !fs::read(&path).is_ok_and(|installed| installed == lock) {
             package.npm().args(["ci", "--include=dev", "--no-audit", "--no-fund"]).run()?;
-            fs::write(&path, lock).map_err(|cause| Error::File { path, cause })?;
+            fs::write(&path, lock).at(&path)?;
         }
         Ok(package)
     }

@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use crate::error::Error;
 
@@ -42,25 +42,36 @@ pub trait Run {
     /// Shows the command, and runs it to its end.
     fn run(&mut self) -> Result<(), Error>;
 
+    /// Like `run`, but gives what it prints.
+    fn capture(&mut self) -> Result<String, Error>;
+
     /// What the command prints, if it can be started and succeeds.
     fn read(&mut self) -> Option<String>;
 }
 
 impl Run for Command {
     fn run(&mut self) -> Result<(), Error> {
-        let program = Path::new(self.get_program()).file_name().unwrap_or_default();
-        let words: Vec<_> = [program].into_iter().chain(self.get_args()).map(OsStr::to_string_lossy).collect();
-        let command = words.join(" ");
-        eprintln!("\n$ {command}");
-        match self.status() {
-            Ok(status) if status.success() => Ok(()),
-            Ok(status) => Err(Error::Failed { command, status }),
-            Err(cause) => Err(Error::Start { command, cause }),
-        }
+        finish(self).map(drop)
+    }
+
+    fn capture(&mut self) -> Result<String, Error> {
+        finish(self.stdout(Stdio::piped()))
     }
 
     fn read(&mut self) -> Option<String> {
         let output = self.stdin(Stdio::null()).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+}
+
+fn finish(process: &mut Command) -> Result<String, Error> {
+    let program = Path::new(process.get_program()).file_name().unwrap_or_default();
+    let words: Vec<_> = [program].into_iter().chain(process.get_args()).map(OsStr::to_string_lossy).collect();
+    let command = words.join(" ");
+    eprintln!("\n$ {command}");
+    match process.spawn().and_then(Child::wait_with_output) {
+        Ok(output) if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        Ok(output) => Err(Error::Failed { command, status: output.status }),
+        Err(cause) => Err(Error::Start { command, cause }),
     }
 }

@@ -67,6 +67,8 @@ pub const BUILD: &[Need] = &[
     need("root certificates", "ca-certificates", Probe::Package),
 ];
 
+pub const PACKAGE: &[Need] = &[need("dpkg-shlibdeps", "dpkg-dev", Probe::Program).only_if(LINUX)];
+
 pub const OCR: &[Need] = &[
     need("tesseract", "tesseract-ocr", Probe::Program),
     need("Tesseract's English data", "tesseract-ocr-eng", Probe::Prints(&["tesseract", "--list-langs"], "eng")),
@@ -136,24 +138,29 @@ impl ModelServer {
         if let Some(own) = env::var_os(variable).filter(|file| !file.is_empty()) {
             return Ok(Some(own.into()));
         }
-        if on_path(program) {
-            return Ok(Some(program.into()));
+        let found = own_or_conda(program, conda_package)?;
+        if found.is_none() {
+            eprintln!("warning: the test against a real {program} is skipped; put one on the PATH or in {variable}");
         }
-        let prefix = env::home_dir().ok_or(Error::NoHome)?.join(".cache/carrel-test-servers").join(program);
-        let installed = prefix.join("bin").join(program);
-        if !installed.is_file() {
-            if !(LINUX && cfg!(target_arch = "x86_64") && on_path("micromamba")) {
-                eprintln!(
-                    "warning: the test against a real {program} is skipped; put one on the PATH or in {variable}"
-                );
-                return Ok(None);
-            }
-            let options =
-                ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", conda_package];
-            command("micromamba").args(options).arg("--prefix").arg(prefix).run()?;
-        }
-        Ok(Some(installed))
+        Ok(found)
     }
+}
+
+/// A program on the PATH, or else from this package of conda-forge's, if micromamba is there to install it.
+pub fn own_or_conda(program: &str, package: &str) -> Result<Option<PathBuf>, Error> {
+    if on_path(program) {
+        return Ok(Some(program.into()));
+    }
+    let prefix = env::home_dir().ok_or(Error::NoHome)?.join(".cache/carrel-test-servers").join(program);
+    let installed = prefix.join("bin").join(program);
+    if !installed.is_file() {
+        if !(LINUX && cfg!(target_arch = "x86_64") && on_path("micromamba")) {
+            return Ok(None);
+        }
+        let options = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", package];
+        command("micromamba").args(options).arg("--prefix").arg(prefix).run()?;
+    }
+    Ok(Some(installed))
 }
 
 fn unmet(needs: &[Need]) -> Vec<Need> {

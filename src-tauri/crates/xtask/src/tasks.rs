@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
 
-use crate::error::Error;
+use crate::error::{At, Error};
 use crate::npm::Package;
 use crate::process::{Run, cargo, command, root};
 use crate::system;
@@ -80,6 +80,11 @@ pub fn lint() -> Result<(), Error> {
     }
     ui.script("typecheck").run()?;
 
+    match system::own_or_conda("cargo-deny", "cargo-deny")? {
+        Some(deny) => command(deny).args(["--locked", "--all-features", "--workspace", "check", "licenses"]).run()?,
+        None => eprintln!("warning: the dependencies' licences are not checked; put cargo-deny on the PATH"),
+    }
+
     // Clippy compiles the shell, which embeds the page.
     system::provide(system::BUILD)?;
     ui.script("build").run()?;
@@ -100,7 +105,7 @@ fn last_change(path: &Path) -> Option<SystemTime> {
 
 /// A built program. Wherever the target folder is, xtask itself runs from its `debug`.
 pub fn binary(profile: &str, name: &str) -> Result<PathBuf, Error> {
-    let xtask = env::current_exe().map_err(|cause| Error::File { path: "xtask".into(), cause })?;
+    let xtask = env::current_exe().at("xtask")?;
     let target = xtask.ancestors().nth(2).expect("xtask lies in the target folder");
     Ok(target.join(profile).join(name).with_extension(env::consts::EXE_EXTENSION))
 }
@@ -108,7 +113,7 @@ pub fn binary(profile: &str, name: &str) -> Result<PathBuf, Error> {
 /// Outside the checkout, so that every clone uses one download, and apart from the user's own models.
 fn test_models() -> Result<PathBuf, Error> {
     match env::var_os("CARREL_MODELS").filter(|folder| !folder.is_empty()) {
-        Some(folder) => path::absolute(&folder).map_err(|cause| Error::File { path: folder.into(), cause }),
+        Some(folder) => path::absolute(&folder).at(&folder),
         None => Ok(env::home_dir().ok_or(Error::NoHome)?.join(".cache").join("carrel-test-models")),
     }
 }
