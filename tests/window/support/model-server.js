@@ -34,6 +34,13 @@ class Reply {
     this.#response.end("data: [DONE]\n\n");
   }
 
+  /** Ends this round with a call of a tool. Its result comes with the next request. */
+  callTool(name, parameters) {
+    const call = { index: 0, id: "call", type: "function", function: { name, arguments: JSON.stringify(parameters) } };
+    this.#send({ delta: { tool_calls: [call] }, finish_reason: "tool_calls" });
+    this.#response.end("data: [DONE]\n\n");
+  }
+
   #send(choice) {
     this.#response.write(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
   }

@@ -3,7 +3,7 @@
 import { Activity, ChevronDown, ChevronRight } from "lucide-react";
 import { Fragment, useState } from "react";
 import type { RequestOf } from "../../api/client";
-import type { AuditEntry } from "../../api/generated";
+import type { AuditEntry, PassId } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { Button, IconButton } from "../../kit/Button";
 import { formatSecond } from "../../kit/format";
@@ -73,7 +73,7 @@ function Row({ entry }: { entry: AuditEntry }) {
         <td className="fit">{formatSecond(time)}</td>
         <td>
           {member ?? <span className="hint">{t("activity.nobody")}</span>}{" "}
-          {details?.pass && <Badge>{t("activity.underPass")}</Badge>}
+          {details?.pass && <PassMark pass={details.pass} />}
         </td>
         <td>{operationLabel(operation)}</td>
         <td className="fit">
@@ -103,6 +103,12 @@ function Row({ entry }: { entry: AuditEntry }) {
       )}
     </>
   );
+}
+
+/** The log holds no names, so a pass has one only while it is in force. */
+function PassMark({ pass }: { pass: PassId }) {
+  const name = useRead("list_passes", {}).data?.find(({ id }) => id === pass)?.name;
+  return <Badge>{name ? t("activity.underNamed", { name }) : t("activity.underPass")}</Badge>;
 }
 
 function Details({ entry: { request, conversation, outcome, duration_ms, details } }: { entry: AuditEntry }) {

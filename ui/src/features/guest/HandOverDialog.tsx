@@ -1,5 +1,7 @@
 // Hands the window to a guest.
 
+import "./guest.css";
+
 import { LockKeyhole } from "lucide-react";
 import { useClient } from "../../api/session";
 import { FormDialog } from "../../kit/Dialog";
@@ -28,11 +30,11 @@ export function HandOverDialog({ onClose }: { onClose: () => void }) {
       onSubmit={handOver}
       onClose={onClose}
     >
-      <div className="field-row">
-        <p>{t("guest.handOver.text")}</p>
+      <p>{t("guest.handOver.text")}</p>
+      {field}
+      <div className="visit-length">
         <LengthField choices={[15, 30, HOUR, 2 * HOUR, 4 * HOUR, 8 * HOUR]} first={HOUR} />
       </div>
-      {field}
       <Notice icon={LockKeyhole}>{t("guest.handOver.locks")}</Notice>
     </FormDialog>
   );

@@ -16,28 +16,29 @@ const ACTIONS = ["discover", "read", "download"] as const;
 
 export function IssueDialog({ onClose }: { onClose: () => void }) {
   const client = useClient();
+  const [name, setName] = useState("");
   const [action, setAction] = useState<Action>("read");
-  const [issued, setIssued] = useState<{ name: string; configuration: string } | null>(null);
+  const [configuration, setConfiguration] = useState<string | null>(null);
   const { targets, field } = useTargets(action);
 
   async function issue(values: Values) {
-    const [name, until] = [values("name"), inMinutes(Number(values("minutes")))];
-    const { configuration } = await client.change("issue_pass", { name, targets, action, until });
-    setIssued({ name, configuration });
+    const until = inMinutes(Number(values("minutes")));
+    const issued = await client.change("issue_pass", { name, targets, action, until });
+    setConfiguration(issued.configuration);
     return STAY;
   }
 
-  if (issued) {
+  if (configuration) {
     return (
-      <Dialog wide title={t("passes.issued.title", { name: issued.name })}>
+      <Dialog wide title={t("passes.issued.title", { name })}>
         <p>{t("passes.issued.text")}</p>
         <pre className="configuration" role="region" tabIndex={0} aria-label={t("passes.issued.label")}>
-          {issued.configuration}
+          {configuration}
         </pre>
         <Notice tone="warning">{t("passes.elsewhere")}</Notice>
         <p className="hint">{t("passes.ends")}</p>
         <div className="form-actions">
-          <CopyButton text={issued.configuration} label={t("passes.issued.copy")} />
+          <CopyButton text={configuration} label={t("passes.issued.copy")} />
           <Button look="primary" onClick={onClose}>
             {t("common.done")}
           </Button>
@@ -50,12 +51,18 @@ export function IssueDialog({ onClose }: { onClose: () => void }) {
       wide
       title={t("passes.issue.title")}
       submit={t("passes.issue.submit")}
-      disabled={targets.length === 0}
+      disabled={name.trim() === "" || targets.length === 0}
       onSubmit={issue}
       onClose={onClose}
     >
       <div className="field-row">
-        <Field name="name" label={t("common.name")} hint={t("passes.issue.nameHint")} autoFocus />
+        <Field
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+          label={t("common.name")}
+          hint={t("passes.issue.nameHint")}
+          autoFocus
+        />
         <Select
           label={t("passes.issue.action")}
           value={action}

@@ -3,7 +3,7 @@
 import "./passes.css";
 
 import { Plug, UserRound } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { Pass } from "../../api/generated";
 import { useClient, useSessionInfo } from "../../api/session";
 import { Button } from "../../kit/Button";
@@ -24,8 +24,15 @@ export function PassesView() {
   const read = usePasses(useSessionInfo().workspace.id);
   const [dialog, setDialog] = useState<"issue" | "guest" | null>(null);
   const close = () => setDialog(null);
+  const issuing = useRef<HTMLButtonElement>(null);
+  // One dialog gives way to another, and a revoked pass takes its button along, so the keyboard would be lost.
+  const refocus = () => void setTimeout(() => issuing.current?.focus());
+  function closeIssuing() {
+    close();
+    refocus();
+  }
   const issue = (
-    <Button icon={Plug} onClick={() => setDialog("issue")}>
+    <Button ref={issuing} icon={Plug} onClick={() => setDialog("issue")}>
       {t("passes.issue.open")}
     </Button>
   );
@@ -49,20 +56,21 @@ export function PassesView() {
             ) : (
               <>
                 <Rows label={t("passes.list")} items={passes}>
-                  {(pass) => <PassRow key={pass.id} pass={pass} />}
+                  {(pass) => <PassRow key={pass.id} pass={pass} onRevoked={refocus} />}
                 </Rows>
                 <p className="hint">{t("passes.ends")}</p>
               </>
             )
           }
         </Loaded>
-        {dialog === "issue" && <IssueDialog onClose={close} />}
+        {dialog === "issue" && <IssueDialog onClose={closeIssuing} />}
       </Section>
     </Page>
   );
 }
 
-function PassRow({ pass: { id, name, issuer, targets, action, until, uses, used_at } }: { pass: Pass }) {
+function PassRow({ pass, onRevoked }: { pass: Pass; onRevoked: () => void }) {
+  const { id, name, issuer, targets, action, until, uses, used_at } = pass;
   const client = useClient();
   const toasts = useToasts();
   const { shared } = useSessionInfo().workspace;
@@ -77,6 +85,7 @@ function PassRow({ pass: { id, name, issuer, targets, action, until, uses, used_
   async function revoke() {
     await client.change("revoke_pass", { pass: id });
     toasts.say(t("passes.revoked", { name }));
+    onRevoked();
   }
 
   return (
