@@ -28,6 +28,7 @@ mod moving;
 mod no_lock_in;
 mod provenance;
 mod races;
+mod reference;
 mod retention;
 mod rights;
 mod rotation;
