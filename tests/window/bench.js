@@ -1,0 +1,109 @@
+// First paint and memory beside an empty Tauri app. There is no WebDriver here, so both run as they do for users.
+
+import { closeSync, openSync, readFileSync, readSync, readdirSync } from "node:fs";
+import { cpus } from "node:os";
+import { dirname, join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { Desktop, SHELL } from "./support/desktop.js";
+import { focusWindow } from "./support/native.js";
+import { see } from "./support/screen.js";
+import { prepareMatter } from "./support/steps.js";
+import { PATIENCE_MS, until } from "./support/wait.js";
+
+const EMPTY = join(dirname(SHELL), "examples/empty");
+const ACCOUNT = { workspace: "Harbour", passphrase: "a long passphrase" };
+const STARTS = 7;
+const SETTLE_MS = 5000;
+
+/** Whether the middle of the screen has the many shades of drawn text. A blank window has one, and its edge a few. */
+function hasText(desktop) {
+  const file = openSync(join(desktop.scratch, "Xvfb_screen0"));
+  const read = (position, length) => {
+    const bytes = Buffer.alloc(length);
+    readSync(file, bytes, { position });
+    return bytes;
+  };
+  const head = read(0, 80);
+  const [header, height, stride, colours] = [0, 20, 48, 76].map((offset) => head.readUInt32BE(offset));
+  const shades = new Set();
+  for (let y = height >> 2; y < height - (height >> 2); y += 8) {
+    const row = read(header + colours * 12 + y * stride, stride);
+    for (let green = 1; green < stride; green += 4) shades.add(row[green]);
+  }
+  closeSync(file);
+  return shades.size > 16;
+}
+
+/** Starts a program on an empty screen, and gives it with the milliseconds until it showed text. */
+async function start(desktop, program) {
+  await until("an empty screen", () => !hasText(desktop));
+  const begun = performance.now();
+  const child = desktop.spawn(program, [], "window");
+  while (!hasText(desktop)) {
+    const hasFailed = child.exitCode !== null || performance.now() - begun > PATIENCE_MS;
+    if (hasFailed) throw new Error(`${program} showed nothing:\n${desktop.log("window")}`);
+    await pause(10);
+  }
+  return { child, paint: performance.now() - begun };
+}
+
+/** The proportional set size of a process and all below it, in MB. */
+function memory(pid) {
+  const own = readFileSync(`/proc/${pid}/smaps_rollup`, "utf8").match(/^Pss:\s+(\d+)/m)?.[1] ?? 0;
+  const children = readdirSync(`/proc/${pid}/task`).flatMap(
+    (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
+  );
+  return children.reduce((sum, child) => sum + memory(child), (own * 1024) / 1e6);
+}
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+function row(work, unit, ours, theirs, bound) {
+  const verdict = `at most ${bound}: ${ours / theirs <= bound ? "met" : "**missed**"}`;
+  const figures = [ours, theirs].map((figure) => `${figure.toFixed(0)} ${unit}`);
+  return `| ${work} | ${figures[0]} | An empty Tauri app | ${figures[1]} | ${(ours / theirs).toFixed(2)} | ${verdict} |`;
+}
+
+const desktop = await Desktop.start({ scale: 2 });
+await prepareMatter(desktop, ACCOUNT, "The deposit is two months' rent.");
+
+const paints = { [SHELL]: [], [EMPTY]: [] };
+for (let round = 0; round <= STARTS; round++) {
+  for (const program of [SHELL, EMPTY]) {
+    const { child, paint } = await start(desktop, program);
+    // The first round fills the caches of files and fonts.
+    if (round > 0) paints[program].push(paint);
+    await desktop.kill(child);
+  }
+}
+
+async function settledMemory(program, prepare) {
+  const { child } = await start(desktop, program);
+  await prepare();
+  await pause(SETTLE_MS);
+  const used = memory(child.pid);
+  await desktop.kill(child);
+  return used;
+}
+const empty = await settledMemory(EMPTY, () => focusWindow(desktop, "Empty"));
+const open = await settledMemory(SHELL, async () => {
+  await focusWindow(desktop, "Carrel");
+  await see(desktop, "This workspace is locked");
+  await desktop.run("xdotool", "type", ACCOUNT.passphrase);
+  await desktop.run("xdotool", "key", "Return");
+  await see(desktop, "Search conversations");
+});
+await desktop.stop();
+
+console.log(`
+## The window
+
+${cpus()[0].model}, ${cpus().length} cores, under Xvfb at two pixels to a point.
+
+| Work | Carrel | Beside | Its figure | Ratio | Target |
+|---|---|---|---|---|---|
+${row("First paint, p50", "ms", median(paints[SHELL]), median(paints[EMPTY]), 1.3)}
+${row("Memory with a workspace open", "MB", open, empty, 1.4)}
+
+First paint is the time from the start of the process until text is on the screen, over ${STARTS} starts of each in turn.
+Memory is the proportional set size of all the app's processes, ${SETTLE_MS / 1000} s after the last input. No model is loaded.`);
