@@ -90,6 +90,17 @@ fn samples() -> Vec<(&'static str, Value)> {
         ("describe_audit", json!({})),
         ("configure_audit", json!({ "diagnostics_minutes": 5 })),
         ("forget_key", json!({})),
+        ("describe_records", json!({ "document": "$table" })),
+        ("query_records", json!({ "document": "$table", "filters": [] })),
+        ("set_record_columns", json!({ "document": "$table", "key_column": "owner" })),
+        (
+            "issue_pass",
+            json!({ "name": "editor", "targets": [document, folder], "action": "read", "until": in_milliseconds(600_000) }),
+        ),
+        ("list_passes", json!({})),
+        ("revoke_pass", json!({ "pass": "$pass" })),
+        ("await_pass", json!({ "pass": "$brief" })),
+        ("enter_guest_mode", json!({ "targets": [document, folder], "until": in_milliseconds(-1) })),
         ("export_archive", json!({ "conversations": ["$conversation"], "format": "json", "ticket": "$ticket" })),
         ("preview_conversations", json!({ "ticket": "$chats" })),
         ("import_conversations", json!({ "ticket": "$chats" })),
@@ -147,6 +158,9 @@ async fn furnished(lab: &Lab, name: &str) -> (Person, Ids) {
         ("$attachment", owner.attach(answer.conversation_id, "attached.txt", &marker()).await.to_string()),
         ("$memory", owner.remember(&marker()).await.to_string()),
         ("$stray", owner.ask("Hello").await.conversation_id.to_string()),
+        ("$table", owner.add_table("", "orders.csv", "order,owner\nA1,ana\n").await.id.unwrap().to_string()),
+        ("$pass", owner.issue(&[Target::Document(document)], Action::Read).await.id.to_string()),
+        ("$brief", owner.issue(&[Target::Document(document)], Action::Read).await.id.to_string()),
         ("$older", owner.remember(&marker()).await.to_string()),
         ("$member", ana.id.to_string()),
         ("$group", owner.ok(CreateGroup { name: "legal".into() }).await.to_string()),
@@ -198,7 +212,8 @@ fn only_the_operations_that_the_design_names_go_without_a_session() {
     let names: Vec<&str> = open.lines().map(|line| line.trim().split(':').next().unwrap()).collect();
     let workspaces =
         "list_workspaces create_workspace unlock unlock_remembered recover restore_workspace discard_workspace";
-    let app = "lock_all note_activity rate_passphrase get_preferences set_preferences";
+    let app =
+        "lock_all note_activity rate_passphrase describe_guest_mode leave_guest_mode get_preferences set_preferences";
     assert_eq!(names.join(" "), [workspaces, app, "list_models pull_model cancel_pull remove_model"].join(" "));
 }
 
@@ -226,8 +241,18 @@ async fn every_operation_refuses_a_bad_handle_and_an_id_from_another_workspace()
             assert_eq!(of_birch.0, Code::NotFound, "{name} with birch's {kind}");
             assert_eq!(of_birch, of_nobody, "{name} tells birch's {kind} from a missing one");
         }
-        // The control: the same request works with the right handle and ids, or gets as far as its passphrase.
-        match send(&lab, Some(acme.handle), name, &sample, &own).await {
+        // The control: the same request works with the right handle and ids, or gets as far as its last check.
+        let control = send(&lab, Some(acme.handle), name, &sample, &own);
+        let ending = async {
+            if name == "await_pass" {
+                acme.ok(RevokePass {
+                    pass: own.iter().find(|(kind, _)| *kind == "$brief").unwrap().1.parse().unwrap(),
+                })
+                .await;
+            }
+        };
+        match tokio::join!(biased; control, ending).0 {
+            Err((Code::InvalidInput, _)) if name == "enter_guest_mode" => {}
             Err((Code::WrongPassphrase, _)) if sample.contains("guess") => {}
             result => drop(result.unwrap_or_else(|error| panic!("{name}: {error:?}"))),
         }
@@ -268,6 +293,7 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "run_upkeep",
         "describe_retention",
         "list_trash",
+        "list_passes",
         "list_receipts",
         "save_receipt",
         "lock",
@@ -281,6 +307,32 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
             assert!(matches!(result, Err((Code::NotFound | Code::Forbidden, _))), "{name}: {result:?}");
         }
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_guest_reaches_nothing_outside_the_pass_through_any_operation() {
+    let lab = Lab::new().await;
+    let (host, mut ids) = furnished(&lab, "acme").await;
+    ids.push(("$elsewhere", dump(host.handle).replace('"', "")));
+    let targets = vec![Target::Document(host.add("", "welcome.txt", "Welcome to the archive.").await)];
+    host.ok(EnterGuestMode { targets, until: in_milliseconds(600_000) }).await;
+    let (guest, mut allowed) = (lab.app.sessions()[0].1, Vec::new());
+    for (name, sample) in samples() {
+        match send(&lab, Some(guest), name, &sample.to_string(), &ids).await {
+            Ok(reply) => {
+                assert!(
+                    markers(&dump(&reply)).is_empty() && ids.iter().all(|(_, id)| !dump(&reply).contains(id)),
+                    "{name}"
+                );
+                allowed.push(name);
+            }
+            Err((code, _)) => assert!(matches!(code, Code::NotFound | Code::Forbidden), "{name}: {code:?}"),
+        }
+    }
+    assert_eq!(
+        allowed.join(" "),
+        "describe_session describe_model list_documents list_folders search create_conversation lock"
+    );
 }
 
 #[test]

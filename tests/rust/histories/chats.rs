@@ -29,10 +29,19 @@ impl World {
         }
     }
 
-    /// Now and then the model repeats nothing: what it writes has the same sources all the same.
+    /// Now and then the model repeats nothing, and what it writes has the same sources all the same. It may call a tool.
     fn prime(&mut self) {
         let repeats = if self.pick(4) == 0 { "" } else { "{}" };
         self.lab.echo.say(&format!("Reply w{{n}}w: the ledger shows {repeats}."));
+        let paper = self.pick(self.rules.papers.len());
+        let call = match self.pick(10) {
+            0 => ("search_documents", json!({ "query": format!("topic{paper}") })),
+            1 => ("read_passage", json!({ "document_id": self.rules.papers[paper].id, "passage": 1 })),
+            2 => ("query_records", json!({ "offset": self.pick(2) })),
+            3 => ("search_history", json!({ "query": "reply" })),
+            _ => return self.lab.echo.call_tools(&[]),
+        };
+        self.lab.echo.call_tools(&[&[call]]);
     }
 
     async fn run_jobs(&mut self, talk: usize) {
@@ -127,7 +136,7 @@ impl World {
             self.memories.iter().find(|(word, _)| self.derived[*word].member == member && answer.is_multiple_of(3));
         let known = known.map(|(word, id)| (word.clone(), *id));
         let sources = self.derived[known.as_ref().map_or(&said.word, |(old, _)| old)].sources.clone();
-        let text = format!("Keep {word} {}.", sources.first().map_or("", |(_, marker)| marker));
+        let text = format!("Keep {word} {}.", sources.first().map_or("", |(_, marker)| &marker[..16]));
         let (operation, request) = match &known {
             Some((_, memory)) => ("update_memory", json!({ "memory": memory, "text": text })),
             None => ("add_memory", json!({ "text": text, "conversation": id, "message": said.id })),

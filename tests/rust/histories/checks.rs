@@ -45,8 +45,19 @@ impl World {
         }
         let at = self.random.random_range(0..self.rules.papers.len());
         let text = person.send("read_document", json!({ "document": self.rules.papers[at].id })).await;
-        let allowed = self.rules.may_use(member, Action::Read, at).then(|| self.rules.papers[at].marker.clone());
-        assert_eq!(markers(&dump(text)), allowed.into_iter().collect());
+        assert_eq!(markers(&dump(text)), self.rules.readable(member, at));
+        if self.rules.papers[at].rows.is_some() {
+            let found =
+                person.send("query_records", json!({ "document": self.rules.papers[at].id, "filters": [] })).await;
+            let allowed = self.rules.readable(member, at);
+            assert_eq!(
+                (markers(&dump(&found)), found.map_or(0.into(), |found| found["count"].clone())),
+                (allowed.clone(), allowed.len().into())
+            );
+            if !allowed.is_empty() && !allowed.contains(&self.rules.papers[at].marker) {
+                self.count("own rows only");
+            }
+        }
     }
 
     pub async fn check_a_conversation(&mut self) {
@@ -130,9 +141,13 @@ impl World {
         assert!(
             owner.ok(DescribeAudit {}).await.warnings.iter().all(|warning| warning.kind != WarningKind::DroppedHits)
         );
-        for paper in self.rules.papers.iter().filter(|paper| paper.erased) {
-            assert_eq!(self.lab.tables_holding(owner.workspace, &paper.marker).await, [""; 0]);
-        }
+        let stored = markers(&String::from_utf8_lossy(
+            &self.lab.decrypted(owner.workspace).await.into_values().flatten().collect::<Vec<_>>(),
+        ));
+        assert!(
+            !stored.is_empty()
+                && stored.iter().all(|marker| self.marked.get(marker).is_none_or(|at| !self.rules.papers[*at].erased))
+        );
         owner.ok(CheckWorkspace {}).await;
     }
 }

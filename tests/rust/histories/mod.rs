@@ -1,12 +1,14 @@
 //! Seeded random histories against a naive model of the rules. No forbidden marker may reach a result, prompt,
-//! history, title, summary, memory, explanation, export or log,
+//! history, title, summary, memory, explanation, export, pass or log,
 //! and each allowed one must be found.
 
 mod chats;
 mod checks;
+mod passes;
 mod prompts;
 mod rules;
 mod steps;
+mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -62,6 +64,7 @@ struct World {
     folders: Vec<FolderId>,
     rules: Rules,
     talks: Vec<Talk>,
+    pass: Option<passes::Held>,
     derived: BTreeMap<String, Derived>,
     /// The saved memories, by their words.
     memories: BTreeMap<String, MemoryId>,
@@ -84,6 +87,7 @@ impl World {
             folders: vec![owner.ok(ListFolders {}).await[0].id],
             rules: Rules { parents: vec![None, Some(0), Some(1), Some(0)], ..Default::default() },
             talks: Vec::new(),
+            pass: None,
             derived: BTreeMap::new(),
             memories: BTreeMap::new(),
             marked: BTreeMap::new(),
@@ -114,6 +118,7 @@ async fn history(lab: Lab, seed: u64) -> BTreeMap<String, usize> {
         for member in 0..world.members.len() {
             world.check_documents(member).await;
         }
+        world.check_pass().await;
         world.check_a_conversation().await;
     }
     world.check_everything().await;
@@ -147,6 +152,12 @@ async fn random_histories_agree_with_a_naive_model_of_the_rules() {
         "attachment",
         "branch",
         "history search",
+        "own rows only",
+        "narrower pass",
+        "keep_items",
+        "tool result",
+        "total",
+        "recalled",
     ]) {
         assert!(seen.contains_key(what), "no history had: {what}");
     }

@@ -21,9 +21,12 @@ impl World {
     }
 
     fn is_usable(&self, word: &str, talk: usize) -> bool {
+        self.derived[word].talk.is_none_or(|own| own == talk) && self.may_be_recalled(word, talk)
+    }
+
+    fn may_be_recalled(&self, word: &str, talk: usize) -> bool {
         let (text, member) = (&self.derived[word], self.talks[talk].member);
         text.member == member
-            && text.talk.is_none_or(|own| own == talk)
             && self.rules.standing(member, &text.sources) == Standing::Current
             && !self.is_deselected(word, talk)
             && !text.retired
@@ -54,6 +57,33 @@ impl World {
         word
     }
 
+    /// Checks a tool's result, and adds what stands behind it to the answer that is known by `word`.
+    fn check_result(&mut self, talk: usize, word: &str, result: &str) {
+        let (member, mut reply) = (self.talks[talk].member, self.derived[word].clone());
+        for recalled in words(result) {
+            assert!(self.may_be_recalled(&recalled, talk), "{recalled} may not be recalled");
+            let Derived { sources, behind, .. } = self.derived[&recalled].clone();
+            reply.sources.extend(sources);
+            reply.behind.extend(behind.into_iter().filter(|word| self.derived[word].talk.is_none()));
+            self.count("recalled");
+        }
+        let searchable = self.rules.searchable(member, Some(talk));
+        if words(result).is_empty() && !markers(result).is_empty() {
+            assert!(markers(result).is_subset(&searchable), "a forbidden passage is in a tool's result");
+            reply.sources.extend(markers(result).into_iter().map(|marker| (self.marked[&marker], marker)));
+            self.count("tool result");
+        }
+        let results = serde_json::from_str::<Value>(result).unwrap()["results"].take();
+        for total in results.as_array().into_iter().flatten().filter(|entry| entry["count"].is_number()) {
+            let at: usize = total["table"].as_str().unwrap().trim_end_matches(".csv").parse().unwrap();
+            let rows = self.rules.readable(member, at);
+            assert!(total["count"] == rows.len() && rows.is_subset(&searchable), "a wrong total");
+            reply.sources.extend(rows.iter().map(|row| (at, format!("{row}@{}", self.rules.papers[at].revision))));
+            self.count("total");
+        }
+        self.derived.insert(word.into(), reply);
+    }
+
     /// Checks the prompts for titles and summaries, up to the one numbered `end`. None has passages of its own.
     pub fn check_jobs(&mut self, talk: usize, last: Option<usize>, end: usize) {
         for prompt in &self.lab.echo.prompts()[self.checked..end] {
@@ -68,7 +98,10 @@ impl World {
     /// Checks the prompts that a question has just caused, and gives the word of its answer.
     pub fn check_answer(&mut self, talk: usize, parent: Option<usize>, about: Option<usize>, was_cut: bool) -> String {
         let mut prompts = self.lab.echo.prompts();
-        let prompt = prompts.pop().unwrap();
+        let mut prompt = prompts.pop().unwrap();
+        let last = prompt.pop().unwrap();
+        let (question, result) = last.split_once("\nResult: ").unwrap_or((&last, "{}"));
+        prompt.push(question.into());
         self.check_jobs(talk, parent, prompts.len());
         let (passages, whole) = (markers(prompt.last().unwrap()), prompt.join("\n"));
         let searchable = self.rules.searchable(self.talks[talk].member, Some(talk));
@@ -110,6 +143,7 @@ impl World {
         if self.derived[&word].sources.len() > passages.len() {
             self.count("through history alone");
         }
+        self.check_result(talk, &word, result);
         word
     }
 }

@@ -36,9 +36,19 @@ pub struct Paper {
     pub revision: usize,
     /// Of an attachment: its member and their conversation.
     pub attached: Option<(usize, usize)>,
+    /// Of a table: the markers of the rows that members own now. Its own marker is in a row of nobody's.
+    pub rows: Option<Vec<String>>,
+    /// The state that it has outside the Trash.
+    pub trashed_from: Option<DocumentState>,
 }
 
-/// A passage that stood behind an answer: its document, and its marker.
+impl Paper {
+    pub fn markers(&self) -> impl Iterator<Item = &String> {
+        self.rows.iter().flatten().chain([&self.marker])
+    }
+}
+
+/// A passage that stood behind an answer: its document, and its marker. Behind a total, `@` and the revision follow.
 pub type Source = (usize, String);
 
 /// Member 0 is the administrator, and folder 0 the top.
@@ -51,6 +61,8 @@ pub struct Rules {
     pub groups: BTreeSet<(usize, usize)>,
     /// The sources of each conversation that has chosen some.
     pub choices: BTreeMap<usize, Vec<What>>,
+    /// The document and the owner of every owned row that there has been.
+    pub owners: BTreeMap<String, (usize, usize)>,
 }
 
 impl Rules {
@@ -59,12 +71,25 @@ impl Rules {
     }
 
     pub fn may(&self, member: usize, action: Action, what: What) -> bool {
+        let owns = matches!(what, What::Document(paper) if self.owners.values().any(|row| *row == (paper, member)));
+        self.decide(member, action, what, owns && action <= Action::Read)
+    }
+
+    pub fn may_read(&self, member: usize, paper: usize, marker: &str) -> bool {
+        self.decide(member, Action::Read, What::Document(paper), self.owners.get(marker) == Some(&(paper, member)))
+    }
+
+    pub fn inherits(&self, paper: usize) -> bool {
+        !self.papers[paper].confidential && self.papers[paper].rows.is_none()
+    }
+
+    fn decide(&self, member: usize, action: Action, what: What, owns: bool) -> bool {
         let (folder, confidential) = match what {
             What::Folder(folder) => (folder, false),
             What::Document(paper) if let Some((owner, _)) = self.papers[paper].attached => {
                 return member == owner && action <= Action::Download;
             }
-            What::Document(paper) => (self.papers[paper].folder, self.papers[paper].confidential),
+            What::Document(paper) => (self.papers[paper].folder, !self.inherits(paper)),
         };
         let above = |rule: &Rule| matches!(rule.what, What::Folder(other) if self.lineage(folder).contains(&other));
         let theirs = self.rules.iter().filter(|rule| match rule.who {
@@ -78,7 +103,7 @@ impl Rules {
                 && rule.action >= action
                 && (rule.what == what || (above(rule) && !confidential))
         };
-        !theirs.clone().any(denies) && (member == 0 || theirs.clone().any(allows))
+        !theirs.clone().any(denies) && (member == 0 || owns || theirs.clone().any(allows))
     }
 
     /// The same, for a document that is still there.
@@ -105,15 +130,31 @@ impl Rules {
                 && paper.attached.is_none_or(|(_, own)| Some(own) == talk)
                 && talk.is_none_or(|talk| self.is_chosen(*at, talk))
         });
-        found.map(|(_, paper)| paper.marker.clone()).collect()
+        found.flat_map(|(at, _)| self.readable(member, at)).collect()
+    }
+
+    pub fn readable(&self, member: usize, paper: usize) -> BTreeSet<String> {
+        let is_there = self.papers[paper].state != DocumentState::Deleted;
+        self.papers[paper]
+            .markers()
+            .filter(|marker| is_there && self.may_read(member, paper, marker))
+            .cloned()
+            .collect()
     }
 
     pub fn standing(&self, member: usize, sources: &BTreeSet<Source>) -> Standing {
         let of_source = |(at, marker): &Source| match &self.papers[*at] {
-            _ if !self.may(member, Action::Read, What::Document(*at)) => Standing::Withheld,
+            _ if !self.may_read(member, *at, marker.split('@').next().unwrap()) => Standing::Withheld,
             Paper { erased: true, .. } => Standing::Erased,
             Paper { state: DocumentState::Deleted, .. } => Standing::Removed,
-            paper if paper.marker != *marker => Standing::Changed,
+            paper if let Some((_, revision)) = marker.split_once('@') => {
+                if revision == paper.revision.to_string() {
+                    Standing::Current
+                } else {
+                    Standing::Changed
+                }
+            }
+            paper if !paper.markers().any(|now| now == marker) => Standing::Changed,
             _ => Standing::Current,
         };
         sources.iter().map(of_source).max().unwrap_or(Standing::Current)

@@ -5,6 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::World;
 use super::rules::{Paper, Rule, What, Who};
+use super::tables::table;
 use crate::support::*;
 
 const ACTIONS: [Action; 5] = [Action::Discover, Action::Read, Action::Read, Action::Download, Action::Manage];
@@ -45,6 +46,7 @@ impl World {
         for _ in 0..5 {
             self.add(0).await;
         }
+        self.add_table().await;
         self.set_membership(0, 1, true).await;
         self.set_rule(Who::Group(0), What::Folder(1), Effect::Allow, Action::Manage, None).await;
         self.set_rule(Who::Member(2), What::Folder(0), Effect::Allow, Action::Read, None).await;
@@ -52,7 +54,7 @@ impl World {
 
     pub async fn step(&mut self) {
         let (actor, paper) = (self.pick_actor(), self.pick_paper());
-        match self.pick(56) {
+        match self.pick(64) {
             0..=4 => self.random_rule(Effect::Allow, None).await,
             5..=6 => self.random_rule(Effect::Deny, None).await,
             7..=9 => _ = self.clear_rule().await,
@@ -66,6 +68,9 @@ impl World {
             17..=18 => self.add(actor).await,
             19..=21 => self.revise(actor, paper).await,
             22..=23 => self.delete(actor, paper).await,
+            24 => self.add_table().await,
+            25..=26 => self.trash(actor, paper).await,
+            27..=29 => self.change_pass().await,
             _ => self.chat().await,
         }
     }
@@ -203,6 +208,8 @@ impl World {
             marker,
             revision: 0,
             attached,
+            rows: None,
+            trashed_from: None,
         });
     }
 
@@ -210,13 +217,18 @@ impl World {
     async fn revise(&mut self, actor: usize, at: usize) {
         let marker = if self.pick(3) == 0 { self.rules.papers[at].marker.clone() } else { marker() };
         let Paper { id, revision, .. } = self.rules.papers[at];
-        let ticket = self.lab.app.offer(vec![self.lab.file("next.txt", text(at, &marker, revision + 1))]);
+        let rows = self.rules.papers[at].rows.clone().map(|rows| self.next_rows(rows));
+        let ticket = self.lab.app.offer(vec![match &rows {
+            Some(rows) => self.lab.file("next.csv", table(at, &marker, rows, revision + 1)),
+            None => self.lab.file("next.txt", text(at, &marker, revision + 1)),
+        }]);
         let allowed = self.rules.may_use(actor, Action::Manage, at);
         if let Some(import) =
             self.attempt(actor, "start_revision", json!({ "document": id, "ticket": ticket }), allowed).await
         {
             self.members[actor].finish(serde_json::from_value(import).unwrap()).await;
             self.marked.insert(marker.clone(), at);
+            rows.into_iter().for_each(|rows| self.note_rows(at, rows));
             (self.rules.papers[at].marker, self.rules.papers[at].revision) = (marker, revision + 1);
         }
     }
@@ -224,7 +236,8 @@ impl World {
     async fn delete(&mut self, actor: usize, at: usize) {
         let (erase, paper) = (self.pick(2) == 0, &self.rules.papers[at]);
         let allowed = !paper.erased
-            && (erase || paper.state != DocumentState::Deleted)
+            && (erase || paper.state != DocumentState::Deleted || paper.trashed_from.is_some())
+            && paper.attached.is_none()
             && self.rules.may(actor, Action::Manage, What::Document(at));
         if self
             .attempt(actor, "delete_document", json!({ "document": paper.id, "erase_derived": erase }), allowed)
@@ -232,6 +245,22 @@ impl World {
             .is_some()
         {
             (self.rules.papers[at].state, self.rules.papers[at].erased) = (DocumentState::Deleted, erase);
+            self.rules.papers[at].trashed_from = None;
+        }
+    }
+
+    /// Takes a document out of the Trash, or else puts one in.
+    async fn trash(&mut self, actor: usize, at: usize) {
+        let at = self.rules.papers.iter().position(|paper| paper.trashed_from.is_some()).unwrap_or(at);
+        let Paper { id, state, trashed_from, .. } = self.rules.papers[at];
+        let is_there = state != DocumentState::Deleted || trashed_from.is_some();
+        let allowed = is_there && self.rules.may(actor, Action::Manage, What::Document(at));
+        let operation = if trashed_from.is_some() { "keep_items" } else { "trash_items" };
+        if self.attempt(actor, operation, json!({ "items": [Item::Document(id)] }), allowed).await.is_some() {
+            let paper = &mut self.rules.papers[at];
+            (paper.state, paper.trashed_from) =
+                trashed_from.map_or((DocumentState::Deleted, Some(state)), |before| (before, None));
+            self.count(operation);
         }
     }
 }

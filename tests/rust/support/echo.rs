@@ -18,6 +18,8 @@ struct Shared {
     url: String,
     prompts: Mutex<Vec<Vec<String>>>,
     reply: Mutex<Option<String>>,
+    /// The tools that it calls in each round, before it answers.
+    script: Mutex<Vec<Vec<(String, String)>>>,
     breaks_off: Mutex<bool>,
     held: watch::Sender<bool>,
 }
@@ -34,6 +36,7 @@ impl Echo {
             url,
             prompts: Mutex::default(),
             reply: Mutex::default(),
+            script: Mutex::default(),
             breaks_off: false.into(),
             held,
         }));
@@ -47,7 +50,7 @@ impl Echo {
         self.0.url.clone()
     }
 
-    /// Each prompt so far, as the texts of its messages.
+    /// Each prompt that it has answered, as the texts of its messages. Tools' results are lines of the last.
     pub fn prompts(&self) -> Vec<Vec<String>> {
         self.0.prompts.lock().unwrap().clone()
     }
@@ -59,6 +62,19 @@ impl Echo {
     /// Replies with this instead, `{}` standing for the markers and `{n}` for the number of prompts before this one.
     pub fn say(&self, reply: &str) {
         *self.0.reply.lock().unwrap() = Some(reply.into());
+    }
+
+    /// Whenever it is offered tools, it makes these rounds of calls first.
+    pub fn call_tools(&self, rounds: &[&[(&str, Value)]]) {
+        let written = |(name, arguments): &(&str, Value)| {
+            (name.to_string(), arguments.as_str().map_or(arguments.to_string(), Into::into))
+        };
+        *self.0.script.lock().unwrap() = rounds.iter().map(|calls| calls.iter().map(written).collect()).collect();
+    }
+
+    /// The tools' results in the last prompt.
+    pub fn results(&self) -> Vec<String> {
+        self.last_prompt().lines().filter_map(|line| line.strip_prefix("Result: ")).map(Into::into).collect()
     }
 
     pub fn break_off(&self, breaks: bool) {
@@ -79,8 +95,21 @@ async fn complete(
     State(Echo(shared)): State<Echo>,
     Json(request): Json<Value>,
 ) -> ([(&'static str, &'static str); 1], Body) {
-    let messages = request["messages"].as_array().unwrap().iter();
-    let prompt: Vec<String> = messages.map(|message| message["content"].as_str().unwrap().into()).collect();
+    let (mut prompt, mut rounds) = (Vec::<String>::new(), 0);
+    for message in request["messages"].as_array().unwrap() {
+        match message["content"].as_str() {
+            _ if message["tool_calls"].is_array() => rounds += 1,
+            Some(result) if message["role"] == "tool" => *prompt.last_mut().unwrap() += &format!("\nResult: {result}"),
+            text => prompt.push(text.unwrap().into()),
+        }
+    }
+    let may_call = request["tools"].is_array() && request["tool_choice"] != "none";
+    if let Some(calls) = shared.script.lock().unwrap().get(rounds).filter(|_| may_call) {
+        let call = |(index, (name, arguments))| json!({ "index": index, "function": { "name": name, "arguments": arguments } });
+        let calls: Vec<Value> = calls.iter().cloned().enumerate().map(call).collect();
+        let events = stream::iter([event(json!({ "tool_calls": calls }), Some("tool_calls"))]);
+        return ([("content-type", "text/event-stream")], Body::from_stream(events));
+    }
     let seen = markers(&prompt.join(" ")).into_iter().collect::<Vec<_>>().join(" ");
     let number = {
         let mut prompts = shared.prompts.lock().unwrap();

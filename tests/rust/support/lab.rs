@@ -59,6 +59,12 @@ impl Lab {
         self.app.call(None, request, Sink::default()).await
     }
 
+    /// Calls a tool as a program does, over the pass's socket.
+    pub async fn use_pass(&self, pass: &IssuedPass, tool: &str, arguments: Value) -> Result<String, (Code, String)> {
+        let result = carrel_core::use_pass(&self.config, &pass.token, tool, arguments).await;
+        result.map(dump).map_err(|error| (error.code(), error.to_string()))
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.path().join("files").join(name)
     }

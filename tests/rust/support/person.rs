@@ -76,6 +76,18 @@ impl Person {
         outcome.id.unwrap_or_else(|| panic!("{outcome:?}"))
     }
 
+    /// Adds a CSV file whose column `owner` names each row's owner.
+    pub async fn add_table(&self, folder: &str, name: &str, text: &str) -> FileOutcome {
+        let request =
+            StartImport { owner_column: Some("owner".into()), ..self.adding(self.lab.file(name, text), folder) };
+        self.import(request).await.remove(0)
+    }
+
+    pub async fn issue(&self, targets: &[Target], action: Action) -> IssuedPass {
+        self.ok(IssuePass { name: "editor".into(), targets: targets.into(), action, until: in_milliseconds(3_600_000) })
+            .await
+    }
+
     pub async fn revise(&self, document: DocumentId, text: &str) {
         let ticket = self.lab.app.offer(vec![self.lab.file("next version.txt", text)]);
         let outcome = self.import(StartRevision { document, ticket, password: None, encoding: None }).await.remove(0);

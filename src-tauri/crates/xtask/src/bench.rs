@@ -8,7 +8,7 @@ use crate::process::{Run, command};
 use crate::system;
 use crate::tasks::{binary, build};
 
-const ALL: [&str; 4] = ["extract", "search", "models", "chat"];
+const ALL: [&str; 5] = ["extract", "search", "models", "chat", "records"];
 
 /// It drives the real window, as the tests in `tests/window` do, and so needs Linux.
 const WINDOW: &str = "window";

@@ -1,0 +1,112 @@
+//! `carrel mcp` with the official Python client, and `carrel pass issue` holding the session.
+#![cfg(unix)]
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::LazyLock;
+
+use secrecy::ExposeSecret;
+
+use crate::command_line::carrel;
+use crate::support::*;
+
+static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mcp-client");
+    assert!(Command::new("python3").args(["-m", "venv"]).arg(&folder).status().unwrap().success());
+    assert!(
+        Command::new(folder.join("bin/pip")).args(["install", "--quiet", "mcp==2.4.1"]).status().unwrap().success()
+    );
+    folder.join("bin/python")
+});
+
+struct Client {
+    process: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+}
+
+impl Client {
+    /// Starts the server from the configuration that the user copies.
+    fn connect(configuration: &str) -> (Self, Value) {
+        let mut command = Command::new(&*PYTHON);
+        command.args(["-c", include_str!("support/mcp_client.py")]).env("CONFIGURATION", configuration);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let replies = BufReader::new(process.stdout.take().unwrap()).lines();
+        let mut client = Self { process, replies };
+        let tools = client.reply();
+        (client, tools)
+    }
+
+    fn reply(&mut self) -> Value {
+        serde_json::from_str(&tokio::task::block_in_place(|| self.replies.next()).unwrap().unwrap()).unwrap()
+    }
+
+    /// Whether a search finds `secret`. If not, it must have been refused.
+    fn finds(&mut self, secret: &str) -> bool {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{}", json!(["search_documents", { "query": QUESTION }]))
+            .unwrap();
+        let reply = self.reply();
+        let is_found = reply.to_string().contains(secret);
+        assert!(
+            reply["isError"] == !is_found && (is_found || reply["structuredContent"]["code"] == "forbidden"),
+            "{reply}"
+        );
+        is_found
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        drop(self.process.stdin.take());
+        self.process.wait().unwrap();
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_official_client_searches_and_is_refused_after_expiry_revocation_a_lock_and_the_loss_of_the_right() {
+    let lab = Lab::new().await;
+    let (owner, secret) = (lab.workspace("firm").await, marker());
+    owner.add("code", "safe.txt", &note(&secret)).await;
+    let (ana, folder) = (owner.invite("ana").await, Target::Folder(owner.folder("code").await));
+    for ending in ["expiry", "revocation", "loss", "lock"] {
+        let rule = owner.rule(Effect::Allow, &ana, Action::Read, folder).await;
+        let pass = ana.issue(&[folder], Action::Read).await;
+        let (mut client, tools) = Client::connect(pass.configuration.0.expose_secret());
+        assert_eq!(
+            tools,
+            json!(["list_documents", "search_documents", "read_passage", "query_records", "get_original"])
+        );
+        assert!(client.finds(&secret), "before the {ending}");
+        match ending {
+            "expiry" => lab.tamper(owner.workspace, "UPDATE passes SET until = until - 3600000").await,
+            "revocation" => ana.ok(RevokePass { pass: pass.id }).await,
+            "loss" => owner.ok(ClearRule { rule }).await,
+            _ => ana.ok(Lock {}).await,
+        }
+        assert!(!client.finds(&secret), "after the {ending}");
+    }
+    assert!(owner.ok(ListPasses {}).await.is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_command_line_holds_a_pass_until_it_is_revoked_or_killed() {
+    let lab = Lab::new().await;
+    let (owner, secret) = (lab.workspace("firm").await, marker());
+    owner.add("code", "safe.txt", &note(&secret)).await;
+    for is_killed in [false, true] {
+        let mut holder = carrel(&lab, PASSPHRASE, &["--json", "pass", "issue", "editor", "folder:code"]);
+        let mut holder = holder.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let line = BufReader::new(holder.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let pass: IssuedPass = serde_json::from_str(&line).unwrap();
+        let (mut client, _) = Client::connect(pass.configuration.0.expose_secret());
+        assert!(client.finds(&secret));
+        assert_eq!(owner.ok(ListPasses {}).await[0].targets, ["code/"]);
+        if is_killed {
+            holder.kill().unwrap()
+        } else {
+            owner.ok(RevokePass { pass: pass.id }).await
+        }
+        assert_eq!(holder.wait().unwrap().success(), !is_killed);
+        assert!(!client.finds(&secret) && owner.ok(ListPasses {}).await.is_empty());
+    }
+}
