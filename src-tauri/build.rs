@@ -22,7 +22,8 @@ fn main() {
     }
 
     // Without this list, the app's own commands would be open to any page.
-    let manifest = AppManifest::new().commands(&["call", "sessions", "pick", "subscribe", "set_menu", "set_zoom"]);
+    let manifest =
+        AppManifest::new().commands(&["call", "sealing_key", "sessions", "pick", "subscribe", "set_menu", "set_zoom"]);
     if let Err(error) = tauri_build::try_build(Attributes::new().app_manifest(manifest)) {
         panic!("{error:#}");
     }

@@ -20,5 +20,5 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
   },
-  test: { environment: "jsdom", globals: true, testTimeout: 30_000 },
+  test: { environment: "jsdom", globals: true, testTimeout: 30_000, setupFiles: ["src/api/unsealed.setup.ts"] },
 });

@@ -13,11 +13,13 @@ use tauri::{AppHandle, Manager, State, WebviewWindow, Window};
 use crate::files::{self, Drop, Wanted};
 use crate::menu::{self, Menu};
 use crate::page::Page;
+use crate::sealed::Sealing;
 
-/// Runs one of core's operations.
+/// Runs one of core's operations. A request that is text is sealed, and so is its reply.
 #[tauri::command]
 pub async fn call(
     app: State<'_, App>,
+    sealing: State<'_, Sealing>,
     operation: String,
     handle: Option<Value>,
     request: Value,
@@ -27,7 +29,16 @@ pub async fn call(
     let handle = handle.and_then(|handle| serde_json::from_value(handle).ok());
     // Sending fails only when the window has closed.
     let sink = Sink::new(move |news| _ = progress.send(news));
-    app.dispatch(&operation, handle, request, sink).await
+    match request {
+        Value::String(file) => sealing.call(&app, &operation, handle, &file, sink).await,
+        request => app.dispatch(&operation, handle, request, sink).await,
+    }
+}
+
+/// The public key for sealed requests, until the next lock.
+#[tauri::command]
+pub fn sealing_key(sealing: State<'_, Sealing>) -> String {
+    sealing.public_key()
 }
 
 /// A session of this window.

@@ -9,6 +9,7 @@ mod menu;
 mod page;
 #[cfg(target_os = "linux")]
 mod recent_files;
+mod sealed;
 mod window;
 
 use std::fmt::Display;
@@ -53,8 +54,10 @@ fn main() -> ExitCode {
         .manage(app.clone())
         .manage(menu::Chosen::default())
         .manage(page::Page::default())
+        .manage(sealed::Sealing::default())
         .invoke_handler(tauri::generate_handler![
             commands::call,
+            commands::sealing_key,
             commands::sessions,
             commands::pick,
             commands::subscribe,

@@ -9,6 +9,7 @@ use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 
 use crate::files::Drop;
+use crate::sealed::Sealing;
 
 /// The way to the page that is loaded. Until one subscribes there is nobody to tell: it fetches all when it starts.
 #[derive(Default)]
@@ -61,6 +62,7 @@ pub async fn forward_events(window: WebviewWindow, mut events: Receiver<Event>) 
 /// Discards all that the page holds, whatever its scripts do.
 fn reload(window: &WebviewWindow) {
     tracing::debug!("reloading the page");
+    window.state::<Sealing>().forget();
     if let Err(error) = window.reload() {
         tracing::warn!(%error, "the page could not be reloaded");
     }

@@ -90,6 +90,10 @@ fn samples() -> Vec<(&'static str, Value)> {
         ("describe_audit", json!({})),
         ("configure_audit", json!({ "diagnostics_minutes": 5 })),
         ("forget_key", json!({})),
+        ("save_place", json!({ "place": "documents" })),
+        ("read_place", json!({})),
+        ("check_files", json!({ "ticket": "$ticket" })),
+        ("add_samples", json!({})),
         ("describe_records", json!({ "document": "$table" })),
         ("query_records", json!({ "document": "$table", "filters": [] })),
         ("set_record_columns", json!({ "document": "$table", "key_column": "owner" })),
@@ -214,7 +218,10 @@ fn only_the_operations_that_the_design_names_go_without_a_session() {
         "list_workspaces create_workspace unlock unlock_remembered recover restore_workspace discard_workspace";
     let app =
         "lock_all note_activity rate_passphrase describe_guest_mode leave_guest_mode get_preferences set_preferences";
-    assert_eq!(names.join(" "), [workspaces, app, "list_models pull_model cancel_pull remove_model"].join(" "));
+    assert_eq!(
+        names.join(" "),
+        [workspaces, app, "list_models pull_model install_model_files cancel_pull remove_model"].join(" ")
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -294,6 +301,9 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "describe_retention",
         "list_trash",
         "list_passes",
+        "save_place",
+        "read_place",
+        "check_files",
         "list_receipts",
         "save_receipt",
         "lock",

@@ -14,6 +14,7 @@ mod disks;
 mod documents;
 mod erasure;
 mod exchange;
+mod first_run;
 mod formats;
 mod guests;
 mod handles;

@@ -120,3 +120,11 @@ async fn a_refused_workspace_leaves_nothing_behind() {
         [("Birch", Colour::Violet), ("Cedar", Colour::Red)]
     );
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_unlock_that_a_lock_overtakes_opens_nothing() {
+    let lab = Lab::new().await;
+    let workspace = lab.workspace("firm").await.workspace;
+    let (unlocked, ()) = tokio::join!(biased; lab.unlock(workspace, "owner", PASSPHRASE), lab.app.lock_all());
+    assert!(unlocked.err() == Some(Code::Locked) && lab.app.sessions().is_empty());
+}

@@ -13,8 +13,8 @@ import { until } from "./support/wait.js";
 const PASSPHRASE = "wombatquollbilbynumbatdingopotoroo";
 const BECH32 = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
 const PAGE = 4096;
-/** These pass between the page and the shell, and WebKit does not wipe its copies of a message. */
-const IN_MESSAGES = ["passphrase", "recovery key as text"];
+/** These are typed or shown in the page, whose process does not wipe what it frees. */
+const IN_THE_PAGE = ["passphrase", "recovery key as text"];
 
 /** Prints the key that a passphrase derives, and the private key that this opens, with none of Carrel's code. */
 const OPEN_SLOT = `
@@ -107,7 +107,7 @@ function recoveryKeyIn(pid) {
   }
 }
 
-test("after a lock the window's process holds no key", async (t) => {
+test("after a lock the window's process holds no key and no passphrase", async (t) => {
   const step = story(t);
   const desktop = await Desktop.start({ models: true, scale: 2 });
   t.after(() => desktop.stop());
@@ -128,7 +128,7 @@ test("after a lock the window's process holds no key", async (t) => {
       const left = found(id, secrets);
       t.diagnostic(`The ${name}'s process holds: ${left.join(", ") || "nothing"}`);
       assert.deepEqual(
-        left.filter((secret) => !IN_MESSAGES.includes(secret)),
+        left.filter((secret) => name === "window" || !IN_THE_PAGE.includes(secret)),
         [],
       );
     }
@@ -142,7 +142,7 @@ test("after a lock the window's process holds no key", async (t) => {
     await see(desktop, "Save your recovery key");
     const page = await webProcess();
     secrets.push(...asIdentity("recovery key", recoveryKeyIn(page)), ...(await keysOf(desktop)));
-    assert.deepEqual(found(page, secrets), IN_MESSAGES);
+    assert.deepEqual(found(page, secrets), IN_THE_PAGE);
     await press("space", "Return");
     await see(desktop, "Your conversations will appear");
   });

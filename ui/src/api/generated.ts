@@ -17,6 +17,7 @@ export type OpenOperations = {
   set_preferences: { request: SetPreferences; response: null };
   list_models: { request: ListModels; response: Catalogue };
   pull_model: { request: PullModel; response: ModelName };
+  install_model_files: { request: InstallModelFiles; response: Catalogue };
   cancel_pull: { request: CancelPull; response: null };
   remove_model: { request: RemoveModel; response: null };
 };
@@ -28,6 +29,8 @@ export type SessionOperations = {
   describe_session: { request: DescribeSession; response: SessionInfo };
   update_workspace: { request: UpdateWorkspace; response: null };
   check_workspace: { request: CheckWorkspace; response: Checked };
+  save_place: { request: SavePlace; response: null };
+  read_place: { request: ReadPlace; response: string };
   finish_jobs: { request: FinishJobs; response: null };
   change_passphrase: { request: ChangePassphrase; response: null };
   replace_recovery_key: { request: ReplaceRecoveryKey; response: NewRecoveryKey };
@@ -39,6 +42,8 @@ export type SessionOperations = {
   get_chat_settings: { request: GetChatSettings; response: ChatSettings };
   set_chat_settings: { request: SetChatSettings; response: null };
   start_import: { request: StartImport; response: ImportId };
+  check_files: { request: CheckFiles; response: Doubts };
+  add_samples: { request: AddSamples; response: null };
   start_revision: { request: StartRevision; response: ImportId };
   finish_import: { request: FinishImport; response: null };
   list_imports: { request: ListImports; response: Array<Import> };
@@ -151,6 +156,11 @@ export type AddMemory = { text: string,
  * Given together, these name the message that it came from. It keeps that message's sources.
  */
 conversation: ConversationId | null, message: MessageId | null, };
+
+/**
+ * Adds a few documents about a made-up lease to the folder `Samples`, unless they are there.
+ */
+export type AddSamples = Record<symbol, never>;
 
 /**
  * An answer, as it was stored.
@@ -427,6 +437,13 @@ context_tokens: number | null,
  * From 0, which always gives the likeliest answer, to 2.
  */
 temperature: number, };
+
+/**
+ * Looks among picked files for those that may be another client's: ones that are in another workspace which this
+ * app has unlocked, or that hold its name. It finds none in a workspace with other members, who could learn of
+ * the other from it. The ticket stays good.
+ */
+export type CheckFiles = { ticket: Ticket, };
 
 /**
  * Reads the whole database and the index, and rebuilds what can be derived. If anything else is damaged, it
@@ -788,6 +805,15 @@ export type DocumentState = "active" | "archived" | "awaiting_review" | "deleted
 export type DocumentText = { pages: Array<PageText>, };
 
 /**
+ * Files that may belong elsewhere. It does not say where.
+ */
+export type Doubts = { 
+/**
+ * Of the first 20.
+ */
+names: Array<string>, count: number, };
+
+/**
  * What a download is doing.
  */
 export type DownloadStage = "downloading" | "verifying" | "converting";
@@ -1116,6 +1142,12 @@ export type Imported = { imported: number,
 skipped: number, };
 
 /**
+ * Installs the catalogue's models that are in a picked directory, without a connection: a copy of another
+ * computer's folder of models, or their publishers' files. It gives `download` progress.
+ */
+export type InstallModelFiles = { ticket: Ticket, };
+
+/**
  * Lets a program use folders or documents through `carrel mcp`, until a time or until this session locks. A pass
  * never reaches more than the member may at that moment, nor their conversations or memories.
  */
@@ -1169,6 +1201,11 @@ export type KnownCopy = { kind: CopyKind,
  * or original.
  */
 path: string | null, time: Time, };
+
+/**
+ * A language of the window.
+ */
+export type Language = "en" | "pt" | "de" | "zh";
 
 /**
  * Ends guest mode with the passphrase of the member who began it, and starts a session of theirs.
@@ -1521,7 +1558,19 @@ idle_minutes: number,
 /**
  * Every workspace locks when the screen does, and when the computer goes to sleep.
  */
-lock_with_screen: boolean, };
+lock_with_screen: boolean, 
+/**
+ * `null` for the system's.
+ */
+language: Language | null, 
+/**
+ * In percent.
+ */
+zoom: number, 
+/**
+ * The window names no workspace but the one that it shows.
+ */
+presenting: boolean, };
 
 /**
  * Lists the conversations in an export of ChatGPT, Claude, Open WebUI, Jan or Carrel: a zip file, a JSON file
@@ -1618,6 +1667,11 @@ revision: number | null, };
  * Gives what `save_draft` kept, or an empty text.
  */
 export type ReadDraft = { conversation: ConversationId | null, };
+
+/**
+ * Gives what `save_place` kept, or an empty text.
+ */
+export type ReadPlace = Record<symbol, never>;
 
 /**
  * Reads the newest summary on the current branch; `null` if there is none.
@@ -1827,6 +1881,12 @@ export type SaveOriginal = { document: DocumentId,
  * By default, the current one.
  */
 revision: number | null, ticket: Ticket, };
+
+/**
+ * Keeps where the member is in the window: up to 1,000 characters, which should hold only ids. It leaves no
+ * audit entry.
+ */
+export type SavePlace = { place: string, };
 
 /**
  * Writes a receipt to the picked file, as plain text.

@@ -1,4 +1,4 @@
-// The desktop shell's four commands, which are all that the page can do.
+// The desktop shell's commands, which are all that the page can do.
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 import { Failure } from "./failure";
@@ -24,6 +24,13 @@ async function command<T>(name: string, parameters: Record<string, unknown> = {}
   }
 }
 
+const SECRET_FIELD = /"(passphrase|new_passphrase|recovery_key|password|key)":"/;
+/** Their replies may hold a recovery key or a token, though their requests hold no secret. */
+const SECRET_REPLIES = ["update_member", "remove_member", "issue_pass"];
+
+const holdsSecret = (operation: string, request: unknown) =>
+  SECRET_REPLIES.includes(operation) || SECRET_FIELD.test(JSON.stringify(request));
+
 /** Runs an operation. Progress travels apart from the result, so any that arrives after it is dropped. */
 export async function call<T>(operation: string, handle: Handle | null, request: unknown, onProgress?: OnProgress) {
   let running = true;
@@ -31,7 +38,10 @@ export async function call<T>(operation: string, handle: Handle | null, request:
     if (running) onProgress?.(news);
   });
   try {
-    return await command<T>("call", { operation, handle, request, progress });
+    const send = (request: unknown) => command<T>("call", { operation, handle, request, progress });
+    if (!holdsSecret(operation, request)) return await send(request);
+    const { exchange } = await import("./sealed");
+    return (await exchange(() => command<string>("sealing_key"), request, send)) as T;
   } finally {
     running = false;
   }

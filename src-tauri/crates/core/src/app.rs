@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use carrel_models::Store;
 use carrel_vault::Vault;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+
 use tokio::sync::{Notify, broadcast};
 
 use crate::api::{Event, Handle, Ticket, WorkspaceId};
@@ -61,6 +61,8 @@ struct Shared {
     pulls_cancelled: Notify,
     activity: Activity,
     visit: Mutex<Option<Visit>>,
+    /// How often all sessions have been ended.
+    locks: AtomicU64,
 }
 
 impl App {
@@ -74,6 +76,7 @@ impl App {
             pulls_cancelled: Notify::new(),
             activity: Activity::default(),
             visit: Mutex::default(),
+            locks: AtomicU64::new(0),
         }))
     }
 
@@ -87,17 +90,6 @@ impl App {
         request.run(self, handle, sink).await
     }
 
-    pub(crate) async fn call_with_json<O: Operation<Response: Serialize> + DeserializeOwned>(
-        &self,
-        handle: Option<Handle>,
-        request: serde_json::Value,
-        sink: Sink,
-    ) -> Result<serde_json::Value, Error> {
-        // The parser's own message may quote the request.
-        let request: O = serde_json::from_value(request).map_err(|_| Fault::Malformed)?;
-        Ok(serde_json::to_value(self.call(handle, request, sink).await?).map_err(Fault::Stored)?)
-    }
-
     /// Lets one call use paths that the user has picked, dropped or typed.
     pub fn offer(&self, paths: Vec<PathBuf>) -> Ticket {
         let ticket = Ticket::random();
@@ -106,19 +98,20 @@ impl App {
     }
 
     pub(crate) fn redeem(&self, ticket: Ticket) -> Result<Vec<PathBuf>> {
-        locked(&self.0.tickets).remove(&ticket).ok_or(Fault::Invalid("Pick the file again."))
+        locked(&self.0.tickets).remove(&ticket).ok_or(NO_TICKET)
     }
 
     pub(crate) fn redeem_one(&self, ticket: Ticket) -> Result<PathBuf> {
-        let [path] = self.redeem(ticket)?.try_into().map_err(|_| Fault::Invalid("Pick one file."))?;
-        Ok(path)
+        only(self.redeem(ticket)?)
     }
 
-    /// The one path of a ticket, which stays good.
-    pub(crate) fn peek(&self, ticket: Ticket) -> Result<PathBuf> {
-        let path = self.redeem_one(ticket)?;
-        locked(&self.0.tickets).insert(ticket, vec![path.clone()]);
-        Ok(path)
+    /// The paths of a ticket, which stays good.
+    pub(crate) fn peek(&self, ticket: Ticket) -> Result<Vec<PathBuf>> {
+        locked(&self.0.tickets).get(&ticket).cloned().ok_or(NO_TICKET)
+    }
+
+    pub(crate) fn peek_one(&self, ticket: Ticket) -> Result<PathBuf> {
+        only(self.peek(ticket)?)
     }
 
     /// The live sessions, for the front end that opened them.
@@ -139,7 +132,19 @@ impl App {
 
     /// Ends every session. Unlike the operation `lock_all`, it leaves the keychain as it is.
     pub async fn lock_all(&self) {
+        self.0.locks.fetch_add(1, Ordering::SeqCst);
         self.close(self.all_sessions()).await;
+    }
+
+    /// An unlock takes time, and must not outlive a lock of the screen or a guest's arrival meanwhile.
+    pub(crate) async fn unless_locked(&self, unlocking: impl Future<Output = Result<Handle>>) -> Result<Handle> {
+        let state = || (self.0.locks.load(Ordering::SeqCst), self.has_guest());
+        let (before, handle) = (state(), unlocking.await?);
+        if state() == before {
+            return Ok(handle);
+        }
+        self.close(self.session(Some(handle)).into_iter().collect()).await;
+        Err(Fault::Locked)
     }
 
     pub(crate) async fn close(&self, sessions: Vec<Arc<Session>>) {
@@ -210,4 +215,11 @@ impl App {
     pub(crate) fn pulls_cancelled(&self) -> &Notify {
         &self.0.pulls_cancelled
     }
+}
+
+const NO_TICKET: Fault = Fault::Invalid("Pick the file again.");
+
+fn only(paths: Vec<PathBuf>) -> Result<PathBuf> {
+    let [path] = paths.try_into().map_err(|_| Fault::Invalid("Pick one file."))?;
+    Ok(path)
 }

@@ -1,6 +1,13 @@
 //! The macro that turns the list of operations into typed calls, calls by name, and TypeScript.
 
+use std::pin::Pin;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
 use crate::api::Handle;
+use crate::error::Fault;
 use crate::{App, Error, Sink};
 
 /// A request that [`App::call`] takes.
@@ -17,6 +24,24 @@ pub trait Operation: Send + 'static {
         handle: Option<Handle>,
         sink: Sink,
     ) -> impl Future<Output = Result<Self::Response, Error>> + Send;
+}
+
+pub(crate) type Replying<'a> = Pin<Box<dyn Future<Output = Result<Value, Error>> + Send + 'a>>;
+pub(crate) type ByName = fn(&App, Option<Handle>, Value, Sink) -> Replying<'_>;
+
+impl App {
+    pub(crate) fn call_with_json<O: Operation<Response: Serialize> + DeserializeOwned>(
+        &self,
+        handle: Option<Handle>,
+        request: Value,
+        sink: Sink,
+    ) -> Replying<'_> {
+        Box::pin(async move {
+            // The parser's own message may quote the request.
+            let request: O = serde_json::from_value(request).map_err(|_| Fault::Malformed)?;
+            Ok(serde_json::to_value(self.call(handle, request, sink).await?).map_err(Fault::Stored)?)
+        })
+    }
 }
 
 macro_rules! operations {
@@ -76,14 +101,13 @@ macro_rules! operations {
                 request: serde_json::Value,
                 sink: $crate::Sink,
             ) -> Result<serde_json::Value, $crate::Error> {
-                match operation {
-                    $(stringify!($open) => self.call_with_json::<$open_request>(handle, request, sink).await,)*
-                    $(stringify!($name) => {
-                        self.session(handle)?;
-                        self.call_with_json::<$request>(handle, request, sink).await
-                    })*
-                    _ => Err($crate::error::Fault::missing("operation").into()),
-                }
+                // Only a function is chosen here. A future for each operation would not fit on a thread's stack.
+                let call = match operation {
+                    $(stringify!($open) => Self::call_with_json::<$open_request> as $crate::dispatch::ByName,)*
+                    $(stringify!($name) => self.session(handle).map(|_| Self::call_with_json::<$request> as _)?,)*
+                    _ => return Err($crate::error::Fault::missing("operation").into()),
+                };
+                call(self, handle, request, sink).await
             }
         }
 

@@ -25,6 +25,7 @@ operations! {
         set_preferences: SetPreferences => () = preferences::set,
         list_models: ListModels => Catalogue = models::files::list,
         pull_model: PullModel => ModelName = models::files::pull,
+        install_model_files: InstallModelFiles => Catalogue = models::files::install,
         cancel_pull: CancelPull => () = models::files::cancel_pull,
         remove_model: RemoveModel => () = models::files::remove,
     }
@@ -35,6 +36,8 @@ operations! {
         describe_session: DescribeSession => SessionInfo = workspaces::describe,
         update_workspace: UpdateWorkspace => () = workspaces::update,
         check_workspace: CheckWorkspace => Checked = backups::check::check,
+        save_place: SavePlace => () = preferences::save_place,
+        read_place: ReadPlace => String = preferences::read_place,
         finish_jobs: FinishJobs => () = jobs::finish,
         change_passphrase: ChangePassphrase => () = people::change_passphrase,
         replace_recovery_key: ReplaceRecoveryKey => NewRecoveryKey = people::replace_recovery_key,
@@ -48,6 +51,8 @@ operations! {
         set_chat_settings: SetChatSettings => () = models::settings::set,
 
         start_import: StartImport => ImportId = imports::start,
+        check_files: CheckFiles => Doubts = imports::doubts::check,
+        add_samples: AddSamples => () = imports::samples::add,
         start_revision: StartRevision => ImportId = imports::start_revision,
         finish_import: FinishImport => () = imports::finish,
         list_imports: ListImports => Vec<Import> = imports::list,

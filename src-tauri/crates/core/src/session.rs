@@ -40,6 +40,7 @@ pub(crate) struct Session {
     hidden: AtomicBool,
     work: Arc<RwLock<()>>,
     passes: Mutex<Vec<Weak<Self>>>,
+    closing: tokio::sync::Mutex<()>,
 }
 
 impl Session {
@@ -62,6 +63,7 @@ impl Session {
             hidden: AtomicBool::new(false),
             work: Arc::default(),
             passes: Mutex::default(),
+            closing: Default::default(),
         })
     }
 
@@ -132,6 +134,8 @@ impl Session {
 
     /// Ends the model worker, and so its prompt cache, and drops the index and the keys.
     pub(crate) async fn close(&self) {
+        // Several tasks may notice the end, and none is to return before it is complete.
+        let _alone = self.closing.lock().await;
         for pass in self.passes() {
             Box::pin(pass.close()).await;
         }

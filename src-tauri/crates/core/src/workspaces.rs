@@ -75,6 +75,10 @@ pub(crate) async fn create(app: &App, request: CreateWorkspace, sink: Sink) -> R
 }
 
 pub(crate) async fn unlock(app: &App, request: Unlock, _: Sink) -> Result<Handle> {
+    app.unless_locked(open(app, request)).await
+}
+
+async fn open(app: &App, request: Unlock) -> Result<Handle> {
     let key_pair = app.vault().open_slot(request.workspace.0, request.member.as_deref(), &request.passphrase.0).await?;
     let gate = Gate::open(&app.vault(), request.workspace, key_pair.clone()).await?;
     keychain::renew(app, request.workspace, &key_pair).await;
@@ -82,6 +86,10 @@ pub(crate) async fn unlock(app: &App, request: Unlock, _: Sink) -> Result<Handle
 }
 
 pub(crate) async fn recover(app: &App, request: Recover, _: Sink) -> Result<Handle> {
+    app.unless_locked(reset_and_open(app, request)).await
+}
+
+async fn reset_and_open(app: &App, request: Recover) -> Result<Handle> {
     let key = KeyPair::from_recovery_key(&request.recovery_key.0)?;
     let credentials = Credentials::new(&request.new_passphrase).await?;
     let key_pair = credentials.key_pair.clone();

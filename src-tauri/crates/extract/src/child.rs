@@ -48,8 +48,9 @@ pub(crate) enum Task {
 pub fn serve() -> ExitCode {
     // A panic's message and a core dump would both hold the document's text.
     std::panic::set_hook(Box::new(|_| {}));
+    // A limit of 1 also stops dumps through a pipe, so one that is inherited stays.
     #[cfg(unix)]
-    let _ = rlimit::Resource::CORE.set(0, 0);
+    let _ = rlimit::Resource::CORE.get_hard().and_then(|hard| rlimit::Resource::CORE.set(hard.min(1), hard.min(1)));
 
     let served = receive().and_then(|(source, budget, task)| {
         let reply = match task {

@@ -155,6 +155,12 @@ impl Store {
             earlier += file.bytes;
         }
 
+        self.complete(source, lock, reporter).await
+    }
+
+    /// Makes the model of the files in its staging folder.
+    async fn complete(&self, source: &'static Source, lock: File, reporter: &Reporter<'_>) -> Result<(), Failure> {
+        let (target, staging) = (self.path(source, "gguf"), self.path(source, "download"));
         // The thread owns the lock, as it outlives a dropped future by a moment.
         let (sender, mut steps) = watch::channel((PullStage::Verifying, 0));
         let finishing = task::spawn_blocking(move || {
@@ -281,5 +287,6 @@ impl Reporter<'_> {
     }
 }
 
+mod offline;
 #[cfg(test)]
 mod tests;

@@ -52,6 +52,12 @@ CREATE TABLE workspace (
     migrated_at INTEGER
 ) STRICT;
 
+-- Where each member was in the window, in the page's own words.
+CREATE TABLE places (
+    member_id BLOB PRIMARY KEY REFERENCES members ON DELETE CASCADE,
+    place TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE groups (
     id BLOB PRIMARY KEY,
     name TEXT NOT NULL,
@@ -167,6 +173,7 @@ CREATE TABLE revisions (
     created_at INTEGER NOT NULL,
     UNIQUE (document_id, number)
 ) STRICT;
+CREATE INDEX revisions_by_content ON revisions (sha256);
 
 CREATE TABLE originals (
     revision_id INTEGER PRIMARY KEY REFERENCES revisions ON DELETE CASCADE,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use age::x25519::Identity;
+use age::x25519::{Identity, Recipient};
 use argon2::{Algorithm, Argon2, Params, Version};
 use chacha20poly1305::aead::Aead;
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
@@ -51,6 +51,16 @@ impl KeyPair {
     /// The public key, as `age` writes it.
     pub fn public_key(&self) -> String {
         apart(|| self.0.to_public().to_string())
+    }
+
+    /// The text of an armoured age file that was made for this key pair.
+    pub fn decrypt(&self, file: &str) -> Option<SecretString> {
+        apart(|| Some(String::from_utf8(age::decrypt(&*self.0, file.as_bytes()).ok()?).ok()?.into()))
+    }
+
+    /// An armoured age file of `text`, for the holder of a public key.
+    pub fn encrypt_for(public_key: &str, text: &str) -> Option<String> {
+        apart(|| age::encrypt_and_armor(&public_key.parse::<Recipient>().ok()?, text.as_bytes()).ok())
     }
 
     /// Seals the private key under `passphrase`.

@@ -20,6 +20,8 @@ pub enum Command {
         #[arg(value_parser = as_in_json::<ModelName>)]
         name: Option<ModelName>,
     },
+    /// Install models without a connection, from a copy of another computer's folder of models
+    Install { directory: std::path::PathBuf },
     /// List the models that can be downloaded
     List,
     /// Set the workspace's chat model
@@ -99,6 +101,10 @@ impl Command {
                 return client.print(&serde_json::json!({ "name": name }), |_| {
                     format!("The embedder and {} are ready.", word(name))
                 });
+            }
+            Self::Install { directory } => {
+                let installed = client.without_session(InstallModelFiles { ticket: client.ticket(directory) }).await?;
+                return client.print(&installed, |_| "Installed.".into());
             }
             Self::List => {
                 return client.print(&client.without_session(ListModels {}).await?, |catalogue| {

@@ -50,6 +50,7 @@ impl Gate {
         // knows as unfinished is this file.
         let sql = "UPDATE workspace SET backup_directory = NULL, backup_failure = NULL;
                    UPDATE copies SET scheduled = 0;
+                   DELETE FROM passes;
                    UPDATE copies SET directory = ?, name = ?, time = (SELECT max(time) FROM audit)
                    WHERE id = (SELECT max(id) FROM copies WHERE item IS NULL AND time IS NULL)";
         let (directory, name) = copies::located(path);

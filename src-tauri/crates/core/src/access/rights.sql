@@ -178,6 +178,7 @@ chosen_sources AS NOT MATERIALIZED (SELECT * FROM main.chosen_sources WHERE conv
 drafts AS NOT MATERIALIZED (
     SELECT rowid AS row, * FROM main.drafts WHERE member_id = (SELECT person FROM me) AND conversation_id IS (SELECT id FROM entered)
 ),
+places AS NOT MATERIALIZED (SELECT * FROM main.places WHERE member_id = (SELECT person FROM me)),
 
 -- Provenance. Standing: 0 current, 1 changed, 2 removed, 3 withheld, 4 erased.
 source_passages AS NOT MATERIALIZED (

@@ -19,6 +19,24 @@ data! {
         pub key_column: Option<String>,
     }
 
+    /// Looks among picked files for those that may be another client's: ones that are in another workspace which this
+    /// app has unlocked, or that hold its name. It finds none in a workspace with other members, who could learn of
+    /// the other from it. The ticket stays good.
+    pub struct CheckFiles {
+        pub ticket: Ticket,
+    }
+
+    /// Files that may belong elsewhere. It does not say where.
+    #[derive(Default)]
+    pub struct Doubts {
+        /// Of the first 20.
+        pub names: Vec<String>,
+        pub count: u32,
+    }
+
+    /// Adds a few documents about a made-up lease to the folder `Samples`, unless they are there.
+    pub struct AddSamples {}
+
     /// Starts a job that makes the picked file, whatever its name, the next revision of a document.
     pub struct StartRevision {
         pub document: DocumentId,

@@ -45,6 +45,12 @@ data! {
         pub name: Option<ModelName>,
     }
 
+    /// Installs the catalogue's models that are in a picked directory, without a connection: a copy of another
+    /// computer's folder of models, or their publishers' files. It gives `download` progress.
+    pub struct InstallModelFiles {
+        pub ticket: Ticket,
+    }
+
     /// Stops the downloads that are running; they fail with `cancelled`.
     pub struct CancelPull {}
 

@@ -106,6 +106,24 @@ data! {
     /// Runs the waiting jobs, imports too, to their end, with `indexing` progress. The window runs them in the background.
     pub struct FinishJobs {}
 
+    /// Keeps where the member is in the window: up to 1,000 characters, which should hold only ids. It leaves no
+    /// audit entry.
+    pub struct SavePlace {
+        pub place: String,
+    }
+
+    /// Gives what `save_place` kept, or an empty text.
+    pub struct ReadPlace {}
+
+    /// A language of the window.
+    #[derive(Copy, PartialEq, Eq)]
+    pub enum Language {
+        En,
+        Pt,
+        De,
+        Zh,
+    }
+
     /// Light or dark.
     #[derive(Copy, PartialEq, Eq, Default)]
     pub enum Theme {
@@ -125,6 +143,12 @@ data! {
         pub idle_minutes: u32,
         /// Every workspace locks when the screen does, and when the computer goes to sleep.
         pub lock_with_screen: bool,
+        /// `null` for the system's.
+        pub language: Option<Language>,
+        /// In percent.
+        pub zoom: u32,
+        /// The window names no workspace but the one that it shows.
+        pub presenting: bool,
     }
 
     /// Reads the app's settings.
@@ -138,6 +162,14 @@ data! {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { lock_on_switch: false, theme: Theme::default(), idle_minutes: 15, lock_with_screen: true }
+        Self {
+            lock_on_switch: false,
+            theme: Theme::default(),
+            idle_minutes: 15,
+            lock_with_screen: true,
+            language: None,
+            zoom: 100,
+            presenting: false,
+        }
     }
 }

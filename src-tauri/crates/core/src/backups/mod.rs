@@ -66,7 +66,7 @@ pub(crate) async fn describe(call: &Call, _: DescribeBackups) -> Result<Backups>
 pub(crate) async fn restore(app: &App, request: RestoreWorkspace, _: Sink) -> Result<Workspace> {
     let name = request.name.map(|name| names::name("workspace's name", &name)).transpose()?;
     let relabel = |label: Label| Label { name: name.unwrap_or(label.name), colour: label.colour };
-    let id = Gate::restore(&app.vault(), &app.peek(request.ticket)?, &request.key, relabel).await?;
+    let id = Gate::restore(&app.vault(), &app.peek_one(request.ticket)?, &request.key, relabel).await?;
     drop(app.redeem(request.ticket));
     Ok(workspaces::shown(app.vault().describe(id.0)))
 }

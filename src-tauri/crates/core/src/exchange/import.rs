@@ -67,7 +67,7 @@ async fn is_present(scope: &mut Scope<'_>, source: Source, conversation: &Incomi
 
 pub(crate) async fn preview(call: &Call, request: PreviewConversations) -> Result<ConversationPreview> {
     call.read().await?;
-    let (mut reader, mut preview) = (Reader::start(call.app.peek(request.ticket)?), ConversationPreview::default());
+    let (mut reader, mut preview) = (Reader::start(call.app.peek_one(request.ticket)?), ConversationPreview::default());
     let mut seen = HashSet::new();
     while let Some(batch) = reader.next(call).await? {
         let mut scope = call.read().await?;

@@ -1,11 +1,13 @@
 //! Imports. Each is a job with a row for every file, so that it can be paused, and resumes after a lock or a kill.
 
 pub(crate) mod attachments;
+pub(crate) mod doubts;
 mod file;
 mod files;
 mod paths;
 mod report;
 mod run;
+pub(crate) mod samples;
 mod store;
 pub(crate) mod stored_files;
 pub(crate) mod tables;

@@ -83,7 +83,10 @@ pub(crate) async fn remove_entries(workspaces: Vec<WorkspaceId>) {
 }
 
 pub(crate) async fn unlock(app: &App, request: UnlockRemembered, _: Sink) -> Result<Handle> {
-    let workspace = request.workspace;
+    app.unless_locked(open(app, request.workspace)).await
+}
+
+async fn open(app: &App, workspace: WorkspaceId) -> Result<Handle> {
     if state(app, workspace) != Remembered::Yes {
         return Err(Fault::NeedsPassphrase);
     }

@@ -110,6 +110,7 @@ pub(crate) async fn lock(call: &Call, _: Lock) -> Result<()> {
     // Sessions that idle time has hidden may still be at work in this workspace.
     let mut hidden = call.app.all_sessions();
     hidden.retain(|other| other.is_hidden() && other.workspace == call.session.workspace);
+    call.outlast_session();
     call.app.close(hidden).await;
     call.end_session_afterwards();
     Ok(())

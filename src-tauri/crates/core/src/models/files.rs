@@ -29,24 +29,42 @@ pub(crate) async fn list(app: &App, _: ListModels, _: Sink) -> Result<Catalogue>
     })
 }
 
-pub(crate) async fn pull(app: &App, request: PullModel, sink: Sink) -> Result<ModelName> {
-    let name = request.name.or(NAMES.into_iter().find(|name| name.is_recommended())).unwrap_or(ModelName::Starter);
-    let report = |progress: PullProgress| {
-        let stage = match progress.stage {
-            PullStage::Downloading => DownloadStage::Downloading,
-            PullStage::Verifying => DownloadStage::Verifying,
-            PullStage::Converting => DownloadStage::Converting,
-        };
-        let model = progress.model.map(|_| name);
-        sink.send(Progress::Download { model, stage, done: progress.done, total: progress.total });
+fn report(sink: &Sink, progress: PullProgress) {
+    let stage = match progress.stage {
+        PullStage::Downloading => DownloadStage::Downloading,
+        PullStage::Verifying => DownloadStage::Verifying,
+        PullStage::Converting => DownloadStage::Converting,
     };
+    let model = NAMES.into_iter().find(|name| Some(name.entry()) == progress.model);
+    sink.send(Progress::Download { model, stage, done: progress.done, total: progress.total });
+}
+
+async fn unless_cancelled<T>(
+    app: &App,
+    installing: impl Future<Output = Result<T, carrel_models::Error>>,
+) -> Result<T> {
     // The models' folder may be the first thing in Carrel's own, which must be private all the same.
     carrel_vault::create_private_folder(&app.config().home)?;
-    let store = app.store();
     tokio::select! {
-        pulled = store.pull(Some(name.entry()), &report) => Ok(pulled.map(|()| name)?),
+        installed = installing => Ok(installed?),
         () = app.pulls_cancelled().notified() => Err(Fault::Cancelled),
     }
+}
+
+pub(crate) async fn pull(app: &App, request: PullModel, sink: Sink) -> Result<ModelName> {
+    let name = request.name.or(NAMES.into_iter().find(|name| name.is_recommended())).unwrap_or(ModelName::Starter);
+    unless_cancelled(app, app.store().pull(Some(name.entry()), &|progress| report(&sink, progress))).await?;
+    Ok(name)
+}
+
+pub(crate) async fn install(app: &App, request: InstallModelFiles, sink: Sink) -> Result<Catalogue> {
+    let directory = app.redeem_one(request.ticket)?;
+    if !unless_cancelled(app, app.store().install_from(&directory, &|progress| report(&sink, progress))).await? {
+        return Err(Fault::Invalid(
+            "That folder holds none of Carrel's models. Choose a copy of another computer's folder of models.",
+        ));
+    }
+    list(app, ListModels {}, sink).await
 }
 
 pub(crate) async fn cancel_pull(app: &App, _: CancelPull, _: Sink) -> Result<()> {

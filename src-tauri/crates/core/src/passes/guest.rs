@@ -1,6 +1,6 @@
 //! Guest mode: the window under a pass.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::api::*;
 use crate::call::Call;
@@ -46,7 +46,7 @@ pub(crate) struct Visit {
     pub workspace: WorkspaceId,
     host: String,
     until: Time,
-    session: Arc<Session>,
+    session: Weak<Session>,
 }
 
 pub(crate) fn allow(session: &Session, operation: &str) -> Result<()> {
@@ -64,7 +64,7 @@ pub(crate) async fn enter(call: &Call, request: EnterGuestMode) -> Result<()> {
     let session = super::start(call, PassId::random(), pass, None).await?;
     let paused = keychain::pause_all(app).inspect_err(|_| session.ended.cancel())?;
 
-    app.set_visit(Some(Visit { workspace: call.session.workspace, host, until, session: session.clone() }));
+    app.set_visit(Some(Visit { workspace: call.session.workspace, host, until, session: Arc::downgrade(&session) }));
     let mut others = app.all_sessions();
     others.retain(|other| other.handle != call.session.handle);
     app.admit(session);
@@ -78,7 +78,7 @@ pub(crate) async fn describe(app: &App, _: DescribeGuestMode, _: Sink) -> Result
     Ok(app.visit().map(|Visit { workspace, until, session, .. }| GuestMode {
         workspace: workspaces::shown(app.vault().describe(workspace.0)),
         until,
-        ended: session.ended.is_cancelled() || session.is_hidden(),
+        ended: session.upgrade().is_none_or(|session| session.ended.is_cancelled() || session.is_hidden()),
     }))
 }
 
@@ -87,6 +87,6 @@ pub(crate) async fn leave(app: &App, request: LeaveGuestMode, sink: Sink) -> Res
     let handle =
         workspaces::unlock(app, Unlock { workspace, member: Some(host), passphrase: request.passphrase }, sink).await?;
     app.set_visit(None);
-    app.close(vec![session]).await;
+    app.close(session.upgrade().into_iter().collect()).await;
     Ok(handle)
 }

@@ -261,3 +261,18 @@ async fn a_failed_conversion_installs_nothing_and_keeps_the_download() {
     assert_eq!(scene.installed(), None);
     assert!(fs::read(scene.partial()).unwrap() == *MODEL);
 }
+
+#[tokio::test]
+async fn a_publishers_file_is_installed_from_a_folder_without_a_request_if_its_hash_is_right() {
+    let (scene, picked) = (Scene::new(|request, _| honest(request)).await, TempDir::new().unwrap());
+    let (places, reporter) =
+        ([picked.path().to_owned()], Reporter { source: &SOURCE, progress: &|_| {}, last: Mutex::default() });
+    let install = async |bytes: &[u8]| {
+        fs::write(picked.path().join("model.gguf"), bytes).unwrap();
+        scene.store.copy_in(&SOURCE, &places, &reporter).await
+    };
+    assert!(matches!(install(&MODEL[1..]).await, Ok(false)));
+    assert!(matches!(install(&vec![0; MODEL.len()]).await, Err(Failure::Mismatch(_))));
+    assert!(matches!(install(&MODEL).await, Ok(true)));
+    assert!(fs::read(scene.store.path(&SOURCE, "gguf")).unwrap() == *MODEL && scene.hub.requests().is_empty());
+}
