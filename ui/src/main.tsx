@@ -13,6 +13,7 @@ import { App } from "./app/App";
 import { startSessions } from "./app/sessions";
 import { visitStore } from "./features/guest/visit";
 import { resumeDownload } from "./features/models/download";
+import { Localised } from "./locales/Localised";
 
 // The web view's own menu offers Back and Reload, so it opens only where there is text to copy or paste.
 document.addEventListener("contextmenu", (event) => {
@@ -27,7 +28,9 @@ if (root) {
   const options = import.meta.env.DEV ? {} : { onCaughtError: quiet, onUncaughtError: quiet };
   createRoot(root, options).render(
     <StrictMode>
-      <App />
+      <Localised>
+        <App />
+      </Localised>
     </StrictMode>,
   );
   void startSessions().then(() => (visitStore.get() ? undefined : resumeDownload()));

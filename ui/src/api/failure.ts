@@ -1,7 +1,14 @@
 // The one shape of error that the page shows.
 
 import { t } from "../locales";
+import { translateSentence } from "../locales/sentences";
 import type { Code } from "./generated";
+
+/** One of core's English sentences in the language in use. One that is not known follows a line for its code. */
+export function inWords(english: string, code?: Code): string {
+  const known = translateSentence(english);
+  return known ?? (code ? t("language.untranslated", { line: t(`language.codes.${code}`), english }) : english);
+}
 
 export class Failure extends Error {
   constructor(
@@ -15,7 +22,8 @@ export class Failure extends Error {
   static from(error: unknown): Failure {
     if (error instanceof Failure) return error;
     if (typeof error === "object" && error !== null && "code" in error && "message" in error) {
-      return new Failure(error.code as Code, String(error.message));
+      const code = error.code as Code;
+      return new Failure(code, inWords(String(error.message), code));
     }
     return new Failure(null, t("common.unexpected"));
   }

@@ -1,6 +1,7 @@
 // The desktop shell's commands, which are all that the page can do.
 
 import { Channel, invoke } from "@tauri-apps/api/core";
+import { t } from "../locales";
 import { Failure } from "./failure";
 import type { Event, Handle, Progress, Ticket, WorkspaceId } from "./generated";
 
@@ -50,7 +51,12 @@ export async function call<T>(operation: string, handle: Handle | null, request:
 export const sessions = () => command<OpenSession[]>("sessions");
 
 /** Shows the system's file dialog. The result is `null` if the user cancels. */
-export const pick = (what: Pickable) => command<Ticket | null>("pick", { what });
+export function pick(what: Pickable) {
+  const { kind } = what;
+  const filtered = kind === "model" || kind === "export" || kind === "save_receipt";
+  const words = { title: t(`language.dialogs.${kind}`), filter: filtered ? t(`language.filters.${kind}`) : undefined };
+  return command<Ticket | null>("pick", { what: { ...words, ...what } });
+}
 
 function topic<T>() {
   const listeners = new Set<(value: T) => void>();

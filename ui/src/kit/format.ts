@@ -1,10 +1,19 @@
-// Numbers and times in the user's own locale.
+// Numbers and times in the language in use.
+
+import { t } from "../locales";
+import { locale } from "../locales/language";
+
+export const formatNumber = (value: number, options?: Intl.NumberFormatOptions) =>
+  value.toLocaleString(locale(), options);
+
+/** Items with the language's own comma between them. */
+export const formatList = (items: unknown[]) => items.filter(Boolean).join(t("language.separator"));
 
 export function formatBytes(bytes: number): string {
   const [unit, size] = bytes >= 1e9 ? ["gigabyte", 1e9] : bytes >= 1e6 ? ["megabyte", 1e6] : ["kilobyte", 1e3];
   const value = bytes / size;
   const maximumFractionDigits = value < 10 ? 1 : 0;
-  return new Intl.NumberFormat(undefined, { style: "unit", unit, maximumFractionDigits }).format(
+  return new Intl.NumberFormat(locale(), { style: "unit", unit, maximumFractionDigits }).format(
     bytes > 0 ? Math.max(value, 0.1) : 0,
   );
 }
@@ -20,23 +29,33 @@ export function formatDuration(seconds: number): string {
       : seconds > 55
         ? ["minute", Math.round(seconds / 60)]
         : ["second", Math.max(5, Math.ceil(seconds / 5) * 5)];
-  return new Intl.NumberFormat(undefined, { style: "unit", unit, unitDisplay: "long" }).format(value);
+  return new Intl.NumberFormat(locale(), { style: "unit", unit, unitDisplay: "long" }).format(value);
 }
 
 /** Ascending numbers with their runs joined, as in "2–5, 9". */
 export function formatRanges(numbers: number[]): string {
   const firsts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
   const lasts = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
-  return firsts.map((first, index) => (first === lasts[index] ? first : `${first}–${lasts[index]}`)).join(", ");
+  return formatList(firsts.map((first, index) => (first === lasts[index] ? `${first}` : `${first}–${lasts[index]}`)));
 }
 
-const date = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-const minute = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const second = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+/** Making a formatter is slow beside using it, and a list has many dates. */
+function dateFormat(options: Intl.DateTimeFormatOptions) {
+  const made: Record<string, Intl.DateTimeFormat> = {};
+  return (time: string) => (made[locale()] ??= new Intl.DateTimeFormat(locale(), options)).format(new Date(time));
+}
 
-export const formatDate = (time: string) => date.format(new Date(time));
-export const formatMinute = (time: string) => minute.format(new Date(time));
-export const formatSecond = (time: string) => second.format(new Date(time));
+export const formatMonth = dateFormat({ month: "long", year: "numeric" });
+export const formatDate = dateFormat({ dateStyle: "medium" });
+export const formatMinute = dateFormat({ dateStyle: "medium", timeStyle: "short" });
+export const formatSecond = dateFormat({ dateStyle: "medium", timeStyle: "medium" });
+
+/** A passage's place as core gives it: the document's own heading, rows in English, or both. */
+export function formatPlace(place: string | null): string | null {
+  const [, heading, first, last] = /^(?:(.*), )?rows? (\d+)(?:–(\d+))?$/s.exec(place ?? "") ?? [];
+  if (!first) return place;
+  return formatList([heading, last ? t("language.rows", { first, last }) : t("language.row", { first })]);
+}
 
 /** Today as a file's name gives it, so that names sort by date. */
 export function dateStamp(): string {

@@ -1,4 +1,5 @@
-// All the words of the window. A language is a folder with one file for each feature.
+// All the words of the window. A language is a folder with one file for each feature. English is always
+// here, and `language.ts` loads another.
 
 import i18next from "i18next";
 import activity from "./en/activity.json";
@@ -9,6 +10,7 @@ import context from "./en/context.json";
 import documents from "./en/documents.json";
 import exchange from "./en/exchange.json";
 import guest from "./en/guest.json";
+import language from "./en/language.json";
 import memory from "./en/memory.json";
 import models from "./en/models.json";
 import passes from "./en/passes.json";
@@ -31,6 +33,7 @@ const en = {
     documents,
     exchange,
     guest,
+    language,
     memory,
     models,
     passes,
@@ -52,6 +55,12 @@ declare module "i18next" {
 }
 
 // React escapes text itself.
-void i18next.init({ lng: "en", resources: { en }, initAsync: false, interpolation: { escapeValue: false } });
+void i18next.init({
+  lng: "en",
+  fallbackLng: "en",
+  resources: { en },
+  initAsync: false,
+  interpolation: { escapeValue: false },
+});
 
 export const t = i18next.t;

@@ -2,6 +2,7 @@
 
 import { FileLock2 } from "lucide-react";
 import { useState } from "react";
+import { inWords } from "../../api/failure";
 import type { BackupSchedule } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { switchToRestore } from "../../app/sessions";
@@ -40,7 +41,7 @@ export function BackupSettings() {
       {({ schedule, failure, known }) => (
         <>
           <Section title={t("backups.title")} text={t("backups.text")}>
-            {failure && <Notice tone="warning">{t("backups.failure", { message: failure })}</Notice>}
+            {failure && <Notice tone="warning">{t("backups.failure", { message: inWords(failure) })}</Notice>}
             {backUp.failure && <Notice tone="danger">{backUp.failure.message}</Notice>}
             <div className="card">
               <Setting title={t("backups.last")} text={known[0] ? formatMinute(known[0].time) : t("backups.never")}>

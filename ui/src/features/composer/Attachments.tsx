@@ -2,7 +2,7 @@
 
 import { BookOpenText, Download, Paperclip, Trash2, X } from "lucide-react";
 import { useState } from "react";
-import { Failure } from "../../api/failure";
+import { Failure, inWords } from "../../api/failure";
 import type { Attached, Attachment, Ticket } from "../../api/generated";
 import { useClient } from "../../api/session";
 import { Button, IconButton } from "../../kit/Button";
@@ -60,7 +60,7 @@ export function NotAttached({ attaching }: { attaching: ReturnType<typeof useAtt
     if (!again) return;
     // A ticket serves once, so the next try needs the new one.
     setRetrying(again);
-    throw new Failure("invalid_input", again.message ?? "");
+    throw new Failure("invalid_input", inWords(again.message ?? ""));
   }
 
   if (attaching.failed.length === 0 && !retrying) return null;
@@ -80,7 +80,7 @@ export function NotAttached({ attaching }: { attaching: ReturnType<typeof useAtt
         );
         return (
           <Notice key={index} tone="danger" action={actions}>
-            <strong>{t("context.attach.failed", { name: file.name })}</strong> {file.message}
+            <strong>{t("context.attach.failed", { name: file.name })}</strong> {inWords(file.message ?? "")}
           </Notice>
         );
       })}

@@ -4,6 +4,7 @@ import { ChevronRight, EyeOff } from "lucide-react";
 import type { ConversationId, Explanation, MessageId, PromptItem, PromptItemKind } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { Dialog } from "../../kit/Dialog";
+import { formatNumber } from "../../kit/format";
 import { Section } from "../../kit/Page";
 import { Badge, Loaded } from "../../kit/states";
 import { t } from "../../locales";
@@ -66,7 +67,7 @@ function Room({ explanation: { model, context_tokens, prompt_tokens, items } }: 
       <ul className="row wrap hint">
         {shares.map(({ share, count }) => (
           <li key={share} data-share={share}>
-            {t(`context.saw.shares.${share}`)} {count.toLocaleString()}
+            {t(`context.saw.shares.${share}`)} {formatNumber(count)}
           </li>
         ))}
       </ul>

@@ -10,7 +10,7 @@ import { go } from "../../app/place";
 import { Button } from "../../kit/Button";
 import { NameDialog } from "../../kit/Dialog";
 import { SearchField, Select } from "../../kit/fields";
-import { matches } from "../../kit/format";
+import { formatNumber, matches } from "../../kit/format";
 import { PageHeader } from "../../kit/Page";
 import { Badge, Empty, Loaded } from "../../kit/states";
 import { t } from "../../locales";
@@ -156,7 +156,7 @@ function Contents({ folder, folders }: { folder: Folder; folders: Folder[] }) {
     <>
       <div className="row wrap folder-bar">
         <h2 className="clip">{inText ? t("documents.search.everywhere") : name}</h2>
-        <span className="hint grow">{within.length > 0 && !inText && found.length.toLocaleString()}</span>
+        <span className="hint grow">{within.length > 0 && !inText && formatNumber(found.length)}</span>
         {folder.holds_for_review && <Badge tone="warning">{t("documents.folder.holding")}</Badge>}
         {states.length > 1 && (
           <Select

@@ -7,7 +7,7 @@ import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { FormDialog, STAY } from "../../kit/Dialog";
 import { Choice, Select } from "../../kit/fields";
 import type { Values } from "../../kit/Form";
-import { dateStamp, formatDate } from "../../kit/format";
+import { dateStamp, formatDate, formatList } from "../../kit/format";
 import { Empty, Loaded, Notice, Working } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
@@ -89,7 +89,7 @@ function useArchive() {
     const documents = exported.originals + exported.texts;
     const counts = [t("trash.counts.conversation", { count: exported.conversations })];
     if (documents > 0) counts.push(t("trash.counts.document", { count: documents }));
-    toasts.say(t("exchange.export.doneArchive", { what: counts.join(", ") }));
+    toasts.say(t("exchange.export.doneArchive", { what: formatList(counts) }));
   }
 
   return [save, progress && <Working label={t("exchange.export.progress", progress)} {...progress} />] as const;

@@ -6,7 +6,7 @@ import type { ConversationPreview, OfferedConversation, Progress, Ticket } from 
 import { useClient, useSessionInfo } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { Dialog, FormDialog } from "../../kit/Dialog";
-import { formatDate } from "../../kit/format";
+import { formatDate, formatList } from "../../kit/format";
 import { Loading, Notice, Working } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { useAction } from "../../kit/useAction";
@@ -87,7 +87,7 @@ function Preview({
       conversations.map((each) => ({ key: each.key, title: each.title, facts: facts(each), disabled: each.present })),
     [conversations],
   );
-  const sources = [...new Set(conversations.map(({ source }) => source))].join(", ");
+  const sources = formatList([...new Set(conversations.map(({ source }) => source))]);
 
   async function bringIn() {
     const request = { ticket, only: [...chosen] };

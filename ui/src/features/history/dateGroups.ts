@@ -1,6 +1,7 @@
 // Sorts conversations under the headings of the history.
 
 import type { ConversationEntry } from "../../api/generated";
+import { formatMonth } from "../../kit/format";
 import { t } from "../../locales";
 
 const RECENT = [
@@ -9,8 +10,6 @@ const RECENT = [
   ["week", 7],
   ["month", 30],
 ] as const;
-
-const month = new Intl.DateTimeFormat(undefined, { month: "long", year: "numeric" });
 
 /** Groups entries, which come newest first, by the user's calendar days: not every day has 24 hours. */
 export function groupByDate(entries: ConversationEntry[], now: Date): [string, ConversationEntry[]][] {
@@ -21,7 +20,7 @@ export function groupByDate(entries: ConversationEntry[], now: Date): [string, C
   const groups = new Map<string, ConversationEntry[]>();
   for (const entry of entries) {
     const time = new Date(entry.updated_at);
-    const heading = recent.find(({ start }) => time >= start)?.heading ?? month.format(time);
+    const heading = recent.find(({ start }) => time >= start)?.heading ?? formatMonth(entry.updated_at);
     const group = groups.get(heading) ?? [];
     group.push(entry);
     groups.set(heading, group);

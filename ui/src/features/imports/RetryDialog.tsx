@@ -1,6 +1,6 @@
 // Asks for the password or the encoding that a file needs, and has it read again.
 
-import { Failure } from "../../api/failure";
+import { Failure, inWords } from "../../api/failure";
 import type { FileOutcome, Import } from "../../api/generated";
 import { useClient } from "../../api/session";
 import { FormDialog } from "../../kit/Dialog";
@@ -41,7 +41,7 @@ export function RetryDialog({ entry, file, onClose }: { entry: Import; file: Fil
     await client.change("finish_import", { import: entry.id });
     const problems = await client.call("list_import_files", { import: entry.id, problems_only: true });
     const again = problems.find(({ number, status }) => number === file.number && status === "failed");
-    if (again) throw new Failure("invalid_input", again.message ?? "");
+    if (again) throw new Failure("invalid_input", inWords(again.message ?? ""));
   }
 
   return <RemedyDialog name={fileName(file)} code={file.code} onRemedy={retry} onClose={onClose} />;

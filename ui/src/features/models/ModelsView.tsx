@@ -1,6 +1,7 @@
 // The workspace's model, what this computer can run, and how the model is asked.
 
 import { useAppRead } from "../../api/client";
+import { inWords } from "../../api/failure";
 import { useRead, useSessionInfo } from "../../api/session";
 import { formatMemory } from "../../kit/format";
 import { Page, Section } from "../../kit/Page";
@@ -27,7 +28,7 @@ function Computer() {
   const catalogue = useAppRead("list_models");
   const { data: device, error } = useRead("describe_device", {});
   const running = device
-    ? [device.name, device.fallback && t("models.computer.fallback", { reason: device.fallback })]
+    ? [device.name, device.fallback && t("models.computer.fallback", { reason: inWords(device.fallback) })]
     : [error?.message ?? t("models.computer.notLoaded")];
   return (
     <Section title={t("models.computer.title")}>

@@ -3,6 +3,7 @@
 import type { ChatSettings } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { Select } from "../../kit/fields";
+import { formatNumber } from "../../kit/format";
 import { Section } from "../../kit/Page";
 import { Loaded } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
@@ -55,7 +56,7 @@ export function Tuning() {
           >
             {including(TEMPERATURES, temperature).map((value) => (
               <option key={value} value={value}>
-                {value.toLocaleString()}
+                {formatNumber(value)}
               </option>
             ))}
           </Select>

@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { DocumentId, RecordTable } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { IconButton } from "../../kit/Button";
+import { formatNumber } from "../../kit/format";
 import { Empty, Loaded } from "../../kit/states";
 import { t } from "../../locales";
 import type { Query } from "./QueryForm";
@@ -12,7 +13,7 @@ import type { Query } from "./QueryForm";
 const PAGE = 50;
 
 /** Enough digits for any amount, and too few for the noise that adding fractions leaves. */
-const total = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 15 });
+const formatSum = (sum: number) => formatNumber(sum, { maximumSignificantDigits: 15 });
 
 export function RecordRows({ document, table, query }: { document: DocumentId; table: RecordTable; query: Query }) {
   const [reach, setReach] = useState({ offset: 0 });
@@ -39,7 +40,7 @@ export function RecordRows({ document, table, query }: { document: DocumentId; t
             <div className="row record-totals">
               <p className="row wrap grow" role="status">
                 <strong>{t("records.count", { count })}</strong>
-                {sum !== null && <strong>{t("records.sum.is", { column: query.sum, sum: total.format(sum) })}</strong>}
+                {sum !== null && <strong>{t("records.sum.is", { column: query.sum, sum: formatSum(sum) })}</strong>}
                 {not_summed > 0 && <span className="hint">{t("records.sum.leftOut", { count: not_summed })}</span>}
               </p>
               {count > PAGE && (

@@ -7,6 +7,7 @@ import { useState } from "react";
 import { useRead } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { SearchField } from "../../kit/fields";
+import { formatPlace } from "../../kit/format";
 import { Page } from "../../kit/Page";
 import { Empty, Loaded } from "../../kit/states";
 import { t } from "../../locales";
@@ -77,7 +78,7 @@ export function Results({ query }: { query: string }) {
                     <span className="row">
                       <FileText />
                       <strong className="clip">{sourceName(result)}</strong>
-                      <span className="hint grow clip">{result.place}</span>
+                      <span className="hint grow clip">{formatPlace(result.place)}</span>
                     </span>
                     <span dir="auto">{result.text}</span>
                   </button>

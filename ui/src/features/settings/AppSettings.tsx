@@ -7,6 +7,7 @@ import { Section } from "../../kit/Page";
 import { Loaded } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { LanguageSetting } from "./LanguageSetting";
 import { Setting } from "./Setting";
 
 const THEMES: Theme[] = ["system", "light", "dark"];
@@ -22,6 +23,10 @@ export function AppSettings() {
       <Loaded read={read}>
         {(preferences) => (
           <div className="card">
+            <LanguageSetting
+              language={preferences.language}
+              onChange={(language) => save({ ...preferences, language })}
+            />
             <Setting title={t("settings.theme")}>
               <div className="themes" role="radiogroup" aria-label={t("settings.theme")}>
                 {THEMES.map((theme) => (

@@ -7,6 +7,7 @@ import { useRead } from "../../api/session";
 import { Button, IconButton } from "../../kit/Button";
 import { CopyButton } from "../../kit/CopyButton";
 import { Dialog } from "../../kit/Dialog";
+import { formatList, formatPlace } from "../../kit/format";
 import { Loading } from "../../kit/states";
 import { t } from "../../locales";
 import { DrawnPage } from "./DrawnPage";
@@ -18,7 +19,7 @@ const drawingWidth = () => Math.min(2400, Math.round(1200 * Math.max(1, devicePi
 
 function withReference(cited: CitedPage) {
   const { text, quote, page, place } = cited;
-  const source = [sourceName(cited), page === null && place].filter(Boolean).join(", ");
+  const source = formatList([sourceName(cited), page === null && formatPlace(place)]);
   return t("documents.source.reference", { quote: text.slice(quote.start, quote.end), source });
 }
 
@@ -50,7 +51,7 @@ export function Citation({ source: { conversation, message, number }, cited, sta
         <span className="marker">{number}</span>
         <strong>{t("documents.source.from")}</strong>
         <span className="grow clip source-place">
-          {[page !== null && t("documents.source.page", { page }), place].filter(Boolean).join(" · ")}
+          {[page !== null && t("documents.source.page", { page }), formatPlace(place)].filter(Boolean).join(" · ")}
         </span>
       </div>
       {(standing === "changed" || standing === "removed") && (

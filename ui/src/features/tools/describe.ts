@@ -1,6 +1,7 @@
 // The words for a tool call. Its arguments are a model's text, of any shape, and are only ever quoted.
 
 import type { ToolUse } from "../../api/generated";
+import { formatList } from "../../kit/format";
 import { t } from "../../locales";
 import { COMPARISONS } from "../records/QueryForm";
 
@@ -33,13 +34,11 @@ function condition(filter: unknown): string {
 
 function recordQuery({ table, key, filters, sum }: Record<string, unknown>): string {
   const where = quoted(table) || t("tools.records.all");
-  return [
+  return formatList([
     quoted(key) ? t("tools.records.key", { key: quoted(key), where }) : t("tools.records.read", { where }),
     ...(Array.isArray(filters) ? filters.map(condition) : []),
     quoted(sum) && t("tools.records.sum", { column: quoted(sum) }),
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ]);
 }
 
 /** What was looked for, and how much was found. */

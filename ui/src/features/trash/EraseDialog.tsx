@@ -37,7 +37,11 @@ export function EraseDialog({ title, doomed, onClose }: Props) {
     client.change("erase_items", { items, erase_derived: values("derived") !== "" }).then(showReceipt);
   return (
     <FormDialog danger title={title} submit={t("trash.erase.submit")} onSubmit={erase} onClose={onClose}>
-      <p>{t("trash.erase.text", { count: doomed.length, name: doomed[0] && itemName(doomed[0]) })}</p>
+      <p>
+        {doomed[0] && doomed.length === 1
+          ? t("trash.erase.named", { name: itemName(doomed[0]) })
+          : t("trash.erase.text", { count: doomed.length })}
+      </p>
       {documents > 0 && <DerivedChoice count={documents} />}
     </FormDialog>
   );

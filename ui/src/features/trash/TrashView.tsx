@@ -5,7 +5,7 @@ import { useState } from "react";
 import type { Leaving, Receipt } from "../../api/generated";
 import { useClient, useRead } from "../../api/session";
 import { Button } from "../../kit/Button";
-import { formatDate, formatMinute } from "../../kit/format";
+import { formatDate, formatList, formatMinute } from "../../kit/format";
 import { Page, Section } from "../../kit/Page";
 import { Rows } from "../../kit/Rows";
 import { Badge, Empty, Loaded } from "../../kit/states";
@@ -91,7 +91,7 @@ function summary({ erased }: Receipt) {
     const count = erased.filter(({ item }) => item?.kind === kind).length;
     return count > 0 ? [t(`trash.counts.${kind}`, { count })] : [];
   });
-  return counts.join(", ");
+  return formatList(counts);
 }
 
 function Receipts() {
