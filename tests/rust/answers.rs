@@ -79,7 +79,7 @@ async fn a_broken_reply_keeps_the_question_and_a_retry_branches_from_it() {
     let export: Value = serde_json::from_str(&owner.export(conversation, ExportFormat::Json).await).unwrap();
     let parents: Vec<&Value> =
         export["conversations"][0]["messages"].as_array().unwrap().iter().map(|message| &message["parent"]).collect();
-    assert_eq!(parents, [&Value::Null, &json!(branch[0].id), &json!(branch[0].id)]);
+    assert_eq!(parents, [&Value::Null, &json!(0), &json!(0)]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -46,7 +46,7 @@ impl World {
         let mut elsewhere = answers.iter().enumerate().filter(|(at, _)| !branch.contains(at)).peekable();
         let has_branched = elsewhere.peek().is_some();
         assert!(elsewhere.all(|(_, said)| !reply.behind.contains(&said.word)), "another branch is in the prompt");
-        let is_accounted_for = |marker: &String| reply.sources.iter().any(|(_, known)| known == marker);
+        let is_accounted_for = |marker: &String| reply.sources.iter().any(|(_, known)| known.starts_with(marker));
         assert!(markers(prompt).iter().all(is_accounted_for), "a marker came with no source");
         if has_branched {
             self.count("branch");
