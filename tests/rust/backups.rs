@@ -65,6 +65,19 @@ async fn a_backup_opens_with_the_secrets_of_its_time_and_a_refusal_leaves_nothin
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn what_was_in_the_trash_of_an_old_backup_gets_its_30_days_again() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    owner.ok(TrashItems { items: vec![Item::Document(owner.add("", "safe.txt", &note(&marker())).await)] }).await;
+    lab.let_days_pass(owner.workspace, 400).await;
+    let restored = lab.restore(&owner.back_up("firm").await, "copy").await.unwrap();
+    for (person, left) in [(owner, 0), (restored, 1)] {
+        person.ok(RunUpkeep {}).await;
+        assert_eq!(person.ok(ListTrash {}).await.len(), left);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_missed_backup_runs_at_unlock_and_old_ones_go_unless_there_is_a_hold() {
     let lab = Lab::new().await;
     let (owner, drive) = (lab.workspace("firm").await, lab.directory("drive"));
@@ -123,7 +136,7 @@ async fn the_check_rebuilds_what_can_be_derived_and_for_the_rest_names_it_and_th
     owner.add("", "safe.txt", &note(&secret)).await;
     owner.ask(QUESTION).await;
     let backup = owner.back_up("firm").await;
-    for derived in ["part_terms", "message_terms", "passages_by_digest"] {
+    for derived in ["part_terms", "message_terms", "passages_by_digest", "lineage"] {
         owner = damage(&owner, derived).await;
         assert!(owner.ok(CheckWorkspace {}).await.rebuilt, "{derived}");
         assert!(!owner.ok(CheckWorkspace {}).await.rebuilt && owner.finds(&secret).await, "{derived}");

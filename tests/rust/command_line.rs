@@ -166,3 +166,18 @@ async fn a_person_attaches_a_file_saves_a_proposed_memory_and_sees_what_the_mode
     assert_eq!(result(&lab, "model settings --context 2048")["context_tokens"], 2048);
     assert_eq!(failure(&lab, "model settings --temperature 3"), (1, "invalid_input".into()));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_backup_is_lost_to_a_change_of_schedule_or_to_another_workspaces() {
+    let lab = Lab::new().await;
+    lab.workspace("firm").await;
+    lab.directory("drive");
+    printed(&lab, "workspace schedule drive --keep 30");
+    assert_eq!(result(&lab, "workspace schedule --every 2")["schedule"]["keep"], 30);
+    lab.file("theirs", "another workspace's backup");
+    assert_eq!(failure(&lab, "workspace backup theirs"), (1, "invalid_input".into()));
+    for line in ["workspace backup ours", "workspace backup ours", "retention hold"] {
+        printed(&lab, line);
+    }
+    assert_eq!(failure(&lab, "workspace backup ours"), (1, "held".into()));
+}

@@ -118,6 +118,10 @@ async fn a_receipt_names_the_files_that_still_hold_it_as_far_as_the_member_may_k
     assert_eq!(paths(&hers, CopyKind::Export), [lab.path(&format!("export-{anas}")).to_str()]);
     let kept = ana.ok(ListReceipts {}).await;
     assert_eq!((kept.len(), kept[0].time, kept[0].erased[0].name.as_str()), (1, hers.time, ""));
+    // The workspace's own receipt still knows of exports whose conversation has gone.
+    owner.ok(DeleteConversation { conversation: own }).await;
+    let last = owner.ok(DeleteWorkspace { passphrase: PASSPHRASE.into(), receipt: None }).await;
+    assert!(paths(&last, CopyKind::Export).contains(&lab.path("").to_str()));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -27,7 +27,12 @@ async fn contents(owner: &Person) -> Value {
     ];
     for person in [owner, &owner.lab.unlock(owner.workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap()] {
         all.extend([json!(person.ok(ListFolders {}).await), json!(person.ok(ListMemories {}).await)]);
-        all.extend([json!(person.ok(ListTrash {}).await), json!(person.ok(ListReceipts {}).await)]);
+        all.extend([
+            json!(Vec::from_iter(
+                person.ok(ListTrash {}).await.into_iter().map(|leaving| (leaving.item, leaving.name))
+            )),
+            json!(person.ok(ListReceipts {}).await),
+        ]);
         all.push(json!(Vec::from_iter(person.search("rent").await.into_iter().map(|found| found.text))));
         for document in person.documents().await {
             for revision in (1..=document.revision).map(Some) {

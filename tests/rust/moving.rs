@@ -29,6 +29,15 @@ async fn a_conversation_crosses_as_the_preview_says_and_leaves_nothing_behind() 
     let Item::Conversation(there) = ana.ok(moving(item, &right)).await.item else { panic!("not a conversation") };
     assert!(dump(right.messages(there).await).contains(&quoted));
     assert!(right.follow_up(there, "What is the cellar key?").await.message.text.contains(&attached));
+    let quoting = wrong.documents().await.into_iter().find(|document| document.name == "safe.txt").unwrap().id;
+    assert!(
+        wrong
+            .ok(DeleteDocument { document: quoting, erase_derived: true })
+            .await
+            .copies
+            .iter()
+            .any(|copy| copy.kind == CopyKind::Moved)
+    );
     for (workspace, secret) in [(wrong.workspace, &said), (wrong.workspace, &attached), (right.workspace, &revoked)] {
         assert!(lab.files_holding(workspace, secret).await.is_empty());
     }
@@ -51,10 +60,16 @@ async fn a_document_crosses_with_its_revisions_only_with_the_rights_at_both_ends
     assert_eq!(wrong.refused(moving(item, &ana)).await, Code::InvalidInput);
     assert!(right.documents().await.is_empty());
 
+    wrong.send("update_document", json!({ "document": document, "state": "archived" })).await.unwrap();
     let Item::Document(there) = wrong.ok(moving(item, &right)).await.item else { panic!("not a document") };
+    assert!(!right.finds(&second).await);
+    right.send("update_document", json!({ "document": there, "state": "active" })).await.unwrap();
     assert!(right.finds(&second).await && !right.finds(&first).await);
     assert!(dump(right.ok(ReadDocument { document: there, revision: Some(1) }).await).contains(&first));
     for secret in [&first, &second] {
         assert!(lab.files_holding(wrong.workspace, secret).await.is_empty());
     }
+    assert!(
+        right.ok(DeleteDocument { document: there, erase_derived: false }).await.to_string().contains("safe.txt\n")
+    );
 }

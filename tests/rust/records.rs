@@ -198,3 +198,49 @@ async fn naming_the_owner_column_later_takes_the_table_from_the_folders_readers(
     assert!(ana.finds(&secrets[0]).await && !ana.finds(&secrets[1]).await);
     assert!(markers(&dump(ana.ok(ReadDocument { document, revision: Some(1) }).await)).is_empty());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_table_keeps_its_owners_through_the_trash_the_removal_of_its_folder_and_a_new_key_column() {
+    let Shop { lab, owner, ana, document, secrets, .. } = Shop::new().await;
+    let (folder, items) = (owner.folder("shop").await, vec![Item::Document(document)]);
+    owner.rule(Effect::Allow, &ana, Action::Read, Target::Folder(folder)).await;
+    let has_only_her_rows = async || markers(&dump(ana.search("order").await)) == [secrets[0].clone()].into();
+
+    owner.ok(TrashItems { items: items.clone() }).await;
+    assert_eq!(owner.add("shop", "orders.csv", &orders(&secrets)).await, document);
+    assert!(has_only_her_rows().await);
+
+    let mut set = crate::command_line::carrel(
+        &lab,
+        PASSPHRASE,
+        &["records", "set", &document.to_string(), "--key-column", "tracking"],
+    );
+    assert!(set.output().unwrap().status.success() && has_only_her_rows().await);
+
+    owner.ok(TrashItems { items: items.clone() }).await;
+    owner.ok(DeleteFolder { folder }).await;
+    owner.ok(KeepItems { items }).await;
+    assert!(has_only_her_rows().await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn totals_are_not_summed_again_and_what_cannot_be_compared_is_refused() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("shop").await;
+    let rows = "order,owner,total,day,due\nA1,owner,100,2026-01-15,03/15/2026\nSubtotal,,100,,\nA2,owner,\"1,200.00\",soon,11/02/2025\n,,1300,,\n";
+    let document = owner.add_table("", "orders.csv", rows).await.id.unwrap();
+    let query = async |column: &str, value: &str| {
+        let filters =
+            vec![RecordFilter { column: column.into(), comparison: Comparison::AtLeast, value: value.into() }];
+        let found = owner
+            .call(QueryRecords { document, key: None, filters, sum: Some("total".into()), limit: None, offset: None })
+            .await;
+        found.map(|found| (found.sum.unwrap(), found.not_compared)).map_err(|error| error.code())
+    };
+    assert_eq!((query("total", "0").await, query("day", "2026-01-01").await), (Ok((1300.0, 0)), Ok((100.0, 1))));
+    for (column, value) in
+        [("total", "1,000"), ("total", "$1000"), ("due", "01/01/2026"), ("due", "2026-01-01"), ("order", "5")]
+    {
+        assert_eq!(query(column, value).await, Err(Code::InvalidInput), "{column} {value}");
+    }
+}

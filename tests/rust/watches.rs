@@ -147,3 +147,34 @@ async fn a_window_catches_up_after_unlock_and_then_follows_unasked() {
     eventually(reaches(2)).await;
     window.app.lock_all().await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_file_that_returns_keeps_its_denials_and_one_that_was_edited_in_the_trash_is_read_again() {
+    let lab = Lab::new().await;
+    let (owner, [secret, edited]) = (lab.workspace("firm").await, [(); 2].map(|()| marker()));
+    let (ana, file) = (owner.invite("ana").await, lab.file("share/pay.txt", note(&secret)));
+    lab.file("share/other.txt", "Something else.");
+    owner.ok(WatchFolder { ticket: lab.app.offer(vec![lab.path("share")]), folder: None }).await;
+    let scan = async || {
+        for import in owner.ok(ScanWatches {}).await {
+            owner.finish(import).await;
+        }
+    };
+    scan().await;
+    let document = owner.search(&secret).await[0].document_id;
+    owner.rule(Effect::Allow, &ana, Action::Read, Target::Folder(owner.folder("share").await)).await;
+    owner.rule(Effect::Deny, &ana, Action::Read, Target::Document(document)).await;
+    for (from, to) in [(&file, &lab.path("away")), (&lab.path("away"), &file)] {
+        std::fs::rename(from, to).unwrap();
+        scan().await;
+    }
+    assert!(owner.search(&secret).await[0].document_id == document && !ana.finds(&secret).await);
+
+    owner.ok(TrashItems { items: vec![Item::Document(document)] }).await;
+    lab.file("share/pay.txt", note(&edited) + "More.");
+    scan().await;
+    assert!(!owner.finds(&edited).await);
+    owner.ok(KeepItems { items: vec![Item::Document(document)] }).await;
+    scan().await;
+    assert!(owner.finds(&edited).await);
+}

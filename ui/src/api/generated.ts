@@ -581,7 +581,7 @@ empty: number, };
 /**
  * What kind of file a copy is.
  */
-export type CopyKind = "backup" | "export" | "original";
+export type CopyKind = "backup" | "export" | "original" | "moved";
 
 /**
  * Makes an empty conversation, so that it can get attachments or a choice of sources before its first question.
@@ -1734,7 +1734,11 @@ count: number, sum: number | null,
 /**
  * How many of them have something other than a number in that column, and are left out of the sum.
  */
-not_summed: number, };
+not_summed: number, 
+/**
+ * Rows that are left out because a cell is not of the kind of the value that it should be less or greater than.
+ */
+not_compared: number, };
 
 /**
  * Gives the holder of the recovery key a new passphrase, and starts a session.

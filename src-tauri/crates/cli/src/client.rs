@@ -95,6 +95,15 @@ impl Client {
         Ok(self.app.call(Some(handle), request, bar.sink()).await?)
     }
 
+    /// For an operation that writes a file: Ctrl-C drops it, and so removes what it has written.
+    pub async fn call_until_interrupted<O: Operation>(&self, request: O) -> Result<O::Response> {
+        self.unlock().await?;
+        tokio::select! {
+            response = self.call(request) => response,
+            Ok(()) = tokio::signal::ctrl_c() => Err(Failure::Interrupted),
+        }
+    }
+
     pub async fn call_with<O: Operation>(&self, request: O, sink: Sink) -> Result<O::Response> {
         Ok(self.app.call(Some(self.unlock().await?), request, sink).await?)
     }

@@ -33,6 +33,8 @@ pub enum Failure {
     Secret { path: PathBuf, cause: std::io::Error },
     #[error("{failed} of {total} files could not be added.")]
     Files { failed: usize, total: usize },
+    #[error("It was cancelled, and no file was written.")]
+    Interrupted,
     #[error("Input or output failed: {0}")]
     Io(#[from] std::io::Error),
 }
@@ -44,6 +46,7 @@ impl Failure {
             Self::Nameless(code) => *code,
             Self::NotFound(_) | Self::NoWorkspace => Code::NotFound,
             Self::Usage(_) | Self::Invalid(_) | Self::Secret { .. } | Self::Files { .. } => Code::InvalidInput,
+            Self::Interrupted => Code::Cancelled,
             Self::Io(_) => Code::Storage,
         }
     }

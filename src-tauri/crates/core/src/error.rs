@@ -44,6 +44,9 @@ pub enum Fault {
     NeedsPassphrase,
     #[error("The table has no such column. Its columns are: {0}.")]
     NoColumn(String),
+    /// It may quote them, and goes back only to the model or program that wrote them.
+    #[error("The arguments do not fit this tool: {0}")]
+    Arguments(serde_json::Error),
     #[error("A guest cannot do that.")]
     Guest,
     /// The words are the same for a token that was never issued.
@@ -120,7 +123,9 @@ impl Fault {
             Self::Invalid(_) | Self::TooLong { .. } | Self::BadName(_) | Self::Malformed => Code::InvalidInput,
             Self::Vault(Vault::NameInUse | Vault::MalformedRecoveryKey) => Code::InvalidInput,
             Self::Drawing(_) | Self::Unreadable(_) | Self::Read(_) | Self::Exchange(_) => Code::InvalidInput,
-            Self::NoColumn(_) | Self::OtherLocked | Self::Vault(Vault::BackupUnderWay) => Code::InvalidInput,
+            Self::Arguments(_) | Self::NoColumn(_) | Self::OtherLocked | Self::Vault(Vault::BackupUnderWay) => {
+                Code::InvalidInput
+            }
             Self::Held => Code::Held,
             Self::Guest | Self::NoPass => Code::Forbidden,
             Self::Relayed { code, .. } => *code,

@@ -354,8 +354,7 @@ CREATE TRIGGER a_conversation_takes_its_own_along BEFORE DELETE ON conversations
         SELECT 'purge', old.member_id, id, unixepoch() * 1000 FROM documents WHERE conversation_id = old.id;
     UPDATE documents SET state = 'deleted', name = '', trashed_from = NULL WHERE conversation_id = old.id;
     DELETE FROM memories WHERE conversation_id = old.id AND proposed;
-    DELETE FROM copies WHERE item = old.id;
-    UPDATE copies SET name = '' WHERE conversation_id = old.id;
+    UPDATE copies SET name = '' WHERE item = old.id OR conversation_id = old.id;
 END;
 CREATE TRIGGER attachments_follow_to_the_trash AFTER UPDATE OF trashed_at ON conversations BEGIN
     UPDATE documents SET state = 'deleted', trashed_from = state
@@ -547,7 +546,7 @@ CREATE TABLE pass_targets (
 -- The files outside the workspace that are known to hold something of it, for receipts.
 CREATE TABLE copies (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind TEXT NOT NULL CHECK (kind IN ('backup', 'export', 'original')),
+    kind TEXT NOT NULL CHECK (kind IN ('backup', 'export', 'original', 'moved')),
     -- With the separator at its end. A file's name may be a title, and is erased with it.
     directory TEXT NOT NULL,
     name TEXT NOT NULL,

@@ -20,9 +20,16 @@ impl NewFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         if path.exists() && !path.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
+            return Err(io::Error::other(if path.is_dir() {
+                "it is a directory"
+            } else {
+                "it is not an ordinary file"
+            }));
         }
         let parent = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        if !parent.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::NotFound, "its directory does not exist"));
+        }
         let partial = tempfile::Builder::new().prefix("carrel-").suffix(".partial").tempfile_in(parent);
         Ok(Self { partial: partial.map_err(|error| io::Error::from(error.kind()))?, path })
     }

@@ -16,7 +16,7 @@ import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
 import { ItemRow } from "./ItemRow";
 
-const COPY_ICONS = { backup: FileLock2, export: FileOutput, original: FileText };
+const COPY_ICONS = { backup: FileLock2, export: FileOutput, moved: FileOutput, original: FileText };
 
 export const receiptFile = (): Pickable => ({
   kind: "save_receipt",
@@ -81,7 +81,9 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
                 <li key={index} className="row">
                   <Icon />
                   <div className="grow">
-                    <strong>{path ?? t("trash.receipt.othersFile")}</strong>
+                    <strong>
+                      {path ?? t(kind === "moved" ? "trash.receipt.otherWorkspace" : "trash.receipt.othersFile")}
+                    </strong>
                     <p className="hint">{t(`trash.receipt.kinds.${kind}`, { time: formatMinute(time) })}</p>
                   </div>
                 </li>

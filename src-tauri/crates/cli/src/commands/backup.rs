@@ -7,18 +7,23 @@ use clap::Subcommand;
 
 use super::trash;
 use crate::client::Client;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::output::{confirm, local_time, table};
 use crate::secrets;
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Write the whole workspace to one encrypted file, and verify it
-    Backup { file: PathBuf },
+    Backup {
+        file: PathBuf,
+        /// Replace the file even if it is not an earlier backup of this workspace
+        #[arg(long)]
+        overwrite: bool,
+    },
     /// Make a new workspace from a backup, with the passphrase or the recovery key of that time
     Restore {
         file: PathBuf,
-        /// By default, the name that it had
+        /// By default, the name that it had. It must not be in use
         #[arg(long)]
         name: Option<String>,
         /// Use the recovery key in this file instead of a passphrase
@@ -32,13 +37,14 @@ pub enum Command {
     Backups,
     /// Back up unasked, whenever one is due while an administrator has the workspace unlocked
     Schedule {
-        #[arg(required_unless_present = "off")]
+        /// By default, the one so far
         directory: Option<PathBuf>,
-        #[arg(long, value_name = "DAYS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-        every: u32,
-        /// How many to keep
-        #[arg(long, value_name = "N", default_value_t = 7)]
-        keep: u32,
+        /// By default as before, or 1
+        #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..))]
+        every: Option<u32>,
+        /// How many to keep; older ones are removed. By default as before, or 7
+        #[arg(long, value_name = "N")]
+        keep: Option<u32>,
         /// End the schedule
         #[arg(long, conflicts_with = "directory")]
         off: bool,
@@ -70,10 +76,17 @@ fn status(backups: &Backups) -> String {
 impl Command {
     pub async fn run(self, client: &Client) -> Result<()> {
         match self {
-            Self::Backup { file } => client
-                .print(&client.call(BackUp { ticket: client.ticket(file) }).await?, |backup| {
-                    format!("{} is written and verified.", backup.path)
-                }),
+            Self::Backup { file, overwrite } => {
+                let known = client.call(DescribeBackups {}).await?.known;
+                let is_own = |there: PathBuf| known.iter().any(|backup| there.as_os_str() == backup.path.as_str());
+                if !overwrite && file.is_file() && !file.canonicalize().is_ok_and(is_own) {
+                    return Err(Failure::Invalid(
+                        "That file is not a backup of this workspace. Choose another name, or add --overwrite.",
+                    ));
+                }
+                let backup = client.call_until_interrupted(BackUp { ticket: client.ticket(file) }).await?;
+                client.print(&backup, |backup| format!("{} is written and verified.", backup.path))
+            }
             Self::Restore { file, name, recovery_key_file, new_passphrase_file } => {
                 let new_passphrase = new_passphrase_file.as_deref().map(secrets::from_file).transpose()?;
                 let recovery_key = recovery_key_file.as_deref().map(secrets::from_file).transpose()?;
@@ -101,7 +114,11 @@ impl Command {
             Self::Backups => client.print(&client.call(DescribeBackups {}).await?, status),
             Self::Schedule { directory, every, keep, off } => {
                 let directory = directory.map(|path| client.ticket(path));
-                client.call(ScheduleBackups { directory, every_days: if off { 0 } else { every }, keep }).await?;
+                let before =
+                    client.call(DescribeBackups {}).await?.schedule.map(|before| (before.every_days, before.keep));
+                let (every_before, keep_before) = before.unwrap_or((1, 7));
+                let every_days = if off { 0 } else { every.unwrap_or(every_before) };
+                client.call(ScheduleBackups { directory, every_days, keep: keep.unwrap_or(keep_before) }).await?;
                 client.call(RunUpkeep {}).await?;
                 client.print(&client.call(DescribeBackups {}).await?, status)
             }

@@ -12,9 +12,9 @@ use crate::output::{flags, local_time, table};
 
 #[derive(Args)]
 pub struct Target {
-    /// markdown, html, docx or json
-    #[arg(long, value_parser = as_in_json::<ExportFormat>, default_value = "markdown")]
-    format: ExportFormat,
+    /// markdown, html, docx or json; by default, what the file's extension says, or markdown
+    #[arg(long, value_parser = as_in_json::<ExportFormat>)]
+    format: Option<ExportFormat>,
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
 }
@@ -41,10 +41,14 @@ pub enum Command {
 }
 
 impl Target {
+    fn format(&self) -> ExportFormat {
+        let named = || as_in_json(&self.output.extension()?.to_str()?.to_lowercase()).ok();
+        self.format.or_else(named).unwrap_or(ExportFormat::Markdown)
+    }
     /// Without `conversations`, the whole workspace.
     pub async fn archive(self, client: &Client, conversations: Option<Vec<ConversationId>>) -> Result<()> {
-        let request = ExportArchive { conversations, format: self.format, ticket: client.ticket(self.output) };
-        client.print(&client.call(request).await?, |Exported { conversations, originals, texts }| {
+        let request = ExportArchive { conversations, format: self.format(), ticket: client.ticket(self.output) };
+        client.print(&client.call_until_interrupted(request).await?, |Exported { conversations, originals, texts }| {
             format!("Exported. Conversations: {conversations}. Documents: {originals} as originals, {texts} as text.")
         })
     }
@@ -64,10 +68,9 @@ impl Command {
         match self {
             Self::Export { ids, target } => match ids[..] {
                 [conversation] => {
-                    let ticket = client.ticket(target.output);
-                    client
-                        .perform(ExportConversation { conversation, format: target.format, ticket }, "Exported.")
-                        .await
+                    let (format, ticket) = (target.format(), client.ticket(target.output));
+                    client.call_until_interrupted(ExportConversation { conversation, format, ticket }).await?;
+                    client.done("Exported.")
                 }
                 _ => target.archive(client, Some(ids)).await,
             },

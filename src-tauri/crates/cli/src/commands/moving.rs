@@ -40,7 +40,7 @@ fn warning(crossing: &Crossing, to: &str) -> String {
     let Crossing { name, messages, withheld, quoted, attachments, revisions } = crossing;
     let lines = [
         (*messages > 0, format!("Messages: {messages}")),
-        (*revisions > 0, format!("Revisions: {revisions}")),
+        (*revisions > 0, format!("Revisions: {revisions}, without its rules or the owners of its rows")),
         (!attachments.is_empty(), format!("Attachments: {}", attachments.join(", "))),
         (!quoted.is_empty(), format!("Quotes from: {}", quoted.join(", "))),
         (*withheld > 0, format!("Answers that you cannot read, which are erased without crossing: {withheld}")),

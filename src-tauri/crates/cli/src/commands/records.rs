@@ -32,7 +32,7 @@ pub struct Columns {
 pub enum Command {
     /// Show a table's columns, and the owners that match no member
     Show { id: DocumentId },
-    /// Make a document a table of records, and match its owners to today's members
+    /// Make a document a table of records, and match its owners to today's members. A column that is not given stays
     #[command(group = clap::ArgGroup::new("how").args(["owner_column", "key_column", "off"]).multiple(true).required(true))]
     Set {
         id: DocumentId,
@@ -77,14 +77,24 @@ fn listed(found: &Records) -> String {
     let sum = found.sum.map(|sum| format!(" Sum: {sum}.")).unwrap_or_default();
     let left =
         if found.not_summed > 0 { format!(" Not numbers, and left out: {}.", found.not_summed) } else { String::new() };
-    format!("{}\n\nRows: {}.{sum}{left}", grid(&found.columns, &found.rows), found.count)
+    let unclear = if found.not_compared > 0 {
+        format!(" Rows that could not be compared: {}.", found.not_compared)
+    } else {
+        String::new()
+    };
+    format!("{}\n\nRows: {}.{sum}{left}{unclear}", grid(&found.columns, &found.rows), found.count)
 }
 
 impl Command {
     pub async fn run(self, client: &Client) -> Result<()> {
         match self {
             Self::Show { id } => client.print(&client.call(DescribeRecords { document: id }).await?, described),
-            Self::Set { id, columns: Columns { owner_column, key_column }, .. } => {
+            Self::Set { id, columns: Columns { mut owner_column, mut key_column }, off } => {
+                if !off {
+                    let before = client.call(DescribeRecords { document: id }).await?;
+                    (owner_column, key_column) =
+                        (owner_column.or(before.owner_column), key_column.or(before.key_column));
+                }
                 let set = client.call(SetRecordColumns { document: id, owner_column, key_column }).await?;
                 client.call(FinishJobs {}).await?;
                 client.print(&set, described)

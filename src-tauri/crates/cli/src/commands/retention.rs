@@ -44,7 +44,9 @@ pub enum Command {
 }
 
 fn status(retention: &Retention) -> String {
-    let kept = |days: Option<u32>| days.map_or("for ever".into(), |days| format!("for {days} days"));
+    let kept = |days: Option<u32>| {
+        days.map_or("for ever".into(), |days| format!("for {days} day{}", if days == 1 { "" } else { "s" }))
+    };
     let RetentionPolicy { conversation_days, document_days, audit_days } = retention.policy;
     let from = retention.audit_limit_from.map(|time| format!(", from {}", local_time(time))).unwrap_or_default();
     let state = match retention.held_since {

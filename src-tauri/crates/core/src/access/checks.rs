@@ -154,7 +154,7 @@ impl Scope<'_> {
             "INSERT INTO rules (id, member_id, group_id, document_id, effect, action, until)
              SELECT randomblob(16), r.member_id, r.group_id, d.id, r.effect, r.action, r.until
              FROM main.rules r JOIN main.documents d ON d.folder_id = r.folder_id
-             WHERE r.folder_id = ? AND (r.effect = 'deny' OR NOT d.confidential)",
+             WHERE r.folder_id = ? AND (r.effect = 'deny' OR NOT d.confidential AND d.owner_column IS NULL)",
             "UPDATE documents SET folder_id = (SELECT parent_id FROM main.folders WHERE id = folder_id)
              WHERE folder_id = ?",
             "DELETE FROM folders WHERE id = ?",

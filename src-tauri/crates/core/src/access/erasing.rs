@@ -21,14 +21,14 @@ struct Located {
 /// backups are, and that other members have files. With no member, it is for any administrator.
 const COPIES: &str = "
     WITH reader (id, is_admin) AS (SELECT ?1, coalesce((SELECT is_admin FROM members WHERE id = ?1), 1))
-    SELECT kind, iif(iif(kind = 'backup', is_admin, member_id = reader.id), directory, NULL) AS directory, name,
+    SELECT kind, iif(iif(kind = 'backup', is_admin, kind <> 'moved' AND member_id = reader.id), directory, NULL) AS directory, name,
         max(coalesce(time, unixepoch() * 1000)) AS time
     FROM copies, reader
     WHERE (?2 IS NULL OR item IN (SELECT unhex(value, '-') FROM json_each(?2))
             OR item IN (SELECT d.id FROM json_each(?2) JOIN documents d ON d.conversation_id = unhex(value, '-'))
             OR item IS NULL AND coalesce(time >= ?3, 1))
         AND (is_admin OR kind = 'backup' OR member_id = reader.id)
-    GROUP BY kind, copies.directory, name ORDER BY kind, time";
+    GROUP BY kind, member_id, copies.directory, name ORDER BY kind, time";
 
 impl Located {
     fn shown(&self, with_name: bool) -> KnownCopy {

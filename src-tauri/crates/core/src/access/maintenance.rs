@@ -8,7 +8,7 @@ use crate::error::Result;
 /// What goes with a deleted document. Its parts stay, empty, since provenance names them.
 const ERASE_CONTENT: &[&str] = &[
     "DELETE FROM jobs WHERE document_id = ? AND purpose = 'embed'",
-    "DELETE FROM import_files WHERE ? IN (document_id, revises)",
+    "DELETE FROM import_files WHERE document_id = ?1 OR revises = ?1",
     "UPDATE watched_files SET path = x'' WHERE document_id = ?",
     "DELETE FROM spare_vectors WHERE document_id = ?",
     "DELETE FROM part_vectors WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
@@ -17,10 +17,10 @@ const ERASE_CONTENT: &[&str] = &[
     "DELETE FROM passages WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM pages WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)",
     "DELETE FROM revisions WHERE document_id = ?",
-    // Its name stays only for the answers that quote it, and with it the list of their exports.
+    // Its name stays only for the answers that quote it, and so do the names of its files.
     "UPDATE documents SET name = '' WHERE id = ? AND NOT EXISTS (
          SELECT 1 FROM parts p JOIN source_passages s ON s.part_id = p.id WHERE p.document_id = documents.id)",
-    "DELETE FROM copies WHERE item = ? AND (kind = 'original' OR (SELECT name = '' FROM documents WHERE id = item))",
+    "UPDATE copies SET name = '' WHERE item = ? AND (SELECT name = '' FROM documents WHERE id = item)",
 ];
 
 /// The source sets that hold or inherit a passage of those in a JSON list of documents whose derived text is to go.

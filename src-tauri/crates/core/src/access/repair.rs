@@ -12,7 +12,7 @@ use crate::erasure::copies;
 use crate::error::{Fault, Result};
 
 /// The tables that are made from others.
-const DERIVED: [&str; 4] = ["part_terms", "part_vectors", "spare_vectors", "message_terms"];
+const DERIVED: [&str; 5] = ["lineage", "part_terms", "part_vectors", "spare_vectors", "message_terms"];
 
 /// What a check of the database came to.
 pub(crate) enum Health {
@@ -46,11 +46,16 @@ impl Gate {
             (Err(Error::KeyRetired), BackupKey::RecoveryKey { .. }) => Err(Error::WrongRecoveryKey),
             (unpacked, _) => unpacked,
         }?;
-        // The schedule would mix its backups with those of the workspace that this came from. The backup that it
-        // knows as unfinished is this file.
+        // The schedule would mix its backups with those of the workspace that this came from. What was on its
+        // way out may be what it is restored for, and gets its full time again. The backup that it knows as
+        // unfinished is this file.
         let sql = "UPDATE workspace SET backup_directory = NULL, backup_failure = NULL;
                    UPDATE copies SET scheduled = 0;
                    DELETE FROM passes;
+                   UPDATE conversations SET warned_at = 0, trashed_at = iif(trashed_at, unixepoch() * 1000, NULL)
+                   WHERE warned_at OR trashed_at;
+                   UPDATE documents SET warned_at = 0, trashed_at = iif(trashed_at, unixepoch() * 1000, NULL)
+                   WHERE warned_at OR trashed_at;
                    UPDATE copies SET directory = ?, name = ?, time = (SELECT max(time) FROM audit)
                    WHERE id = (SELECT max(id) FROM copies WHERE item IS NULL AND time IS NULL)";
         let (directory, name) = copies::located(path);
@@ -75,7 +80,11 @@ impl Gate {
             }
             // A search of history takes an empty blob for a damaged one, and makes it again.
             let sql = "INSERT OR IGNORE INTO message_terms SELECT m.number, x''
-                       FROM messages m JOIN conversations c ON c.id = m.conversation_id WHERE c.session IS NULL AND m.text <> ''";
+                       FROM messages m JOIN conversations c ON c.id = m.conversation_id WHERE c.session IS NULL AND m.text <> '';
+                       WITH RECURSIVE above (folder, ancestor, distance) AS (
+                           SELECT id, id, 0 FROM folders
+                           UNION ALL SELECT folder, parent_id, distance + 1 FROM above JOIN folders ON id = ancestor WHERE parent_id IS NOT NULL
+                       ) INSERT OR IGNORE INTO lineage SELECT * FROM above";
             sqlx::query(sql).execute(&mut *draft).await?;
             draft.commit(None).await.map(|()| Health::Mended)
         };

@@ -84,6 +84,8 @@ data! {
         Export,
         /// The file that it was added or imported from.
         Original,
+        /// Another workspace, to which a conversation with quotes from it was moved. It has no path.
+        Moved,
     }
 
     /// A file outside the workspace.

@@ -84,5 +84,7 @@ data! {
         pub sum: Option<f64>,
         /// How many of them have something other than a number in that column, and are left out of the sum.
         pub not_summed: u32,
+        /// Rows that are left out because a cell is not of the kind of the value that it should be less or greater than.
+        pub not_compared: u32,
     }
 }

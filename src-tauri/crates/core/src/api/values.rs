@@ -140,7 +140,9 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        jiff::Timestamp::deserialize(deserializer).map(Self::from)
+        let advice =
+            |_| serde::de::Error::custom("write a date and a time with its offset, such as 2027-01-31T17:00:00Z");
+        jiff::Timestamp::deserialize(deserializer).map(Self::from).map_err(advice)
     }
 }
 

@@ -11,8 +11,8 @@ use crate::search;
 fn in_words(table: &str) -> &'static str {
     match table {
         "originals" => "documents' original files",
-        "pages" | "passages" => "documents' text",
-        "documents" | "revisions" | "parts" | "folders" | "lineage" => "the list of documents",
+        "pages" | "passages" | "records" => "documents' text",
+        "documents" | "revisions" | "parts" | "folders" => "the list of documents",
         "conversations" | "messages" | "citations" | "summaries" | "drafts" | "manifests" | "chosen_sources" => {
             "conversations"
         }

@@ -27,6 +27,9 @@ async fn write(call: &Call, path: &Path, is_scheduled: bool) -> Result<Backup> {
     // It is known from before it holds anything, so that neither a crash nor an erasure meanwhile can miss it.
     let (directory, name) = copies::located(file.path());
     let mut scope = call.write().await?;
+    if file.path().exists() {
+        scope.require_no_hold().await?;
+    }
     let sql = "INSERT INTO copies (kind, directory, name, scheduled, member_id) SELECT 'backup', ?, ?, ?, id FROM me RETURNING id";
     let (id,): (i64,) = scope.query(sql).bind(&directory).bind(&name).bind(is_scheduled).one().await?;
     scope.commit().await?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::access::Scope;
-use crate::api::{ConversationId, CopyKind, Item};
+use crate::api::{ConversationId, CopyKind, DocumentId, Item};
 use crate::error::Result;
 
 /// A full path as its directory, with the separator, and its file's name.
@@ -38,4 +38,11 @@ pub(crate) async fn follow(scope: &mut Scope<'_>, item: Item, from: &Path, to: O
         Some(path) => note(scope, CopyKind::Original, path, item, None).await,
         None => Ok(()),
     }
+}
+
+/// Notes that quotes from a document have gone to another workspace, and not which.
+pub(crate) async fn note_moved(scope: &mut Scope<'_>, document: DocumentId) -> Result<()> {
+    let sql =
+        "INSERT INTO copies (kind, directory, name, item, member_id, time) SELECT 'moved', '', '', ?, id, now FROM me";
+    scope.query(sql).bind(document).run().await.map(drop)
 }

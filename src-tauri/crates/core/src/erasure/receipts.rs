@@ -50,13 +50,16 @@ impl Display for Receipt {
         }
         writeln!(out, "\nThese files are beyond Carrel's reach, and hold some of it unless they have been removed:")?;
         for KnownCopy { kind, path, time } in &self.copies {
-            let kind = match kind {
-                CopyKind::Backup => "Backup of",
-                CopyKind::Export => "Export of",
-                CopyKind::Original => "Original, read on",
-            };
-            let place = path.as_deref().map_or("another member's file".into(), names::one_line);
-            writeln!(out, "- {kind} {}: {place}", time.in_words())?;
+            let (time, place) =
+                (time.in_words(), path.as_deref().map_or("another member's file".into(), names::one_line));
+            match kind {
+                CopyKind::Backup => writeln!(out, "- Backup of {time}: {place}"),
+                CopyKind::Export => writeln!(out, "- Export of {time}: {place}"),
+                CopyKind::Original => writeln!(out, "- Original, read on {time}: {place}"),
+                CopyKind::Moved => {
+                    writeln!(out, "- Quotes in a conversation that moved to another workspace on {time}")
+                }
+            }?;
         }
         Ok(())
     }

@@ -43,21 +43,30 @@ pub(crate) async fn trash(call: &Call, request: TrashItems) -> Result<()> {
     Ok(())
 }
 
+pub(crate) async fn take_out(scope: &mut Scope<'_>, item: Item) -> Result<()> {
+    scope.require_item(item, false).await?;
+    let statements: &[&str] = match item {
+        Item::Conversation(_) => {
+            &["UPDATE conversations SET trashed_at = NULL, kept_at = (SELECT now FROM me), warned_at = 0 WHERE id = ?"]
+        }
+        Item::Document(_) => &[
+            // Its watched file may have been edited meanwhile, so the next scan reads it.
+            "UPDATE watched_files SET modified = 0 WHERE document_id IN (SELECT id FROM documents WHERE id = ? AND state = 'deleted')",
+            "UPDATE documents SET state = coalesce(trashed_from, state), trashed_from = NULL, trashed_at = NULL,
+                 trashed_by = NULL, kept_at = (SELECT now FROM me), warned_at = 0
+             WHERE id = ?",
+        ],
+    };
+    for sql in statements {
+        scope.query(sql).bind(item.id()).run().await?;
+    }
+    Ok(())
+}
+
 pub(crate) async fn keep(call: &Call, request: KeepItems) -> Result<()> {
     let (items, mut scope) = (super::distinct(call, request.items)?, call.write().await?);
     for item in items {
-        scope.require_item(item, false).await?;
-        let sql = match item {
-            Item::Conversation(_) => {
-                "UPDATE conversations SET trashed_at = NULL, kept_at = (SELECT now FROM me), warned_at = 0 WHERE id = ?"
-            }
-            Item::Document(_) => {
-                "UPDATE documents SET state = coalesce(trashed_from, state), trashed_from = NULL, trashed_at = NULL,
-                     trashed_by = NULL, kept_at = (SELECT now FROM me), warned_at = 0
-                 WHERE id = ?"
-            }
-        };
-        scope.query(sql).bind(item.id()).run().await?;
+        take_out(&mut scope, item).await?;
     }
     scope.commit().await
 }

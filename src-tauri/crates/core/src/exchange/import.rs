@@ -14,7 +14,7 @@ use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
 use crate::erasure::copies;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 
 /// Conversations that wait in memory, and that share a transaction.
 const BATCH: usize = 16;
@@ -113,6 +113,9 @@ pub(crate) async fn import(call: &Call, request: ImportConversations) -> Result<
             outcome.imported += 1;
         }
         scope.commit().await?;
+    }
+    if only.is_some() && outcome.imported + outcome.skipped == 0 {
+        return Err(Fault::Invalid("The export holds none of the chosen conversations."));
     }
     call.app.announce(Event::Answered { workspace: call.session.workspace });
     Ok(outcome)

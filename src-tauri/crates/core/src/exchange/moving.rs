@@ -8,6 +8,7 @@ use super::conversion::{self, Outgoing};
 use crate::access::Scope;
 use crate::api::*;
 use crate::call::Call;
+use crate::erasure::copies;
 use crate::error::{Fault, Result};
 use crate::imports::attachments;
 use crate::imports::stored_files::Portable;
@@ -133,7 +134,12 @@ async fn copy_conversation(call: &Call, there: &Call, id: ConversationId) -> Res
         files.push(Portable::read(call, file.id).await?);
     }
     let Outgoing { contents, quoted, .. } = conversion::read(&mut call.read_in(id).await?).await?;
-    call.note(|details| details.sources.extend(quoted));
+    let mut scope = call.write().await?;
+    for document in quoted {
+        call.note_item(Item::Document(document));
+        copies::note_moved(&mut scope, document).await?;
+    }
+    scope.commit().await?;
     let storing = async {
         let mut scope = there.write().await?;
         let copy = Item::Conversation(conversion::store(&mut scope, contents, None).await?);

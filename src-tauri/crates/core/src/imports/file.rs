@@ -13,7 +13,7 @@ use crate::access::{Permitted, Scope};
 use crate::api::*;
 use crate::call::{Call, milliseconds};
 use crate::documents::folders;
-use crate::erasure::copies;
+use crate::erasure::{copies, trash};
 use crate::error::Result;
 
 /// A file whose turn it is.
@@ -125,6 +125,7 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
         Ok(contents) => contents,
         Err(refusal) => return Ok(Err(refusal)),
     };
+    revive(call, file, &source).await?;
     let mut scope = call.read().await?;
     let current = match existing(&mut scope, file, &source).await? {
         Some(document) => Some(store::current(&mut scope, document.id).await?),
@@ -165,16 +166,22 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
     }))
 }
 
+/// The file's folder, if that is there already.
+async fn folder(scope: &mut Scope<'_>, file: &Waiting) -> Result<Option<FolderId>> {
+    let names = folders::split(&file.folders)?;
+    let (folder, missing) = folders::descend(scope, Some(file.folder_id), &names).await?;
+    Ok(missing.is_empty().then_some(folder))
+}
+
 /// The document that the file would revise. One that is hidden from the member is never touched.
 async fn existing(scope: &mut Scope<'_>, file: &Waiting, source: &Path) -> Result<Option<Permitted>> {
     let id = match file.revises {
         Some(id) => id,
         None => {
-            let names = folders::split(&file.folders)?;
-            let (folder, []) = folders::descend(scope, Some(file.folder_id), &names).await? else { return Ok(None) };
             let sql = "SELECT id FROM documents
                        WHERE folder_id = ? AND source_path = ? AND added_by = (SELECT id FROM me) AND state <> 'deleted'
                        ORDER BY updated_at DESC LIMIT 1";
+            let folder = folder(scope, file).await?;
             match scope.query(sql).bind(folder).bind(paths::to_bytes(source)).optional().await? {
                 Some((id,)) => id,
                 None => return Ok(None),
@@ -182,4 +189,24 @@ async fn existing(scope: &mut Scope<'_>, file: &Waiting, source: &Path) -> Resul
         }
     };
     scope.require_document(id, Action::Manage).await.map(Some)
+}
+
+/// Takes the file's document out of the Trash. As a new document it would have lost its denials and its owners.
+async fn revive(call: &Call, file: &Waiting, source: &Path) -> Result<()> {
+    let mut scope = call.read().await?;
+    if existing(&mut scope, file, source).await?.is_some() {
+        return Ok(());
+    }
+    let sql = "SELECT id FROM documents
+               WHERE folder_id = ? AND source_path = ? AND trashed_at IS NOT NULL AND (? OR added_by = (SELECT id FROM me))
+               ORDER BY trashed_at DESC LIMIT 1";
+    let folder = folder(&mut scope, file).await?;
+    let trashed = scope.query(sql).bind(folder).bind(paths::to_bytes(source)).bind(file.watch_id.is_some());
+    let Some((id,)): Option<(DocumentId,)> = trashed.optional().await? else { return Ok(()) };
+    drop(scope);
+    let mut scope = call.write().await?;
+    trash::take_out(&mut scope, Item::Document(id)).await?;
+    // A watched folder is followed by whichever administrator is there.
+    scope.query("UPDATE documents SET added_by = (SELECT id FROM me) WHERE id = ?").bind(id).run().await?;
+    scope.commit().await
 }

@@ -6,9 +6,10 @@ use super::paths;
 use super::store::{self, Revision};
 use super::tables::Columns;
 use crate::access::Scope;
-use crate::api::{Action, DocumentId, FolderId};
+use crate::api::{Action, CopyKind, DocumentId, DocumentState, FolderId, Item};
 use crate::call::Call;
 use crate::documents;
+use crate::erasure::copies;
 use crate::error::{Fault, Result};
 
 /// A document with all its revisions parsed, oldest first.
@@ -17,6 +18,7 @@ pub(crate) struct Portable {
     pub revisions: Vec<Revision>,
     source_path: Vec<u8>,
     confidential: bool,
+    state: DocumentState,
 }
 
 /// A revision's original, with what opened it. It needs `download`.
@@ -53,21 +55,27 @@ impl Portable {
         let mut scope = call.read().await?;
         scope.require_document(document, Action::Download).await?;
         // A member of the same name there may be someone else, so rows leave their owners behind, and stay closed.
-        let sql =
-            "SELECT name, source_path, confidential OR owner_column IS NOT NULL, revision FROM documents WHERE id = ?";
-        let (name, source_path, confidential, latest) = scope.query(sql).bind(document).one().await?;
+        let sql = "SELECT name, source_path, confidential OR owner_column IS NOT NULL, state, key_column, revision
+                   FROM documents WHERE id = ?";
+        let (name, source_path, confidential, state, mut key_column, latest): (_, _, _, _, Option<String>, u32) =
+            scope.query(sql).bind(document).one().await?;
         drop(scope);
         let mut revisions = Vec::new();
         for number in 1..=latest {
-            revisions.push(read_again(call, document, number, &Columns::default()).await?);
+            let columns = Columns { owner_column: None, key_column: key_column.take_if(|_| number == latest) };
+            revisions.push(read_again(call, document, number, &columns).await?);
         }
-        Ok(Self { name, revisions, source_path, confidential })
+        Ok(Self { name, revisions, source_path, confidential, state })
     }
 
     /// Adds it to a folder that the member manages.
     pub(crate) async fn store(self, scope: &mut Scope<'_>, folder: Option<FolderId>) -> Result<DocumentId> {
         let folder = scope.require_folder(folder, Action::Manage).await?;
-        let id = store::new_document(scope, folder, &self.name, &paths::from_bytes(self.source_path)).await?;
+        let source = paths::from_bytes(self.source_path);
+        let id = store::new_document(scope, folder, &self.name, &source).await?;
+        if source.file_name().is_some() {
+            copies::note(scope, CopyKind::Original, &source, Item::Document(id), None).await?;
+        }
         for (earlier, revision) in self.revisions.into_iter().enumerate() {
             if earlier > 0 {
                 let document = scope.require_document(id, Action::Manage).await?;
@@ -75,9 +83,8 @@ impl Portable {
             }
             revision.store(scope, id, None).await?;
         }
-        if self.confidential {
-            scope.query("UPDATE documents SET confidential = 1 WHERE id = ?").bind(id).run().await?;
-        }
+        let sql = "UPDATE documents SET confidential = ?, state = iif(state = 'active', ?, state) WHERE id = ?";
+        scope.query(sql).bind(self.confidential).bind(self.state).bind(id).run().await?;
         Ok(id)
     }
 }

@@ -48,7 +48,7 @@ pub(crate) async fn for_a_model(call: &Call, conversation: ConversationId) -> Re
 
 fn parsed<T: DeserializeOwned>(arguments: &str) -> Result<T> {
     // Models write nothing for a call without arguments.
-    serde_json::from_str(if arguments.trim().is_empty() { "{}" } else { arguments }).map_err(|_| Fault::Malformed)
+    serde_json::from_str(if arguments.trim().is_empty() { "{}" } else { arguments }).map_err(Fault::Arguments)
 }
 
 /// Runs a tool for the model that answers `question`, or for a program.

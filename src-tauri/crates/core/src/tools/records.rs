@@ -72,7 +72,7 @@ pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, que
         call.note(|details| details.sources.push(document));
         let behind = parts.into_iter().map(|(part,)| (part, WHOLE_PART)).collect();
         let (found, keys) = match records::query::run(&mut scope, &request).await {
-            Err(fault @ Fault::NoColumn(_)) => {
+            Err(fault @ (Fault::NoColumn(_) | Fault::Invalid(_))) => {
                 totals.push(Finding {
                     shown: json!({ "table": name, "error": fault.to_string() }),
                     behind,
@@ -88,6 +88,9 @@ pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, que
         let mut shown = json!({ "table": name, "columns": found.columns, "count": found.count });
         if let Some(sum) = found.sum {
             (shown["sum"], shown["not_numbers"]) = (sum.into(), found.not_summed.into());
+        }
+        if found.not_compared > 0 {
+            shown["not_comparable"] = found.not_compared.into();
         }
         totals.push(Finding { shown, behind, counts: found.count, ..Finding::default() });
         for (cells, passage) in found.rows.into_iter().zip(search::read_passages(&mut scope, &keys).await?) {
