@@ -1,5 +1,6 @@
 // The choice of the window's language.
 
+import { useEffect, useRef } from "react";
 import type { Language } from "../../api/generated";
 import { Select } from "../../kit/fields";
 import { createStore } from "../../kit/store";
@@ -17,14 +18,28 @@ interface Props {
 }
 
 export function LanguageSetting({ language, onChange }: Props) {
+  const list = useRef<HTMLSelectElement>(null);
+  useEffect(() => {
+    const select = list.current;
+    const page = select?.closest("section")?.parentElement;
+    if (!choosing.get() || !select || !page) return;
+    choosing.set(false);
+    select.focus();
+    // The sections above it are still loading, and push it down.
+    const growth = new ResizeObserver(
+      () => document.activeElement === select && select.scrollIntoView({ block: "center" }),
+    );
+    growth.observe(page);
+    return () => growth.disconnect();
+  }, []);
+
   return (
     <Setting title={t("language.title")} text={t("language.text")}>
       <Select
+        ref={list}
         unlabelled
         label={t("language.title")}
         value={language ?? ""}
-        autoFocus={choosing.get()}
-        onFocus={() => choosing.set(false)}
         onChange={(e) => {
           const chosen = (e.target.value || null) as Language | null;
           choosing.set((chosen ?? systemLanguage()) !== languageStore.get().language);
