@@ -60,7 +60,7 @@ test("a guest reads and asks within the pass, leaves no history, and cannot leav
   await step("the guest has a chat, search and documents, and nothing else", async () => {
     await handOver();
     const buttons = await window.evaluate(() =>
-      [...document.querySelectorAll("button:enabled")].map((button) => button.textContent),
+      [...document.querySelectorAll("button:enabled:not(.narrow-bar > *)")].map((button) => button.textContent),
     );
     assert.deepEqual(buttons, ["Leave guest mode", "Chat", "Search", "Documents"]);
     await window.press("ctrl+comma", "ctrl+n");

@@ -76,6 +76,7 @@ test("the page sets menus, zoom and a dialog's title, and the window keeps its s
   const window = await Window.open(desktop);
   const width = () => window.evaluate(() => innerWidth);
 
+  await window.waitFor("the page's own menus", () => window.evaluate(() => innerHeight < 800));
   await setMenus(window, MENUS);
   const chosen = await setMenus(window, MENUS);
   await window.press("ctrl+shift+y", "ctrl+shift+u");

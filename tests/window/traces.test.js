@@ -99,7 +99,7 @@ test("a killed run at the most verbose log level leaves no text of the user's in
     await click(desktop, "Ask in Traces");
     await enter(`${MARKERS.question} asks: what is the animal in the garden?`);
     await see(desktop, `${MARKERS.pickedName}.txt`);
-    await press("ctrl+k");
+    await press("ctrl+f");
     await see(desktop, "Find a passage");
     await enter(`${MARKERS.query} grass`);
     await see(desktop, "eats grass");

@@ -13,7 +13,7 @@ export const run = promisify(execFile);
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../../target");
 const BINARIES = process.env.CARREL_BINARIES ?? join(TARGET, "debug");
-const MODELS = process.env.CARREL_MODELS ?? join(homedir(), ".cache/carrel-test-models");
+export const MODELS = process.env.CARREL_MODELS ?? join(homedir(), ".cache/carrel-test-models");
 
 export const SHELL = join(BINARIES, "carrel-desktop");
 

@@ -41,7 +41,7 @@ export async function chooseInSwitcher(window, entry) {
 
 export async function switchTo(window, { workspace }) {
   await chooseInSwitcher(window, workspace);
-  await window.find("button", `Switch workspace (now ${workspace})`);
+  await window.find("button", new RegExp(`^Switch workspace, now ${workspace}( ·|$)`));
 }
 
 /** Unlocks the workspace that is showing. */

@@ -5,7 +5,7 @@ function observe(source) {
   const look = () => {
     const switcher = document.querySelector("[aria-label^='Switch workspace']")?.getAttribute("aria-label");
     const locked = document.body.textContent.includes("This workspace is locked.");
-    const view = locked ? "locked" : (switcher?.match(/\(now (.*)\)/)[1] ?? "no workspace");
+    const view = locked ? "locked" : (switcher?.match(/now (.*?)( ·|$)/)[1] ?? "no workspace");
     const notes = JSON.parse(sessionStorage.sightings ?? "{}");
     const words = document.documentElement.outerHTML.match(new RegExp(source, "g")) ?? [];
     notes[view] = [...new Set([...(notes[view] ?? []), ...words])].sort();

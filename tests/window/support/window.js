@@ -175,6 +175,7 @@ export class Window {
   }
 
   async screenshot(path) {
+    await this.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
     writeFileSync(path, await this.driver.takeScreenshot(), "base64");
   }
 

@@ -9,6 +9,7 @@ export type OnProgress = (progress: Progress) => void;
 export type Drop = { kind: "over" } | { kind: "left" } | { kind: "dropped"; ticket: Ticket; count: number };
 export type Pickable =
   | { kind: "documents" | "attachments" | "document" | "directory" | "model" }
+  | { kind: "directory"; title: string }
   | { kind: "export" | "export_directory" | "backup" | "backup_directory" }
   | { kind: "save" | "save_backup" | "save_receipt"; name: string };
 
@@ -78,3 +79,23 @@ export const onDrop = drops.listen;
 /** Starts the flow of events and drops, once for each page load. */
 export const subscribe = () =>
   command("subscribe", { events: new Channel(events.emit), drops: new Channel(drops.emit) });
+
+export type MenuRole =
+  | ("about" | "undo" | "redo" | "cut" | "copy" | "paste" | "select_all" | "fullscreen" | "quit" | "services")
+  | ("hide" | "hide_others" | "show_all" | "minimize" | "maximize" | "close_window" | "bring_all_to_front");
+
+export type MenuItem =
+  | { kind: "action"; id: string; label: string; accelerator: string; enabled: boolean }
+  | { kind: "predefined"; role: MenuRole; label: string }
+  | { kind: "separator" };
+
+export interface Menu {
+  label: string;
+  role?: "window";
+  items: MenuItem[];
+}
+
+export const setMenus = (menus: Menu[], onChosen: (id: string) => void) =>
+  command("set_menu", { menus, chosen: new Channel(onChosen) });
+
+export const setZoom = (percent: number) => command("set_zoom", { factor: percent / 100 });

@@ -2,7 +2,7 @@
 
 import { act, configure, fireEvent, render, screen, waitFor } from "@testing-library/react";
 import { beforeEach, expect, test, vi } from "vitest";
-import { RECHECK_MS } from "../api/client";
+import { appCache, RECHECK_MS } from "../api/client";
 import type { Event, Message, Progress } from "../api/generated";
 import { App } from "./App";
 import { enter, go } from "./place";
@@ -23,6 +23,8 @@ const shell = vi.hoisted(() => ({
   /** What each operation gives. One that gives `undefined` stays running, in `held`. */
   replies: {} as Record<string, (handle: string) => unknown>,
   held: [] as Call[],
+  /** The menus that were set last. */
+  menus: "",
   emit: (() => {}) as (event: Event) => void,
 }));
 
@@ -30,10 +32,12 @@ vi.mock("@tauri-apps/api/core", () => ({
   Channel: class {
     constructor(readonly send: unknown) {}
   },
-  invoke: (command: string, call: Call & { events: { send: typeof shell.emit } }) =>
+  invoke: (command: string, call: Call & { events: { send: typeof shell.emit }; menus?: unknown }) =>
     new Promise((resolve, reject) => {
       if (command === "subscribe") return resolve((shell.emit = call.events.send));
       if (command === "sessions") return resolve(["a", "b"].map((id) => ({ workspace: id, handle: id })));
+      if (command === "set_menu") shell.menus = JSON.stringify(call.menus);
+      if (command !== "call") return resolve("ticket");
       const reply = shell.replies[call.operation]?.(call.handle);
       if (reply === undefined) shell.held.push({ ...call, resolve, reject });
       else resolve(reply);
@@ -99,6 +103,7 @@ beforeEach(async () => {
     },
   );
   Element.prototype.scrollTo = Element.prototype.scrollIntoView = () => {};
+  appCache.clear();
   shell.held = [];
   shell.replies = {
     get_preferences: () => ({ theme: "light", lock_on_switch: false }),
@@ -113,6 +118,8 @@ beforeEach(async () => {
     list_passes: () => [],
     describe_retention: () => ({ held_since: null, expiring: [] }),
     describe_backups: () => ({ failure: null }),
+    read_place: () => "",
+    save_place: () => null,
     read_draft: () => "",
     save_draft: () => null,
     show_conversation: () => conversation(true),
@@ -321,4 +328,42 @@ test("a change of rights takes down what the model saw, even if the new check ha
   shell.replies.explain_answer = () => undefined;
   act(() => shell.emit({ kind: "changed", workspace: "a" }));
   await waitFor(() => expect(document.body.innerHTML).not.toContain("MARKER"));
+});
+
+test("files in doubt are added only once the member says so", async () => {
+  vi.stubGlobal("CSS", { escape: (text: string) => text });
+  shell.replies.list_folders = () => [{ id: "f", path: "", right: "manage" }];
+  shell.replies.check_files = () => ({ names: ["offer.pdf"], count: 1 });
+  act(() => shell.emit({ kind: "changed", workspace: "a" }));
+  fireEvent.click(await screen.findByText("Add documents"));
+  await screen.findByText("offer.pdf");
+  await act(async () => fireEvent.click(screen.getByText("Cancel")));
+  expect(shell.held).toEqual([]);
+
+  fireEvent.click(screen.getByText("Add documents"));
+  fireEvent.click(await screen.findByText("Add to Client a"));
+  expect(await held("start_import")).toMatchObject({ request: { ticket: "ticket" } });
+});
+
+test("the menus name no workspace, and presenting names none in place of one that has gone", async () => {
+  await screen.findByText("Ask in Client a");
+  await waitFor(() => expect(shell.menus).toMatch(/"id":"lock",[^}]*"enabled":true/));
+  expect(shell.menus).not.toContain("Client");
+
+  shell.replies.get_preferences = () => ({ theme: "light", presenting: true });
+  await act(() => appCache.invalidateQueries());
+  shell.replies.list_workspaces = () => [workspace("b")];
+  await act(() => appCache.invalidateQueries());
+  await screen.findByText("You are presenting");
+  expect(document.body.innerHTML).not.toContain("Client");
+
+  shell.replies.get_preferences = () => ({ theme: "light", presenting: false });
+  fireEvent.click(screen.getByText("Stop presenting"));
+  await screen.findByText("Ask in Client b");
+});
+
+test("a number with Control goes to that workspace", async () => {
+  await screen.findByText("Ask in Client a");
+  fireEvent.keyDown(window, { key: "2", code: "Digit2", ctrlKey: true });
+  await screen.findByText("Ask in Client b");
 });

@@ -1,22 +1,27 @@
 // Chooses what fills the window: a new workspace, a locked one, the view of one session, or a guest's.
 
 import "./app.css";
+import "./narrow.css";
 
-import { useLayoutEffect } from "react";
+import { Fragment, useLayoutEffect } from "react";
 import { useAppRead } from "../api/client";
 import type { Workspace } from "../api/generated";
 import type { OpenSession } from "../api/shell";
 import { RestoreFlow } from "../features/backups/RestoreFlow";
+import { Menus } from "../features/commands/Menus";
+import { Switching } from "../features/commands/Switching";
 import { GuestBanner, VisitEnded } from "../features/guest/Leaving";
 import { useVisit } from "../features/guest/visit";
 import { PassSigns } from "../features/passes/PassSigns";
 import { CreateFlow } from "../features/workspaces/CreateFlow";
+import { Curtain } from "../features/workspaces/Curtain";
 import { LockedView } from "../features/workspaces/LockedView";
-import { useShortcut } from "../kit/shortcuts";
+import { usePresenting } from "../features/workspaces/presenting";
+import { useCompositionGuard, useShortcut } from "../kit/shortcuts";
 import { Loaded, Loading } from "../kit/states";
 import { useStore } from "../kit/store";
 import { t } from "../locales";
-import { useTheme } from "./appearance";
+import { useTheme, useZoom } from "./appearance";
 import { Boundary } from "./Boundary";
 import { enter, RESTORE, usePlace } from "./place";
 import { lockAll, sessionStore } from "./sessions";
@@ -30,7 +35,9 @@ export function App() {
   const open = sessions.phase === "ready" ? sessions.open : [];
   const guest = visit && !visit.ended ? open[0] : undefined;
   useTheme(preferences.data?.theme ?? "system");
+  useZoom(preferences.data?.zoom);
   useShortcut("lockAll", lockAll);
+  useCompositionGuard();
 
   function content() {
     if (sessions.phase === "locking") return <Loading label={t("workspaces.locking")} />;
@@ -50,23 +57,39 @@ export function App() {
       <div className="window">
         <Boundary>{content()}</Boundary>
       </div>
-      {!visit && <PassSigns open={open} />}
+      {!visit && <Signs open={open} />}
+      <Menus />
     </div>
   );
 }
 
+/** A sign leads to its workspace, so presenting mode leaves out those of the others. */
+function Signs({ open }: { open: OpenSession[] }) {
+  const shown = usePlace().workspace;
+  return <PassSigns open={usePresenting() ? open.filter(({ workspace }) => workspace === shown) : open} />;
+}
+
 function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSession[] }) {
   const place = usePlace();
-  const workspace = workspaces.find(({ id }) => id === place.workspace) ?? workspaces[0];
+  const presenting = usePresenting();
+  const workspace = workspaces.find(({ id }) => id === place.workspace) ?? (presenting ? undefined : workspaces[0]);
   // The place in a workspace that was deleted must not carry over to the one that is shown in its stead.
-  const stray = place.workspace !== null && place.workspace !== workspace?.id;
+  const stray = !presenting && place.workspace !== null && place.workspace !== workspace?.id;
   useLayoutEffect(() => {
     if (stray) enter(workspace?.id ?? null);
   }, [stray, workspace?.id]);
+  if (presenting && !workspace) return <Curtain />;
   if (place.view === "create" && place.id === RESTORE) return <RestoreFlow workspaces={workspaces} />;
   if (!workspace || place.view === "create") return <CreateFlow workspaces={workspaces} />;
   const session = open.find((session) => session.workspace === workspace.id);
-  if (!session) return <LockedView key={workspace.id} workspace={workspace} />;
+  if (!session) {
+    return (
+      <Fragment key={workspace.id}>
+        <LockedView workspace={workspace} />
+        <Switching workspace={workspace.id} />
+      </Fragment>
+    );
+  }
   // The key makes a switch replace the whole view, with all its state.
   return <SessionView key={session.handle} handle={session.handle} workspace={workspace} />;
 }

@@ -5,8 +5,10 @@ import { useSessionInfo } from "../api/session";
 import { ActivityView } from "../features/activity/ActivityView";
 import { ChatView } from "../features/chat/ChatView";
 import { useStartTemporary } from "../features/chat/temporary";
+import { Switching } from "../features/commands/Switching";
 import { DocumentsView } from "../features/documents/DocumentsView";
 import { DropTarget } from "../features/documents/DropTarget";
+import { useAdding } from "../features/documents/useAdding";
 import { MemoryView } from "../features/memory/MemoryView";
 import { ModelsView } from "../features/models/ModelsView";
 import { PassesView } from "../features/passes/PassesView";
@@ -17,25 +19,40 @@ import { SettingsView } from "../features/settings/SettingsView";
 import { SourceContext, type Source } from "../features/source/source";
 import { SourcePanel } from "../features/source/SourcePanel";
 import { TrashView } from "../features/trash/TrashView";
-import { useShortcut } from "../kit/shortcuts";
+import { noDialog, useShortcut } from "../kit/shortcuts";
+import { Loading } from "../kit/states";
 import { Boundary } from "./Boundary";
+import { Columns } from "./Columns";
+import { useKeptPlace } from "./keptPlace";
 import { go, usePlace, type Place } from "./place";
 import { Sidebar } from "./Sidebar";
 
 export function Layout() {
   const place = usePlace();
+  const { workspace } = useSessionInfo();
+  const adding = useAdding(place.view === "documents" ? place.id : null);
+
+  function addDocuments() {
+    adding?.pick("documents");
+    // Only these two views show how an import is going.
+    if (place.view !== "chat" && place.view !== "documents") go("documents");
+  }
+
+  useKeptPlace();
   useShortcut("newConversation", () => go("chat"));
   useShortcut("temporaryChat", useStartTemporary());
   useShortcut("search", () => go("search"));
+  useShortcut("documents", () => go("documents"));
+  useShortcut("addDocuments", adding && addDocuments, noDialog);
   useShortcut("settings", () => go("settings"));
   return (
-    <div className="layout">
-      <Sidebar />
+    <Columns at={place} sidebar={<Sidebar />}>
       <Boundary key={place.view === "chat" ? `chat ${place.id}` : place.view}>
-        <Content {...place} />
+        {place.unknown ? <Loading /> : <Content {...place} />}
       </Boundary>
       {place.view !== "chat" && <DropTarget />}
-    </div>
+      <Switching unlocked workspace={workspace.id} />
+    </Columns>
   );
 }
 

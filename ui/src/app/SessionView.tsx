@@ -7,6 +7,7 @@ import { ClientContext, InfoContext, useRead } from "../api/session";
 import { onEvent } from "../api/shell";
 import { Answers, AnswersContext } from "../features/chat/answers";
 import { Drafts, DraftsContext } from "../features/chat/drafts";
+import { DoubtsArea } from "../features/documents/Doubts";
 import { GuestLayout } from "../features/guest/GuestLayout";
 import { useVisit } from "../features/guest/visit";
 import { onDownloaded } from "../features/models/download";
@@ -56,7 +57,9 @@ export function SessionView({ handle, workspace }: { handle: Handle; workspace: 
           <ToastArea>
             <RecoveryKeyArea name={workspace.name}>
               <ReceiptArea>
-                <Described workspace={workspace} />
+                <DoubtsArea name={workspace.name}>
+                  <Described workspace={workspace} />
+                </DoubtsArea>
               </ReceiptArea>
             </RecoveryKeyArea>
           </ToastArea>

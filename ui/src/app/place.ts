@@ -31,7 +31,11 @@ export interface Place {
   id: string | null;
   /** The message to jump to. It is not remembered. */
   message?: MessageId;
+  /** The workspace itself knows where its member left off, and has not been asked yet. */
+  unknown?: boolean;
 }
+
+export const viewNamed = (name: string | null | undefined) => VIEWS.find((view) => view === name);
 
 /** Besides the place: `pull` names a model that is downloading, and `opening` a workspace just switched to. */
 type Key = "workspace" | "view" | "id" | "pull" | "opening";
@@ -51,8 +55,9 @@ export function remember(values: Partial<Record<Key, string | null>>) {
 
 export const place = createStore<Place>({
   workspace: recall("workspace"),
-  view: VIEWS.find((view) => view === recall("view")) ?? "chat",
+  view: viewNamed(recall("view")) ?? "chat",
   id: recall("id"),
+  unknown: recall("view") === null,
 });
 
 const lastPlaces = new Map<WorkspaceId | null, Place>();
@@ -65,7 +70,7 @@ export const previousWorkspace = () => previous;
 function moveTo(next: Place) {
   previous = place.get().workspace ?? previous;
   lastPlaces.set(place.get().workspace, { ...place.get(), message: undefined });
-  remember({ workspace: next.workspace, view: next.view, id: next.id });
+  remember({ workspace: next.workspace, view: next.unknown ? null : next.view, id: next.id });
   place.set(next);
 }
 
@@ -79,6 +84,10 @@ export function go(view: View, id: string | null = null, message?: MessageId) {
 /** Shows a workspace as it was left, or with `null` the form for a new one. */
 export function enter(workspace: WorkspaceId | null) {
   if (workspace === null) moveTo({ workspace, view: "create", id: null });
-  else if (workspace !== place.get().workspace)
-    moveTo(lastPlaces.get(workspace) ?? { workspace, view: "chat", id: null });
+  else if (workspace !== place.get().workspace) moveTo(lastPlaces.get(workspace) ?? unknownPlace(workspace));
 }
+
+const unknownPlace = (workspace: WorkspaceId | null): Place => ({ workspace, view: "chat", id: null, unknown: true });
+
+/** Drops the place in the workspace that is shown, in favour of the one that its next member has kept. */
+export const forgetPlace = () => moveTo(unknownPlace(place.get().workspace));

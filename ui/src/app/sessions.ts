@@ -1,12 +1,13 @@
 // The sessions that this window has open, and how they begin and end.
 
-import { appCache, callApp, lockSession, refreshApp } from "../api/client";
+import { callApp, lockSession, refreshApp } from "../api/client";
 import { Failure } from "../api/failure";
-import type { Handle, Preferences, WorkspaceId } from "../api/generated";
+import type { Handle, WorkspaceId } from "../api/generated";
 import { onEvent, sessions, subscribe, type OpenSession } from "../api/shell";
 import { visitStore } from "../features/guest/visit";
 import { createStore } from "../kit/store";
 import { enter, go, place, recall, remember, RESTORE } from "./place";
+import { preferences } from "./preferences";
 
 type Sessions =
   { phase: "starting" | "locking" } | { phase: "failed"; failure: Failure } | { phase: "ready"; open: OpenSession[] };
@@ -18,7 +19,7 @@ function openSessions() {
   return state.phase === "ready" ? state.open : [];
 }
 
-const locksOnSwitch = () => appCache.getQueryData<Preferences>(["get_preferences"])?.lock_on_switch;
+const locksOnSwitch = () => preferences()?.lock_on_switch;
 
 /** The shell reloads the page when a session ends. Should it not, the page does so itself after this long. */
 const RELOAD_MS = 3000;

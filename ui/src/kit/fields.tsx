@@ -5,7 +5,6 @@ import { useId, useLayoutEffect, useRef, useState, type ComponentProps, type Rea
 import { Failure } from "../api/failure";
 import { t } from "../locales";
 import { IconButton } from "./Button";
-import { isComposing } from "./shortcuts";
 
 interface Labelled {
   label: string;
@@ -44,6 +43,7 @@ export function Field({ label, hint, children, ...input }: Labelled & ComponentP
       <input
         id={id}
         className="input"
+        dir="auto"
         aria-describedby={hint ? `${id}-hint` : undefined}
         {...PRIVATE_INPUT}
         {...input}
@@ -76,7 +76,6 @@ export function GrowingText({ ref, onEnter, onKeyDown, ...area }: GrowingProps) 
       }
       {...area}
       onKeyDown={(event) => {
-        if (isComposing(event.nativeEvent)) return;
         onKeyDown?.(event);
         if (onEnter && event.key === "Enter" && !event.shiftKey) {
           event.preventDefault();
@@ -166,7 +165,15 @@ export function SearchField({ label, ...input }: { label: string } & ComponentPr
   return (
     <div className="search-field">
       <Search />
-      <input type="search" className="input" aria-label={label} placeholder={label} {...PRIVATE_INPUT} {...input} />
+      <input
+        type="search"
+        className="input"
+        dir="auto"
+        aria-label={label}
+        placeholder={label}
+        {...PRIVATE_INPUT}
+        {...input}
+      />
     </div>
   );
 }

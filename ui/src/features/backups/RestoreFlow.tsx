@@ -7,7 +7,7 @@ import { reword } from "../../api/failure";
 import type { BackupKey, Ticket, Workspace, WorkspaceId } from "../../api/generated";
 import { pick } from "../../api/shell";
 import { useColour } from "../../app/appearance";
-import { enter, previousWorkspace } from "../../app/place";
+import { enter, go, previousWorkspace } from "../../app/place";
 import { addSession } from "../../app/sessions";
 import { Button } from "../../kit/Button";
 import { Field, SecretField } from "../../kit/fields";
@@ -42,6 +42,8 @@ export function RestoreFlow({ workspaces }: { workspaces: Workspace[] }) {
         : callApp("recover", { workspace, recovery_key: key.recovery_key, new_passphrase });
     const handle = await session.finally(() => refreshApp("list_workspaces"));
     enter(workspace);
+    // The place that a backup holds is mostly the view that made it.
+    go("chat");
     addSession(workspace, handle);
   }
 

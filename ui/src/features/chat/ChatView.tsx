@@ -3,7 +3,7 @@
 import "./chat.css";
 
 import { MessageSquareDashed, MessageSquareOff, ScrollText } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Conversation, ConversationId, MessageId } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { go } from "../../app/place";
@@ -68,6 +68,7 @@ function OpenConversation({ id }: { id: ConversationId }) {
   const state = useStore(answers.live, (live) => live[id]?.state);
   const busy = state ? state === "writing" : answering;
   const [task, setTask] = useState<Task | null>(null);
+  const leftAtRef = useRef<number>(null);
   useDeleteWhenLeft(id, temporary);
   useEffect(() => {
     if (answering) answers.follow(id);
@@ -93,7 +94,8 @@ function OpenConversation({ id }: { id: ConversationId }) {
       {outline ? <Header conversation={outline} /> : <PageHeader title="" />}
       <Loaded read={read}>
         {(conversation) => {
-          if (messages.length > 0) return <Transcript conversation={conversation} onNearTop={loadEarlier} />;
+          if (messages.length > 0)
+            return <Transcript conversation={conversation} leftAtRef={leftAtRef} onNearTop={loadEarlier} />;
           return temporary ? <TemporaryStart /> : <Start />;
         }}
       </Loaded>

@@ -10,26 +10,33 @@ import { t } from "../../locales";
 import { useSearchable } from "../context/sources";
 import { useAdding } from "../documents/useAdding";
 import { downloadStore } from "../models/download";
+import { AddSamples, isSample, Suggestions } from "./Samples";
 
 export function Start() {
   const { workspace, is_admin } = useSessionInfo();
   const model = useRead("describe_model", {}).data;
   const downloading = useStore(downloadStore)?.state === "running";
   const lacksModel = model?.kind === "none" ? model.automatic : model?.kind === "catalogue" && !model.installed;
-  const bare = useSearchable()?.length === 0;
+  const documents = useSearchable();
+  const bare = documents?.length === 0;
+  const sampling = !bare && documents?.every(isSample);
   const adding = useAdding(null);
+  const text = bare ? (adding ? "noDocuments" : "nothingShared") : sampling ? "samplesText" : "text";
   return (
     <div className="chat-start">
       <Empty
         icon={MessagesSquare}
         title={t("chat.start.title", { name: workspace.name })}
-        text={t(!bare ? "chat.start.text" : adding ? "chat.start.noDocuments" : "chat.start.nothingShared")}
+        text={t(`chat.start.${text}`)}
       >
         {bare && adding && (
           <Button icon={FilePlus2} onClick={() => adding.pick("documents")}>
             {t("documents.add")}
           </Button>
         )}
+        {bare && adding && <AddSamples />}
+        {sampling && <Suggestions />}
+        {lacksModel && downloading && !bare && <p className="hint">{t("chat.start.downloading")}</p>}
         {lacksModel && is_admin && !downloading && (
           <Button icon={Cpu} onClick={() => go("models")}>
             {t("chat.start.chooseModel")}

@@ -1,7 +1,7 @@
 // A conversation's messages, with the answer that is being written, or why there is none.
 
 import { ArrowDown, Pencil, RotateCcw } from "lucide-react";
-import { Fragment, memo, useLayoutEffect, useRef } from "react";
+import { Fragment, memo, useLayoutEffect, useRef, useState, type RefObject } from "react";
 import type { Failure } from "../../api/failure";
 import type { Conversation, Message } from "../../api/generated";
 import { usePlace, type Place } from "../../app/place";
@@ -27,7 +27,13 @@ function writingAfter({ messages, answering }: Conversation, live: LiveAnswer | 
   return answering ? messages.length - 1 : null;
 }
 
-export function Transcript({ conversation, onNearTop }: { conversation: Conversation; onNearTop: () => void }) {
+interface Props {
+  conversation: Conversation;
+  leftAtRef?: RefObject<number | null>;
+  onNearTop: () => void;
+}
+
+export function Transcript({ conversation, leftAtRef, onNearTop }: Props) {
   const { id, messages, earlier } = conversation;
   const answers = useAnswers();
   const live = useStore(answers.live)[id];
@@ -37,7 +43,7 @@ export function Transcript({ conversation, onNearTop }: { conversation: Conversa
   const failure = live?.state === "failed" ? live.failure : null;
   const unanswered = !writing && (failure !== null || messages.at(-1)?.role === "user");
 
-  const { scroller, onScroll, atEnd, moves } = useScrolling(onNearTop);
+  const { scroller, onScroll, atEnd, moves } = useScrolling(onNearTop, leftAtRef);
   useLayoutEffect(() => {
     if (writing) moves.toEnd();
   }, [writing, moves]);
@@ -79,10 +85,22 @@ export function Transcript({ conversation, onNearTop }: { conversation: Conversa
           )}
         </div>
       </div>
+      <Announcement writing={writing} answered={!unanswered} />
       {!atEnd && (
         <IconButton look="plain" className="to-end" icon={ArrowDown} label={t("chat.toEnd")} onClick={moves.toEnd} />
       )}
     </div>
+  );
+}
+
+/** Tells a screen reader when an answer begins and ends. The log is busy in between, so no word is read twice. */
+function Announcement({ writing, answered }: { writing: boolean; answered: boolean }) {
+  const [awaited, setAwaited] = useState(false);
+  if (writing && !awaited) setAwaited(true);
+  return (
+    <p className="unseen" aria-live="polite">
+      {writing ? t("chat.writing") : awaited && answered && t("chat.ready")}
+    </p>
   );
 }
 

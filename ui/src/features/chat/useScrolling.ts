@@ -1,6 +1,6 @@
 // Keeps a transcript at its end while the member reads along, and otherwise keeps what they read where it is.
 
-import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from "react";
 
 /** How near the end counts as reading along, and how near the top asks for earlier messages, in pixels. */
 const NEAR_END = 48;
@@ -15,7 +15,14 @@ interface Anchor {
 const anchorAt = (element: HTMLElement): Anchor => ({ element, offset: element.offsetTop });
 const isAtEnd = (box: HTMLElement) => box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END;
 
-export function useScrolling(onNearTop: () => void) {
+function anchorInSight(box: HTMLElement): Anchor | undefined {
+  const messages = [...box.querySelectorAll<HTMLElement>(".message")];
+  const first = messages.find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > box.scrollTop);
+  return first && anchorAt(first);
+}
+
+/** `leftAtRef` carries the position over the moments in which the transcript is off the screen to be checked again. */
+export function useScrolling(onNearTop: () => void, leftAtRef?: RefObject<number | null>) {
   const scroller = useRef<HTMLDivElement>(null);
   /** `null` while the end is followed. */
   const anchor = useRef<Anchor | null>(null);
@@ -46,14 +53,19 @@ export function useScrolling(onNearTop: () => void) {
     const moved = box.scrollTop - top.current;
     top.current = box.scrollTop;
     if (moved !== 0 && isAtEnd(box)) anchor.current = null;
-    else if (moved < 0 || (moved > 0 && anchor.current)) {
-      const messages = [...box.querySelectorAll<HTMLElement>(".message")];
-      const first = messages.find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > box.scrollTop);
-      if (first) anchor.current = anchorAt(first);
-    }
+    else if (moved < 0 || (moved > 0 && anchor.current)) anchor.current = anchorInSight(box) ?? anchor.current;
     look(box);
   }
 
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!box || !leftAtRef) return;
+    if (leftAtRef.current !== null) {
+      box.scrollTop = top.current = leftAtRef.current;
+      anchor.current = anchorInSight(box) ?? null;
+    }
+    return () => void (leftAtRef.current = anchor.current && top.current);
+  }, [leftAtRef]);
   useLayoutEffect(restore);
   const onResize = useEffectEvent((box: HTMLElement) => {
     restore();

@@ -13,9 +13,11 @@ import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { useDraft, useDrafts, type DraftKey } from "../chat/drafts";
 import { useDocumentName } from "../context/sources";
+import { useCheckFiles } from "../documents/Doubts";
 import { RevisionsDialog } from "../documents/RevisionsDialog";
 import { useSaveOriginal } from "../documents/useSaveOriginal";
 import { RemedyDialog, remedyFor, type Remedy } from "../imports/RetryDialog";
+import { HoldNotice, useHeld } from "../retention/hold";
 import { useSource } from "../source/source";
 import { focusComposer } from "./focus";
 
@@ -23,6 +25,7 @@ export function useAttaching(id: DraftKey) {
   const client = useClient();
   const drafts = useDrafts();
   const toasts = useToasts();
+  const check = useCheckFiles();
   const [running, setRunning] = useState(0);
   const [failed, setFailed] = useState<Attached[]>([]);
 
@@ -40,12 +43,17 @@ export function useAttaching(id: DraftKey) {
     }
   }
 
+  async function attach(offered: Ticket | null) {
+    const ticket = await check(offered);
+    if (ticket) await read(ticket);
+  }
+
   return {
     pending: running > 0,
     failed,
     read,
-    attach: (ticket: Ticket) => toasts.attempt(read(ticket)),
-    pick: () => toasts.attempt(client.pick({ kind: "attachments" }).then((ticket) => (ticket ? read(ticket) : null))),
+    attach: (ticket: Ticket) => toasts.attempt(attach(ticket)),
+    pick: () => toasts.attempt(client.pick({ kind: "attachments" }).then(attach)),
     dismiss: (file: Attached) => setFailed(failed.filter((other) => other !== file)),
   };
 }
@@ -139,6 +147,7 @@ function Chip({ id, attachment }: { id: DraftKey; attachment: Attachment }) {
   const { whole } = useDraft(id);
   const { id: document, name, incomplete } = attachment;
   const owned = { id: document, name, right: "download", revision: 1 } as const;
+  const held = useHeld();
   const save = useSaveOriginal(owned);
   const [dialog, setDialog] = useState<"remove" | "incomplete" | null>(null);
   const close = () => setDialog(null);
@@ -175,10 +184,12 @@ function Chip({ id, attachment }: { id: DraftKey; attachment: Attachment }) {
           danger
           title={t("context.attach.remove")}
           submit={t("common.remove")}
+          disabled={held}
           onSubmit={remove}
           onClose={close}
         >
           <p>{t("context.attach.removeText", { name })}</p>
+          <HoldNotice />
         </FormDialog>
       )}
     </li>

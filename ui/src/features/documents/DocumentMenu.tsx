@@ -29,6 +29,7 @@ import { TransferDialog } from "../exchange/TransferDialog";
 import { ColumnsDialog, couldBeRecords } from "../records/ColumnsDialog";
 import { ShareDialog } from "../sharing/ShareDialog";
 import { useTrash } from "../trash/items";
+import { useCheckFiles } from "./Doubts";
 import { MoveDialog } from "./MoveDialog";
 import { RevisionsDialog } from "./RevisionsDialog";
 import { useSaveOriginal } from "./useSaveOriginal";
@@ -36,6 +37,7 @@ import { useSaveOriginal } from "./useSaveOriginal";
 export function DocumentMenu({ document, folders }: { document: Document; folders: Folder[] }) {
   const client = useClient();
   const toasts = useToasts();
+  const check = useCheckFiles();
   const trash = useTrash();
   const drafts = useDrafts();
   const save = useSaveOriginal(document);
@@ -59,7 +61,7 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
   }
 
   async function replace() {
-    const ticket = await client.pick({ kind: "document" });
+    const ticket = await client.pick({ kind: "document" }).then(check);
     if (ticket) await client.change("start_revision", { document: id, ticket });
   }
 

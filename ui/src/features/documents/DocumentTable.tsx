@@ -133,11 +133,11 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
       <div className="grow">
         <div className="row document-title">
           {readable ? (
-            <button className="clip" title={name} onClick={open}>
+            <button className="clip" dir="auto" title={name} onClick={open}>
               {name}
             </button>
           ) : (
-            <span className="clip" title={name}>
+            <span className="clip" dir="auto" title={name}>
               {name}
             </span>
           )}

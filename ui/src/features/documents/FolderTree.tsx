@@ -82,7 +82,9 @@ function Branch({
         onClick={() => go("documents", id)}
       >
         <FolderIcon />
-        <span className="clip">{name}</span>
+        <span className="clip" dir="auto">
+          {name}
+        </span>
       </button>
       {children && (
         <IconButton

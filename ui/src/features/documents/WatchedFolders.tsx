@@ -9,6 +9,7 @@ import { Section } from "../../kit/Page";
 import { Badge, Empty, Loaded, Notice } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { useCheckFiles } from "./Doubts";
 
 export function useWatches() {
   return useRead("list_watches", {}, { enabled: useSessionInfo().is_admin });
@@ -18,9 +19,10 @@ export function WatchedFolders({ folders }: { folders: Folder[] }) {
   const client = useClient();
   const toasts = useToasts();
   const read = useWatches();
+  const check = useCheckFiles();
 
   async function watch() {
-    const ticket = await client.pick({ kind: "directory" });
+    const ticket = await client.pick({ kind: "directory" }).then(check);
     if (ticket) await client.change("watch_folder", { ticket });
   }
 

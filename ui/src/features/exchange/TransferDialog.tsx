@@ -19,13 +19,14 @@ import { HoldNotice, useHeld } from "../retention/hold";
 import { DerivedChoice } from "../trash/EraseDialog";
 import { leave } from "../trash/items";
 import { useShowReceipt } from "../trash/Receipt";
+import { usePresenting, useVisibleWorkspaces } from "../workspaces/presenting";
 
 type Destination = OpenSession & { name: string };
 
 function useDestinations(): Destination[] {
   const here = useSessionInfo().workspace.id;
   const sessions = useStore(sessionStore);
-  const workspaces = useAppRead("list_workspaces").data ?? [];
+  const workspaces = useVisibleWorkspaces(here);
   return workspaces.flatMap(({ id, name }) => {
     const session = sessions.phase === "ready" && sessions.open.find(({ workspace }) => workspace === id);
     return session && id !== here ? [{ ...session, name }] : [];
@@ -47,6 +48,7 @@ export function TransferDialog({ item, onClose }: { item: Item; onClose: () => v
   const preview = useRead("preview_move", request, { enabled: to !== undefined && !held && !moving });
   const title = t(`exchange.move.title.${item.kind}`);
   const unlocking = t(locksOnSwitch ? "exchange.move.lockOnSwitch" : "exchange.move.unlock");
+  const none = usePresenting() ? t("workspaces.presenting.noMove") : `${t("exchange.move.none")} ${unlocking}`;
 
   async function move(values: Values) {
     setMoving(true);
@@ -65,7 +67,7 @@ export function TransferDialog({ item, onClose }: { item: Item; onClose: () => v
   if (held || destinations.length === 0) {
     return (
       <Dialog title={title} onClose={onClose}>
-        <p>{held ? t("exchange.move.held") : `${t("exchange.move.none")} ${unlocking}`}</p>
+        <p>{held ? t("exchange.move.held") : none}</p>
         <HoldNotice />
         <div className="form-actions">
           <Button look="primary" autoFocus onClick={onClose}>

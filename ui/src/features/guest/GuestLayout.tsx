@@ -7,6 +7,7 @@ import { useEffect, useRef, useState, type ReactNode } from "react";
 import type { ConversationId } from "../../api/generated";
 import { useSessionInfo } from "../../api/session";
 import { Boundary } from "../../app/Boundary";
+import { Columns } from "../../app/Columns";
 import { useShortcut } from "../../kit/shortcuts";
 import { t } from "../../locales";
 import { SearchView } from "../search/SearchView";
@@ -27,27 +28,29 @@ export function GuestLayout() {
   const [view, setView] = useState<(typeof VIEWS)[number][0]>("chat");
   const [conversation, setConversation] = useState<ConversationId | null>(null);
   useShortcut("search", () => setView("search"));
+  const sidebar = (
+    <>
+      <p className="row guest-workspace">
+        <Tile workspace={workspace} />
+        <strong className="clip">{nameOf(workspace)}</strong>
+      </p>
+      <nav aria-label={t("common.work")}>
+        {VIEWS.map(([each, Icon]) => (
+          <button
+            key={each}
+            className="nav-entry"
+            aria-current={each === view ? "page" : undefined}
+            onClick={() => setView(each)}
+          >
+            <Icon />
+            {t(`guest.views.${each}`)}
+          </button>
+        ))}
+      </nav>
+    </>
+  );
   return (
-    <div className="layout">
-      <div className="sidebar">
-        <p className="row guest-workspace">
-          <Tile workspace={workspace} />
-          <strong className="clip">{nameOf(workspace)}</strong>
-        </p>
-        <nav aria-label={t("common.work")}>
-          {VIEWS.map(([each, Icon]) => (
-            <button
-              key={each}
-              className="nav-entry"
-              aria-current={each === view ? "page" : undefined}
-              onClick={() => setView(each)}
-            >
-              <Icon />
-              {t(`guest.views.${each}`)}
-            </button>
-          ))}
-        </nav>
-      </div>
+    <Columns at={view} sidebar={sidebar}>
       <Boundary key={view === "chat" ? `chat ${conversation}` : view}>
         <Content>
           {view === "chat" && <GuestChat id={conversation} onChange={setConversation} />}
@@ -55,7 +58,7 @@ export function GuestLayout() {
           {view === "documents" && <GuestDocuments />}
         </Content>
       </Boundary>
-    </div>
+    </Columns>
   );
 }
 

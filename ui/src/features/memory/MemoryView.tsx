@@ -14,6 +14,7 @@ import { Page } from "../../kit/Page";
 import { Badge, Empty, Loaded } from "../../kit/states";
 import { t } from "../../locales";
 import { hasText, useJump } from "../chat/conversation";
+import { HoldNotice, useHeld } from "../retention/hold";
 import { MemoryDialog } from "./MemoryDialog";
 import { RememberDialog } from "./RememberDialog";
 
@@ -68,6 +69,7 @@ export function MemoryView() {
 function Row({ memory, open, onOpen }: { memory: Memory; open: Open; onOpen: (open: Open) => void }) {
   const client = useClient();
   const jump = useJump();
+  const held = useHeld();
   const { id, text, standing, origin, updated_at } = memory;
   const dialog = open?.memory === id && open.dialog;
   const close = () => onOpen(null);
@@ -124,11 +126,13 @@ function Row({ memory, open, onOpen }: { memory: Memory; open: Open; onOpen: (op
           danger
           title={t("memory.delete")}
           submit={t("common.delete")}
+          disabled={held}
           onSubmit={() => client.change("delete_memory", { memory: id })}
           onClose={close}
         >
           {readable && <blockquote className="memory-quote">{text}</blockquote>}
           <p>{t("memory.deleteText")}</p>
+          <HoldNotice />
         </FormDialog>
       )}
     </li>

@@ -7,7 +7,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { formatBytes } from "../../kit/format";
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
-import { cancelDownload, downloadStore, nextSmaller, startDownload, type Download } from "./download";
+import { cancelDownload, downloadStore, installFiles, nextSmaller, startDownload, type Download } from "./download";
 
 export function DownloadStatus() {
   const download = useStore(downloadStore);
@@ -20,9 +20,9 @@ export function DownloadStatus() {
 }
 
 function Running({ download: { model, progress } }: { download: Extract<Download, { state: "running" }> }) {
-  const name = progress?.model === null ? t("models.embedder") : t(`models.names.${model}`);
+  const name = model && progress?.model !== null ? t(`models.names.${model}`) : t("models.embedder");
   const stage = progress?.stage ?? "downloading";
-  const title = t(`models.download.${stage}`, { name });
+  const title = model ? t(`models.download.${stage}`, { name }) : t("models.files.running");
   const { done = 0, total = 0 } = progress ?? {};
   return (
     <>
@@ -34,9 +34,11 @@ function Running({ download: { model, progress } }: { download: Extract<Download
             ? t("models.download.bytes", { done: formatBytes(done), total: formatBytes(total) })
             : t("models.download.wait")}
         </span>
-        <Button small aria-label={t("models.download.cancel")} onClick={cancelDownload}>
-          {t("common.cancel")}
-        </Button>
+        {model && (
+          <Button small aria-label={t("models.download.cancel")} onClick={cancelDownload}>
+            {t("common.cancel")}
+          </Button>
+        )}
       </div>
     </>
   );
@@ -46,13 +48,15 @@ function Ended({ download }: { download: Download }) {
   const { model, state } = download;
   const failure = state === "failed" ? download.failure : null;
   const refused = failure?.code === "download_refused";
-  const smaller = refused ? nextSmaller(model) : undefined;
+  const smaller = refused && model ? nextSmaller(model) : undefined;
   const outcome = refused ? "refused" : failure ? "failed" : state === "done" ? "done" : "paused";
   return (
     <>
       <div className="row">
         <strong className="grow" role={failure ? "alert" : "status"}>
-          {t(`models.download.${outcome}`, { name: t(`models.names.${model}`) })}
+          {model
+            ? t(`models.download.${outcome}`, { name: t(`models.names.${model}`) })
+            : t(state === "done" ? "models.files.done" : "models.files.failed")}
         </strong>
         <IconButton small icon={X} label={t("common.dismiss")} onClick={() => downloadStore.set(null)} />
       </div>
@@ -62,9 +66,14 @@ function Ended({ download }: { download: Download }) {
           {t("models.download.instead", { name: t(`models.names.${smaller}`) })}
         </Button>
       )}
-      {state !== "done" && (
+      {state !== "done" && model && (
         <Button small onClick={() => startDownload(model)}>
           {t(refused ? "common.tryAgain" : "models.download.resume")}
+        </Button>
+      )}
+      {failure && (
+        <Button small onClick={installFiles}>
+          {t("models.files.action")}
         </Button>
       )}
     </>

@@ -14,8 +14,9 @@ import { Badge, Loaded, Notice } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { Setting } from "../settings/Setting";
 import { catalogueHint, describeModel } from "./describe";
-import { downloadStore, startDownload } from "./download";
+import { downloadStore, installFiles, startDownload } from "./download";
 import { ServerDialog } from "./ServerDialog";
 
 export function ModelChoice() {
@@ -139,6 +140,13 @@ function Options({ inUse, catalogue }: { inUse: ModelInUse; catalogue: Catalogue
           {t("models.noEmbedder", { size: formatBytes(catalogue.embedder_bytes) })}
         </Notice>
       )}
+      <div className="card">
+        <Setting title={t("models.files.title")} text={t("models.files.text")}>
+          <Button small disabled={downloading} onClick={() => toasts.attempt(installFiles())}>
+            {t("models.files.action")}
+          </Button>
+        </Setting>
+      </div>
       {removing && <RemoveDialog model={removing} onClose={() => setRemoving(null)} />}
       {editingServer && (
         <ServerDialog current={inUse.kind === "server" ? inUse : undefined} onClose={() => setEditingServer(false)} />

@@ -1,4 +1,4 @@
-// The first screen of the first run: what Carrel is, and the offer to download a model.
+// The first screen of the first run: what Carrel is, and the offer to download a model or install one from files.
 
 import { useEffect } from "react";
 import icon from "../../../../icons/icon.svg";
@@ -12,7 +12,7 @@ import { Badge, Loaded, Loading } from "../../kit/states";
 import { t } from "../../locales";
 import { GateHeading } from "../workspaces/Gate";
 import { catalogueHint } from "./describe";
-import { startDownload } from "./download";
+import { installFiles, startDownload } from "./download";
 
 export function Welcome({ onDone }: { onDone: () => void }) {
   const catalogue = useAppRead("list_models");
@@ -30,6 +30,8 @@ export function Welcome({ onDone }: { onDone: () => void }) {
         text={t("models.welcome.text")}
       />
       <Loaded read={catalogue}>{(data) => <Offer catalogue={data} onDone={onDone} />}</Loaded>
+      <p className="hint">{t("models.welcome.offline")}</p>
+      <Button onClick={async () => (await installFiles()) && onDone()}>{t("models.files.action")}</Button>
       <Button look="quiet" onClick={onDone}>
         {t("models.welcome.skip")}
       </Button>

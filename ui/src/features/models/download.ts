@@ -1,14 +1,17 @@
-// The one model download. It belongs to the app, so it goes on while workspaces are made, switched and locked.
+// The one model download, or installation from files. It belongs to the app, so it goes on while workspaces are made, switched and locked.
 
 import { callApp, refreshApp } from "../../api/client";
 import { Failure } from "../../api/failure";
 import type { ModelName, Progress } from "../../api/generated";
+import { pick, type OnProgress } from "../../api/shell";
 import { recall, remember } from "../../app/place";
 import { createStore } from "../../kit/store";
+import { t } from "../../locales";
 
 const BY_SIZE: ModelName[] = ["starter", "small", "standard"];
 
-export type Download = { model: ModelName } & (
+/** `model` is `null` for whatever a folder of model files holds. */
+export type Download = { model: ModelName | null } & (
   | { state: "running"; progress: Extract<Progress, { kind: "download" }> | null }
   | { state: "failed"; failure: Failure }
   | { state: "paused" | "done" }
@@ -18,13 +21,23 @@ export const downloadStore = createStore<Download | null>(null);
 
 export const nextSmaller = (model: ModelName): ModelName | undefined => BY_SIZE[BY_SIZE.indexOf(model) - 1];
 
-export async function startDownload(model: ModelName) {
+export const startDownload = (model: ModelName) =>
+  follow(model, (onProgress) => callApp("pull_model", { name: model }, onProgress));
+
+/** Asks for a folder, and tells whether one was chosen. Its models are then installed in the background. */
+export async function installFiles() {
+  const ticket = await pick({ kind: "directory", title: t("models.files.dialog") });
+  if (ticket) void follow(null, (onProgress) => callApp("install_model_files", { ticket }, onProgress));
+  return ticket !== null;
+}
+
+async function follow(model: ModelName | null, install: (onProgress: OnProgress) => Promise<unknown>) {
   if (downloadStore.get()?.state === "running") return;
   downloadStore.set({ model, state: "running", progress: null });
   remember({ pull: model });
   let outcome: Download = { model, state: "done" };
   try {
-    await callApp("pull_model", { name: model }, (progress) => {
+    await install((progress) => {
       if (progress.kind === "download") downloadStore.set({ model, state: "running", progress });
     });
   } catch (error) {

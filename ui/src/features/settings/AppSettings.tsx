@@ -1,7 +1,9 @@
 // The settings that hold for every workspace on this computer.
 
-import { callApp, refreshApp, useAppRead } from "../../api/client";
+import { useAppRead } from "../../api/client";
 import type { Preferences, Theme } from "../../api/generated";
+import { ZOOMS } from "../../app/appearance";
+import { changePreferences } from "../../app/preferences";
 import { Choice, Select } from "../../kit/fields";
 import { Section } from "../../kit/Page";
 import { Loaded } from "../../kit/states";
@@ -16,8 +18,7 @@ const IDLE_MINUTES = [1, 5, 15, 30, 60, 240];
 export function AppSettings() {
   const toasts = useToasts();
   const read = useAppRead("get_preferences");
-  const save = (preferences: Preferences) =>
-    toasts.attempt(callApp("set_preferences", { preferences }).then(() => refreshApp("get_preferences")));
+  const save = (preferences: Preferences) => toasts.attempt(changePreferences(preferences));
   return (
     <Section title={t("settings.app")} text={t("settings.appText")}>
       <Loaded read={read}>
@@ -41,6 +42,26 @@ export function AppSettings() {
                 ))}
               </div>
             </Setting>
+            <Setting title={t("settings.zoom")}>
+              <Select
+                unlabelled
+                label={t("settings.zoom")}
+                value={preferences.zoom}
+                onChange={(e) => save({ ...preferences, zoom: Number(e.target.value) })}
+              >
+                {ZOOMS.map((percent) => (
+                  <option key={percent} value={percent}>
+                    {t("settings.percent", { percent })}
+                  </option>
+                ))}
+              </Select>
+            </Setting>
+            <Choice
+              label={t("workspaces.presenting.state")}
+              hint={t("workspaces.presenting.hint")}
+              checked={preferences.presenting}
+              onChange={(e) => save({ ...preferences, presenting: e.target.checked })}
+            />
             <IdleTime
               minutes={preferences.idle_minutes}
               onChange={(idle_minutes) => save({ ...preferences, idle_minutes })}

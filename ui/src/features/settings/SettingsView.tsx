@@ -9,7 +9,7 @@ import { go } from "../../app/place";
 import { Button } from "../../kit/Button";
 import { NameDialog } from "../../kit/Dialog";
 import { Page, Section } from "../../kit/Page";
-import { shortcutLabel, SHORTCUTS, type Shortcut } from "../../kit/shortcuts";
+import { keysLabel, shortcutLabel, SHORTCUTS, type Shortcut } from "../../kit/shortcuts";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { BackupSettings } from "../backups/BackupSettings";
@@ -67,6 +67,12 @@ function General() {
               </dd>
             </div>
           ))}
+          <div className="row">
+            <dt className="grow">{t("settings.shortcuts.workspace")}</dt>
+            <dd>
+              <kbd>{keysLabel("1–9")}</kbd>
+            </dd>
+          </div>
         </dl>
       </Section>
     </>

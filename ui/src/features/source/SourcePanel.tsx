@@ -4,6 +4,7 @@ import "./source.css";
 
 import { ChevronLeft, ChevronRight, EyeOff, FileText, X } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
+import { flushSync } from "react-dom";
 import { useRead } from "../../api/session";
 import { IconButton } from "../../kit/Button";
 import { Empty, Loaded, type Read } from "../../kit/states";
@@ -21,8 +22,9 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose: () =
   useEffect(() => panel.current?.focus({ preventScroll: true }), []);
 
   function close() {
+    // In a narrow window, the opener is hidden until the panel has gone.
+    flushSync(onClose);
     if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
-    onClose();
   }
 
   return (
@@ -47,7 +49,9 @@ function Frame<T>({ name, read, children }: { name?: string; read: Read<T>; chil
     <>
       <header className="source-header">
         <FileText />
-        <h2 className="clip">{(read.data && name) || t("documents.source.label")}</h2>
+        <h2 className="clip" dir="auto">
+          {(read.data && name) || t("documents.source.label")}
+        </h2>
       </header>
       {gone ? (
         <Empty icon={EyeOff} title={t("documents.source.gone")} text={t("documents.source.goneText")} />

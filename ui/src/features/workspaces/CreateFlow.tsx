@@ -5,7 +5,7 @@ import { useState } from "react";
 import { callApp, refreshApp } from "../../api/client";
 import type { Colour, Created, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
-import { enter, previousWorkspace } from "../../app/place";
+import { enter, go, previousWorkspace } from "../../app/place";
 import { addSession, switchToRestore } from "../../app/sessions";
 import { Button } from "../../kit/Button";
 import { Field } from "../../kit/fields";
@@ -49,6 +49,7 @@ export function CreateFlow({ workspaces }: { workspaces: Workspace[] }) {
   async function open({ id, handle }: Created) {
     await refreshApp("list_workspaces");
     enter(id);
+    go("chat");
     addSession(id, handle);
   }
 

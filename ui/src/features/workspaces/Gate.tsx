@@ -14,10 +14,10 @@ interface Props {
 export function Gate({ workspace, children }: Props) {
   return (
     <div className="gate">
-      <div className="gate-side">
+      <header className="gate-side">
         <div>{workspace !== undefined && <Switcher workspace={workspace} />}</div>
         <DownloadStatus />
-      </div>
+      </header>
       <main className="gate-scroll">
         <div className="gate-card">{children}</div>
       </main>
@@ -29,7 +29,7 @@ export function GateHeading({ emblem, title, text }: { emblem: ReactNode; title:
   return (
     <header className="gate-heading">
       {emblem}
-      <h1>{title}</h1>
+      <h1 dir="auto">{title}</h1>
       {text && <p>{text}</p>}
     </header>
   );

@@ -6,7 +6,7 @@ import { callApp, refreshApp } from "../../api/client";
 import { reword, type Failure } from "../../api/failure";
 import type { Handle, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
-import { enter, go } from "../../app/place";
+import { enter, forgetPlace } from "../../app/place";
 import { addSession, forgetSwitch, isSwitchedTo, switchToRestore } from "../../app/sessions";
 import { Button } from "../../kit/Button";
 import { Field, SecretField } from "../../kit/fields";
@@ -33,7 +33,7 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
   function begin(session: Promise<Handle>) {
     enter(id);
     // The place that outlived the lock may be another member's conversation.
-    if (shared) go("chat");
+    if (shared) forgetPlace();
     return session
       .then((handle) => addSession(id, handle))
       .catch((failure: Failure) => {

@@ -2,9 +2,18 @@
 
 import "./workspaces.css";
 
-import { ArchiveRestore, Check, ChevronsUpDown, KeyRound, Lock, LockKeyhole, Plus, TriangleAlert } from "lucide-react";
+import {
+  ArchiveRestore,
+  Check,
+  ChevronsUpDown,
+  KeyRound,
+  Lock,
+  LockKeyhole,
+  Plus,
+  Presentation,
+  TriangleAlert,
+} from "lucide-react";
 import { Button, Menu, MenuItem, MenuTrigger, Popover, Separator } from "react-aria-components";
-import { useAppRead } from "../../api/client";
 import type { Workspace } from "../../api/generated";
 import { lock, lockAll, sessionStore, switchToRestore, switchWorkspace } from "../../app/sessions";
 import { IconButton } from "../../kit/Button";
@@ -13,6 +22,7 @@ import { shortcutLabel } from "../../kit/shortcuts";
 import { Badge } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
+import { setPresenting, usePresenting, useVisibleWorkspaces } from "./presenting";
 
 export const nameOf = (workspace: Workspace) => workspace.name || t("workspaces.unnamed");
 
@@ -25,11 +35,14 @@ export function Tile({ workspace, large }: { workspace: Workspace; large?: boole
 
 /** `workspace` is `null` while a new one is made. `person` is the name of whoever has unlocked a shared one. */
 export function Switcher({ workspace, person }: { workspace: Workspace | null; person?: string }) {
-  const workspaces = useAppRead("list_workspaces").data ?? [];
   const sessions = useStore(sessionStore);
   const unlocked = new Set(sessions.phase === "ready" ? sessions.open.map((session) => session.workspace) : []);
   const current = workspace?.id ?? null;
+  const workspaces = useVisibleWorkspaces(current);
+  const presenting = usePresenting();
   const name = workspace ? nameOf(workspace) : t("workspaces.new");
+
+  const notes = [person, presenting && t("workspaces.presenting.state")].filter(Boolean).join(", ");
 
   function state({ id, problem, remembered }: Workspace) {
     if (problem) return <TriangleAlert role="img" aria-label={t("workspaces.cannotOpen")} />;
@@ -41,10 +54,15 @@ export function Switcher({ workspace, person }: { workspace: Workspace | null; p
   return (
     <div className="switcher">
       <MenuTrigger>
-        <Button className="switcher-button" aria-label={t("workspaces.switch", { name })}>
+        <Button
+          className="switcher-button"
+          aria-label={t("workspaces.switch", { name: notes ? `${name} · ${notes}` : name })}
+        >
           <span className="grow">
-            <strong className="clip">{name}</strong>
-            {person && <small className="clip">{person}</small>}
+            <strong className="clip" dir="auto">
+              {name}
+            </strong>{" "}
+            {notes && <small className="clip">{notes}</small>}
           </span>
           <ChevronsUpDown />
         </Button>
@@ -58,14 +76,32 @@ export function Switcher({ workspace, person }: { workspace: Workspace | null; p
                 onAction={() => switchWorkspace(current, other.id)}
               >
                 <Tile workspace={other} />
-                <span className="grow clip">{nameOf(other)}</span>
+                <span className="grow clip">
+                  <bdi>{nameOf(other)}</bdi>
+                </span>
                 {other.id === current && <Check role="img" aria-label={t("workspaces.shown")} />}
                 {state(other)}
               </MenuItem>
             ))}
             <Separator />
-            <Item icon={Plus} label={t("workspaces.new")} onAction={() => switchWorkspace(current, null)} />
-            <Item icon={ArchiveRestore} label={t("backups.restore.title")} onAction={() => switchToRestore(current)} />
+            {!presenting && (
+              <>
+                <Item icon={Plus} label={t("workspaces.new")} onAction={() => switchWorkspace(current, null)} />
+                <Item
+                  icon={ArchiveRestore}
+                  label={t("backups.restore.title")}
+                  onAction={() => switchToRestore(current)}
+                />
+              </>
+            )}
+            {current && (
+              <Item
+                icon={Presentation}
+                label={t(presenting ? "workspaces.presenting.stop" : "workspaces.presenting.start")}
+                shortcut={shortcutLabel("presenting")}
+                onAction={() => setPresenting(current, !presenting)}
+              />
+            )}
             {(unlocked.size > 0 || workspaces.some(({ remembered }) => remembered === "yes")) && (
               <Item
                 icon={LockKeyhole}

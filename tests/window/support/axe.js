@@ -1,0 +1,42 @@
+// Checks what the window shows against WCAG 2.2 AA and axe-core's own best practices.
+
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const AXE = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
+
+/** Runs in the page. Only colours depend on the theme, so the other rules run once. */
+async function check() {
+  const root = document.documentElement;
+  const before = root.dataset.theme;
+  const all = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
+  const found = [];
+  for (const [theme, runOnly] of Object.entries({ light: all, dark: ["color-contrast", "link-in-text-block"] })) {
+    root.dataset.theme = theme;
+    const { violations } = await globalThis.axe.run({ runOnly, preload: false, resultTypes: ["violations"] });
+    for (const { id, nodes } of violations) {
+      found.push(...nodes.map(({ html, failureSummary }) => `${theme} ${id}: ${html} ${failureSummary}`));
+    }
+  }
+  root.dataset.theme = before;
+  return found;
+}
+
+/** Gives a line for each violation, in the light theme and in the dark. */
+export async function violations(window) {
+  await window.waitFor("the view to load", () => window.evaluate(() => !document.querySelector(".loading")));
+  if (await window.evaluate(() => !globalThis.axe)) await window.evaluate(readFileSync(AXE, "utf8"));
+  return window.evaluate(check);
+}
+
+/** Gives the controls that are cut off at the window's sides. A table may scroll sideways. */
+export function cutOff(window) {
+  return window.evaluate(() =>
+    [...document.querySelectorAll("button, input, select, textarea")]
+      .filter((control) => {
+        const { left, right, width } = control.getBoundingClientRect();
+        return width > 0 && (left < 0 || right > innerWidth) && !control.closest("table");
+      })
+      .map((control) => `cut off: ${control.outerHTML.slice(0, 200)}`),
+  );
+}

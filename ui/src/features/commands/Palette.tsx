@@ -1,0 +1,91 @@
+// A field that finds a place or an action by a few letters of its name.
+
+import "./commands.css";
+
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { flushSync } from "react-dom";
+import { Dialog } from "../../kit/Dialog";
+import { SearchField } from "../../kit/fields";
+import { matches } from "../../kit/format";
+import { t } from "../../locales";
+
+export interface Entry {
+  id: string;
+  label: string;
+  icon: ReactNode;
+  /** What it is, or its keys. */
+  note?: string;
+  run: () => void;
+}
+
+const SHOWN = 50;
+
+export function Palette({ entries, onClose }: { entries: Entry[]; onClose: () => void }) {
+  const id = useId();
+  const [query, setQuery] = useState("");
+  const [wanted, setWanted] = useState(0);
+  const words = query.split(/\s+/);
+  const found = entries.filter(({ label }) => words.every((word) => matches(label, word))).slice(0, SHOWN);
+  const at = Math.min(wanted, found.length - 1);
+  const current = useRef<HTMLLIElement>(null);
+  useEffect(() => void current.current?.scrollIntoView({ block: "nearest" }), [at, query]);
+
+  function choose({ run }: Entry) {
+    // Nothing behind a dialog can take the keyboard, so this one goes first.
+    flushSync(onClose);
+    run();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
+    if (step !== 0 && found.length > 0) setWanted((at + step + found.length) % found.length);
+    else if (event.key === "Enter" && found[at]) choose(found[at]);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <Dialog wide title={t("common.palette.title")} onClose={onClose}>
+      <SearchField
+        autoFocus
+        type="text"
+        role="combobox"
+        label={t("common.palette.label")}
+        aria-autocomplete="list"
+        aria-expanded={found.length > 0}
+        aria-controls={id}
+        aria-activedescendant={found.length > 0 ? `${id}-${at}` : undefined}
+        value={query}
+        onChange={(event) => {
+          setQuery(event.target.value);
+          setWanted(0);
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <ul id={id} className="palette" role="listbox" aria-label={t("common.palette.results")} hidden={at < 0}>
+        {found.map((entry, index) => (
+          <li
+            key={entry.id}
+            ref={index === at ? current : undefined}
+            id={`${id}-${index}`}
+            className="menu-item"
+            role="option"
+            aria-selected={index === at}
+            onClick={() => choose(entry)}
+          >
+            {entry.icon}
+            <span className="grow clip">
+              <bdi>{entry.label}</bdi>
+            </span>
+            {entry.note && <kbd aria-hidden data-keys={entry.note} />}
+          </li>
+        ))}
+      </ul>
+      {at < 0 && (
+        <p className="hint" role="status">
+          {t("common.palette.none")}
+        </p>
+      )}
+    </Dialog>
+  );
+}
