@@ -17,6 +17,7 @@ import { Button, Menu, MenuItem, MenuTrigger, Popover, Separator } from "react-a
 import type { Workspace } from "../../api/generated";
 import { lock, lockAll, sessionStore, switchToRestore, switchWorkspace } from "../../app/sessions";
 import { IconButton } from "../../kit/Button";
+import { formatList } from "../../kit/format";
 import { Item } from "../../kit/Menu";
 import { shortcutLabel } from "../../kit/shortcuts";
 import { Badge } from "../../kit/states";
@@ -42,7 +43,7 @@ export function Switcher({ workspace, person }: { workspace: Workspace | null; p
   const presenting = usePresenting();
   const name = workspace ? nameOf(workspace) : t("workspaces.new");
 
-  const notes = [person, presenting && t("workspaces.presenting.state")].filter(Boolean).join(", ");
+  const notes = formatList([person, presenting && t("workspaces.presenting.state")]);
 
   function state({ id, problem, remembered }: Workspace) {
     if (problem) return <TriangleAlert role="img" aria-label={t("workspaces.cannotOpen")} />;
