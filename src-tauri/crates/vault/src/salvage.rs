@@ -27,7 +27,7 @@ impl Database {
                     connection.close().await?;
                     connection = drafting.connect().await?;
                 }
-                copied => drop(copied?),
+                copied => _ = copied?,
             }
         }
         let counters =

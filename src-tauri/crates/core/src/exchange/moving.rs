@@ -20,7 +20,7 @@ async fn authorise(call: &Call, item: Item, to: Handle, folder: Option<FolderId>
     let mut scope = call.read().await?;
     match item {
         Item::Conversation(id) => scope.enter(id).await?,
-        Item::Document(id) => drop(scope.require_document(id, Action::Manage).await?),
+        Item::Document(id) => _ = scope.require_document(id, Action::Manage).await?,
     }
     if scope.is_temporary() {
         return Err(Fault::Invalid("A temporary chat stores nothing, so it cannot move."));

@@ -64,10 +64,16 @@ async fn start(
     tokio::spawn(async move {
         // Idle time leaves the issuer's keys until this has ended.
         let _working = working;
+        let serving = async {
+            match listener {
+                Some(listener) => listener.serve(&app, &life).await,
+                None => std::future::pending().await,
+            }
+        };
         tokio::select! {
             () = life.ended.cancelled() => {}
             () = until_void(&life) => {}
-            Some(()) = async { Some(listener?.serve(&app, &life).await) } => {}
+            () = serving => {}
         }
         app.close(vec![life.clone()]).await;
         app.announce(Event::Passes { workspace: life.workspace });
