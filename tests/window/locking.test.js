@@ -55,7 +55,8 @@ test("a remembered workspace opens without its passphrase, until Lock all", { sk
     await window.expectReload(() => chooseInSwitcher(window, HARBOUR.workspace));
     await window.find("button", "Lock");
     await window.expectReload(() => chooseInSwitcher(window, ORCHARD.workspace));
-    await window.see("Ask in Orchard Trust");
+    await window.find("button", "Switch workspace, now Orchard Trust");
+    await window.find("heading", "Settings");
   });
 
   await step("after Lock all it needs its passphrase, once", async () => {
