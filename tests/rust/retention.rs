@@ -109,3 +109,19 @@ async fn a_hold_blocks_every_erasure_until_it_is_lifted() {
         assert!(owner.send(name, request).await.is_ok(), "{name}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn upkeep_with_nothing_due_does_not_wait_for_a_writer() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    owner.ok(TrashItems { items: vec![Item::Conversation(owner.ask("Hello").await.conversation_id)] }).await;
+    owner.add("", "safe.txt", &note(&marker())).await;
+    let policy = RetentionPolicy { conversation_days: Some(90), document_days: Some(90), audit_days: Some(90) };
+    owner.ok(SetRetention { policy }).await;
+
+    let database = lab.database(owner.workspace).await;
+    let writer = database.write().await.unwrap();
+    eventually(owner.ok(RunUpkeep {})).await;
+    drop(writer);
+    database.close().await;
+}

@@ -1,74 +1,139 @@
-//! Retention and the emptying of the Trash. Like all maintenance, it covers every member and returns no content.
+//! The way into the Trash, retention, and the emptying of the Trash. Like all maintenance, the last two cover every
+//! member and return no content.
 
 use std::collections::BTreeMap;
 
-use sqlx::AssertSqlSafe;
+use sqlx::SqliteConnection;
 
 use super::gate::ended;
-use super::{Gate, erasing};
-use crate::api::{ConversationId, DocumentId, Item, MemberId, Time};
-use crate::error::Result;
+use super::{Gate, Scope, erasing};
+use crate::api::{Item, MemberId, Time};
+use crate::error::{Fault, Result};
 
 pub(crate) const DAY: i64 = 86_400_000;
 /// How long something is announced before retention moves it to the Trash, and how long it stays there.
 pub(crate) const WARNING: i64 = 7 * DAY;
 pub(crate) const TRASH: i64 = 30 * DAY;
 
-/// The table, the column of its limit, which of its rows can expire, and how one goes to the Trash at `?1`.
-const EXPIRING: [[&str; 4]; 2] = [
-    ["conversations", "conversation_days", "trashed_at IS NULL AND session IS NULL", "trashed_at = ?1"],
-    [
-        "documents",
-        "document_days",
-        "state <> 'deleted' AND conversation_id IS NULL",
-        "trashed_at = ?1, trashed_from = state, state = 'deleted'",
-    ],
-];
+/// The next step of each item that has one due. Its values are the time, `DAY`, `WARNING` and `TRASH`.
+const DUE: &str = "
+    WITH limited (is_conversation, id, used_at, warned_at, days) AS (
+        SELECT 1, c.id, max(updated_at, kept_at), warned_at, conversation_days FROM workspace CROSS JOIN conversations c
+        WHERE conversation_days IS NOT NULL AND trashed_at IS NULL AND session IS NULL
+        UNION ALL
+        SELECT 0, d.id, max(updated_at, kept_at), warned_at, document_days FROM workspace CROSS JOIN documents d
+        WHERE document_days IS NOT NULL AND state <> 'deleted' AND conversation_id IS NULL
+    )
+    SELECT 'warn', is_conversation, id, NULL FROM limited WHERE warned_at < used_at AND used_at + days * ?2 <= ?1 + ?3
+    UNION ALL
+    SELECT 'trash', is_conversation, id, NULL FROM limited
+    WHERE warned_at BETWEEN used_at AND ?1 - ?3 AND used_at + days * ?2 <= ?1
+    UNION ALL
+    SELECT 'erase', 1, id, member_id FROM conversations WHERE trashed_at <= ?1 - ?4
+    UNION ALL
+    SELECT 'erase', 0, id, (SELECT id FROM members WHERE id = trashed_by) FROM documents WHERE trashed_at <= ?1 - ?4";
+
+#[derive(Clone, Copy, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
+enum Step {
+    Warn,
+    Trash,
+    Erase,
+}
+
+#[derive(Default)]
+struct Due {
+    /// With the member who gets the receipt of an erasure.
+    items: Vec<(Step, Item, Option<MemberId>)>,
+    /// The time before which audit entries go, if there are any.
+    audit_before: Option<Time>,
+}
+
+impl Due {
+    /// Under a hold, nothing is.
+    async fn at(connection: &mut SqliteConnection, now: Time) -> Result<Self> {
+        if sqlx::query_scalar("SELECT held_since IS NOT NULL FROM workspace").fetch_one(&mut *connection).await? {
+            return Ok(Self::default());
+        }
+        let rows =
+            sqlx::query_as(DUE).bind(now).bind(DAY).bind(WARNING).bind(TRASH).fetch_all(&mut *connection).await?;
+        let item = |(step, is_conversation, id, member)| (step, Item::of(is_conversation, id), member);
+        // Entries past the limit are out of sight first, for as long as the Trash keeps anything else.
+        let sql = "SELECT cutoff FROM (SELECT ?1 - audit_days * ?2 - ?3 AS cutoff FROM workspace WHERE audit_limit_from <= ?1 - ?3)
+                   WHERE EXISTS (SELECT 1 FROM audit WHERE time < cutoff)";
+        let audit_before = sqlx::query_scalar(sql).bind(now).bind(DAY).bind(TRASH).fetch_optional(connection).await?;
+        Ok(Self { items: rows.into_iter().map(item).collect(), audit_before })
+    }
+
+    fn is_nothing(&self) -> bool {
+        self.items.is_empty() && self.audit_before.is_none()
+    }
+}
+
+async fn warn(connection: &mut SqliteConnection, item: Item, now: Time) -> Result<()> {
+    let sql = match item {
+        Item::Conversation(_) => "UPDATE conversations SET warned_at = ? WHERE id = ?",
+        Item::Document(_) => "UPDATE documents SET warned_at = ? WHERE id = ?",
+    };
+    sqlx::query(sql).bind(now).bind(item.id()).execute(connection).await?;
+    Ok(())
+}
+
+/// `by` is `None` for retention. What is in the Trash already stays as it is.
+async fn trash(connection: &mut SqliteConnection, item: Item, now: Time, by: Option<MemberId>) -> Result<()> {
+    let statement = match item {
+        Item::Conversation(_) => {
+            sqlx::query("UPDATE conversations SET trashed_at = ? WHERE id = ? AND trashed_at IS NULL")
+        }
+        Item::Document(_) => {
+            let sql = "UPDATE documents SET trashed_from = state, state = 'deleted', trashed_by = ?, trashed_at = ?
+                       WHERE id = ? AND state <> 'deleted'";
+            sqlx::query(sql).bind(by)
+        }
+    };
+    statement.bind(now).bind(item.id()).execute(connection).await?;
+    Ok(())
+}
+
+impl Scope<'_> {
+    /// Puts a conversation of the member's, or a document that they manage, into the Trash.
+    pub(crate) async fn trash(&mut self, item: Item) -> Result<()> {
+        self.require_item(item, false).await?;
+        if self
+            .query("SELECT 1 FROM conversations WHERE id = ? AND session IS NOT NULL")
+            .bind(item.id())
+            .exists()
+            .await?
+        {
+            return Err(Fault::Invalid("A temporary chat stores nothing, so it cannot go to the Trash."));
+        }
+        trash(self.link.connection(), item, self.now, Some(self.member)).await
+    }
+}
 
 impl Gate {
     /// Warns of what is near its limit, moves to the Trash what is past it and was announced, and erases what has
     /// been there long enough. Under a hold it does nothing. Gives how many items it did one of these to.
-    pub(crate) async fn expire(&self) -> Result<u64> {
-        let (mut transaction, now) = (self.database.write().await.map_err(ended)?, Time::now());
-        if sqlx::query_scalar("SELECT held_since IS NOT NULL FROM workspace").fetch_one(&mut *transaction).await? {
+    pub(crate) async fn expire(&self) -> Result<usize> {
+        // Mostly nothing is due, and finding that out need not wait for a writer.
+        if Due::at(&mut *self.database.read().await.map_err(ended)?, Time::now()).await?.is_nothing() {
             return Ok(0);
         }
-        let mut count = 0;
-        for [table, days, can_expire, to_trash] in EXPIRING {
-            let (used, days) = ("max(updated_at, kept_at)", format!("(SELECT {days} FROM workspace)"));
-            let (limit, candidates) =
-                (format!("{used} + {days} * {DAY}"), format!("{days} IS NOT NULL AND {can_expire}"));
-            for sql in [
-                format!(
-                    "UPDATE {table} SET warned_at = ?1 WHERE {candidates} AND warned_at < {used} AND {limit} <= ?1 + {WARNING}"
-                ),
-                format!(
-                    "UPDATE {table} SET {to_trash} WHERE {candidates} AND warned_at BETWEEN {used} AND ?1 - {WARNING} AND {limit} <= ?1"
-                ),
-            ] {
-                count += sqlx::query(AssertSqlSafe(sql)).bind(now).execute(&mut *transaction).await?.rows_affected();
-            }
-        }
-
-        let sql = "SELECT 1, id, member_id FROM conversations WHERE trashed_at <= ?1 - ?2
-                   UNION ALL SELECT 0, id, (SELECT id FROM members WHERE id = trashed_by) FROM documents WHERE trashed_at <= ?1 - ?2";
+        let (mut transaction, now) = (self.database.write().await.map_err(ended)?, Time::now());
+        let Due { items, audit_before } = Due::at(&mut transaction, now).await?;
         let mut overdue: BTreeMap<Option<MemberId>, Vec<Item>> = BTreeMap::new();
-        for (is_conversation, id, member) in
-            sqlx::query_as(sql).bind(now).bind(TRASH).fetch_all(&mut *transaction).await?
-        {
-            let item =
-                if is_conversation { Item::Conversation(ConversationId(id)) } else { Item::Document(DocumentId(id)) };
-            overdue.entry(member).or_default().push(item);
-            count += 1;
+        for &(step, item, member) in &items {
+            match step {
+                Step::Warn => warn(&mut transaction, item, now).await?,
+                Step::Trash => trash(&mut transaction, item, now, None).await?,
+                Step::Erase => overdue.entry(member).or_default().push(item),
+            }
         }
         for (member, items) in overdue {
             erasing::erase(&mut transaction, member, &items, false).await?;
         }
-
-        // Entries past the limit are out of sight first, for as long as the Trash keeps anything else.
-        let sql = "DELETE FROM audit WHERE time < (SELECT ?1 - audit_days * ?2 - ?3 FROM workspace WHERE audit_limit_from <= ?1 - ?3)";
-        sqlx::query(sql).bind(now).bind(DAY).bind(TRASH).execute(&mut *transaction).await?;
+        sqlx::query("DELETE FROM audit WHERE time < ?").bind(audit_before).execute(&mut *transaction).await?;
         transaction.commit().await?;
-        Ok(count)
+        Ok(items.len())
     }
 }

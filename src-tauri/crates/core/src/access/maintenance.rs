@@ -69,9 +69,10 @@ impl Gate {
         Ok(sqlx::query_scalar(sql).fetch_one(&mut *transaction).await?)
     }
 
-    /// Carries out every accepted purge, whoever asked for it and whatever has become of their rights, and gives
-    /// the documents. The write lock is its lease. A job stays until the write-ahead log is empty too.
-    pub(crate) async fn purge(&self) -> Result<Vec<DocumentId>> {
+    /// Carries out every accepted purge, whoever asked for it and whatever has become of their rights. The write
+    /// lock is its lease. Gives the documents, and whether it has finished: a job stays until the write-ahead log is
+    /// empty too.
+    pub(crate) async fn purge(&self) -> Result<(Vec<DocumentId>, bool)> {
         let mut transaction = self.database.write().await.map_err(ended)?;
         let jobs: Vec<(i64, Option<DocumentId>)> =
             sqlx::query_as("UPDATE jobs SET attempts = attempts + 1 WHERE purpose = 'purge' RETURNING id, document_id")
@@ -96,7 +97,8 @@ impl Gate {
         sqlx::query(sql).execute(&mut *transaction).await?;
         transaction.commit().await?;
 
-        if self.database.truncate_log().await.map_err(ended)? {
+        let has_finished = self.database.truncate_log().await.map_err(ended)?;
+        if has_finished {
             let mut transaction = self.database.write().await.map_err(ended)?;
             let last = jobs.iter().map(|(id, _)| *id).max();
             sqlx::query("DELETE FROM jobs WHERE purpose = 'purge' AND id <= ?")
@@ -105,6 +107,6 @@ impl Gate {
                 .await?;
             transaction.commit().await?;
         }
-        Ok(documents)
+        Ok((documents, has_finished))
     }
 }

@@ -104,6 +104,11 @@ impl<'c> Query<'c> {
         Ok(self.all().await?.pop())
     }
 
+    /// Whether a statement gives any row.
+    pub(crate) async fn exists(self) -> Result<bool> {
+        Ok(!self.all::<()>().await?.is_empty())
+    }
+
     /// The row of a statement that gives exactly one.
     pub(crate) async fn one<T: Row>(self) -> Result<T> {
         Ok(self.optional().await?.ok_or(sqlx::Error::RowNotFound)?)

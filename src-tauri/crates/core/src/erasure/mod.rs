@@ -15,6 +15,11 @@ use crate::error::{Fault, Result};
 use crate::jobs;
 
 impl Item {
+    /// From a row of a query that spans both tables.
+    pub(crate) fn of(is_conversation: bool, id: Uuid) -> Self {
+        if is_conversation { Self::Conversation(ConversationId(id)) } else { Self::Document(DocumentId(id)) }
+    }
+
     pub(crate) fn id(self) -> Uuid {
         match self {
             Self::Conversation(id) => id.0,

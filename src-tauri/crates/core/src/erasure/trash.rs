@@ -5,38 +5,19 @@ use uuid::Uuid;
 use crate::access::{Scope, TRASH};
 use crate::api::*;
 use crate::call::Call;
-use crate::error::{Fault, Result};
+use crate::error::Result;
 
 /// Whether it is a conversation, and its id, name and time.
 pub(super) type LeavingRow = (bool, Uuid, String, Time);
 
 pub(super) fn leaving((is_conversation, id, name, due): LeavingRow) -> Leaving {
-    let item = if is_conversation { Item::Conversation(ConversationId(id)) } else { Item::Document(DocumentId(id)) };
-    Leaving { item, name, due }
-}
-
-pub(crate) async fn put(scope: &mut Scope<'_>, item: Item) -> Result<()> {
-    scope.require_item(item, false).await?;
-    let sql = match item {
-        Item::Conversation(id) => {
-            let temporary = scope.query("SELECT 1 FROM conversations WHERE id = ? AND session IS NOT NULL").bind(id);
-            if temporary.optional::<(i64,)>().await?.is_some() {
-                return Err(Fault::Invalid("A temporary chat stores nothing, so it cannot go to the Trash."));
-            }
-            "UPDATE conversations SET trashed_at = (SELECT now FROM me) WHERE id = ? AND trashed_at IS NULL"
-        }
-        Item::Document(_) => {
-            "UPDATE documents SET trashed_from = state, state = 'deleted', (trashed_at, trashed_by) = (SELECT now, id FROM me)
-             WHERE id = ? AND state <> 'deleted'"
-        }
-    };
-    scope.query(sql).bind(item.id()).run().await.map(drop)
+    Leaving { item: Item::of(is_conversation, id), name, due }
 }
 
 pub(crate) async fn trash(call: &Call, request: TrashItems) -> Result<()> {
     let (items, mut scope) = (super::distinct(call, request.items)?, call.write().await?);
     for &item in &items {
-        put(&mut scope, item).await?;
+        scope.trash(item).await?;
     }
     scope.commit().await?;
     super::let_go(call, &items).await;

@@ -40,24 +40,27 @@ pub(crate) async fn commit_and_purge(call: &Call, mut scope: Scope<'_>, document
     Ok(())
 }
 
-async fn purge(call: &Call) -> Result<()> {
+/// Says whether all purges have finished.
+async fn purge(call: &Call) -> Result<bool> {
     if call.session.gate.oldest_purge().await?.is_none() {
-        return Ok(());
+        return Ok(true);
     }
     let (step, started) = (call.step("purge_job"), Instant::now());
-    let result = call.session.gate.purge().await.map(|documents| step.note(|details| details.sources = documents));
+    let result = call.session.gate.purge().await.map(|(documents, has_finished)| {
+        step.note(|details| details.sources = documents);
+        has_finished
+    });
     step.audit(&result, started).await;
     result
 }
 
-/// Tries the purges now, and says whether all have finished. One that fails stays a job, so the deletion that asked
-/// for it has succeeded all the same.
+/// The same without failing. A purge that fails stays a job, so the deletion that asked for it has succeeded.
 pub(crate) async fn purge_quietly(call: &Call) -> bool {
     let result = purge(call).await;
     if result.is_err() {
         tracing::warn!(outcome = outcome(&result), "a purge has not finished, and will be tried again");
     }
-    matches!(call.session.gate.oldest_purge().await, Ok(None))
+    result.unwrap_or(false)
 }
 
 pub(crate) async fn run_upkeep(call: &Call, _: RunUpkeep) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::access::{Permitted, Scope};
 use crate::api::{Action, Code, DocumentId, FolderId, ImportId, Item};
 use crate::call::Call;
 use crate::documents::folders;
-use crate::erasure::{copies, trash};
+use crate::erasure::copies;
 use crate::error::Result;
 use crate::imports::{Entry, Hints, NewImport, files, paths};
 
@@ -38,7 +38,7 @@ pub(super) async fn apply(
     for file in &changes.removed {
         match managed(&mut scope, file).await? {
             Some(document) => {
-                trash::put(&mut scope, Item::Document(document.id)).await?;
+                scope.trash(Item::Document(document.id)).await?;
                 copies::follow(&mut scope, Item::Document(document.id), &file.path(), None).await?;
                 step.note(|details| details.sources.push(document.id));
             }
