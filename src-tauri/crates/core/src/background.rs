@@ -26,11 +26,15 @@ pub(crate) async fn run(app: App, session: Arc<Session>) {
     let call = Call::new(&app, session.clone(), "background", Sink::default());
     call.leave_unaudited();
     let changed = Notify::new();
+    let work = async {
+        tokio::join!(run_jobs(&call), run_upkeep(&call));
+        // Both stop when the session is hidden, but its other work goes on to its end.
+        std::future::pending().await
+    };
     tokio::select! {
         () = session.ended.cancelled() => {}
         () = announce_changes(&call, &changed) => {}
-        () = run_jobs(&call) => {}
-        () = run_upkeep(&call) => {}
+        () = work => {}
         () = imports::watches::follow(&call, &changed) => {}
     }
     app.end(&session);
@@ -63,9 +67,8 @@ async fn announce_changes(call: &Call, changed: &Notify) {
 
 async fn run_jobs(call: &Call) {
     let mut seen: Option<Revisions> = None;
-    loop {
+    while let Ok(working) = call.session.working() {
         let worked = async {
-            let _working = call.session.working().await;
             search::warm(call).await?;
             let now = call.read().await?.revisions().await?;
             if seen.replace(now).is_some_and(|before| !before.has_same_rights(&now)) {
@@ -74,6 +77,7 @@ async fn run_jobs(call: &Call) {
             jobs::run(call).await
         };
         let worked = worked.await;
+        drop(working);
         if worked.is_err() {
             tracing::warn!(outcome = outcome(&worked), "background work failed, and will be tried again");
             tokio::time::sleep(JOB_PULSE).await;
@@ -83,8 +87,7 @@ async fn run_jobs(call: &Call) {
 }
 
 async fn run_upkeep(call: &Call) {
-    loop {
-        let working = call.session.working().await;
+    while let Ok(working) = call.session.working() {
         let worked = jobs::run_upkeep(call, RunUpkeep {}).await;
         drop(working);
         if worked.is_err() {

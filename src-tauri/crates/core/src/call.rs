@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::App;
 use crate::access::{Record, Scope};
-use crate::api::{AuditDetails, Code, ConversationId, Decision, Item, Progress, Stage};
+use crate::api::{AuditDetails, Code, ConversationId, Decision, DocumentId, Item, Progress, Stage};
 use crate::error::{Fault, Result, outcome};
 use crate::session::{Session, locked};
 
@@ -39,7 +39,6 @@ pub(crate) struct Call {
     conversation: Mutex<Option<ConversationId>>,
     ends_session: AtomicBool,
     unaudited: AtomicBool,
-    outlasts_session: AtomicBool,
     entry: Uuid,
     has_written: AtomicBool,
     /// The revisions of rights at its last read, and as its audit entry was written.
@@ -58,7 +57,6 @@ impl Call {
             conversation: Mutex::default(),
             ends_session: AtomicBool::new(false),
             unaudited: AtomicBool::new(false),
-            outlasts_session: AtomicBool::new(false),
             entry: Uuid::new_v4(),
             has_written: AtomicBool::new(false),
             rights: Mutex::default(),
@@ -75,7 +73,7 @@ impl Call {
         let started = Instant::now();
         let cancelled = async {
             self.session.ended.cancelled().await;
-            if self.outlasts_session.load(Ordering::Relaxed) {
+            if self.ends_session.load(Ordering::Relaxed) {
                 std::future::pending::<()>().await;
             }
         };
@@ -151,10 +149,15 @@ impl Call {
         self.note(|details| details.subjects.push(id.to_string()));
     }
 
+    /// Notes a document that the call reads or changes.
+    pub(crate) fn note_source(&self, id: DocumentId) {
+        self.note(|details| details.sources.push(id));
+    }
+
     pub(crate) fn note_item(&self, item: Item) {
         match item {
             Item::Conversation(id) => *locked(&self.conversation) = Some(id),
-            Item::Document(id) => self.note(|details| details.sources.push(id)),
+            Item::Document(id) => self.note_source(id),
         }
     }
 
@@ -176,13 +179,11 @@ impl Call {
         self.unaudited.store(true, Ordering::Relaxed);
     }
 
-    /// For the last steps of a call that itself takes the session away.
-    pub(crate) fn outlast_session(&self) {
-        self.outlasts_session.store(true, Ordering::Relaxed);
-    }
-
-    pub(crate) fn end_session_afterwards(&self) {
+    /// Runs the last step of a call that takes its own session away. The session's end does not cut that step short,
+    /// and the session ends with the call if the step succeeds.
+    pub(crate) async fn end_session_by(&self, step: impl Future<Output = Result<()>>) -> Result<()> {
         self.ends_session.store(true, Ordering::Relaxed);
+        step.await.inspect_err(|_| self.ends_session.store(false, Ordering::Relaxed))
     }
 
     pub(crate) async fn read(&self) -> Result<Scope<'_>> {

@@ -70,7 +70,7 @@ macro_rules! operations {
                 let mut repeats = 0;
                 loop {
                     let call = $crate::call::Call::new(app, app.session(handle)?, Self::NAME, sink.clone());
-                    let _working = call.session.working().await;
+                    let _working = call.session.working()?;
                     let work = async {
                         $crate::passes::guest::allow(&call.session, Self::NAME)?;
                         Box::pin($handler(&call, self.clone())).await

@@ -30,6 +30,7 @@ mod names;
 mod operations;
 mod passes;
 mod people;
+mod places;
 mod preferences;
 mod process;
 mod records;

@@ -4,7 +4,7 @@
 use crate::api::*;
 use crate::{
     answer, audit, backups, context, conversations, documents, erasure, exchange, imports, jobs, locking, memory,
-    models, names, passes, people, preferences, records, search, workspaces,
+    models, names, passes, people, places, preferences, records, search, workspaces,
 };
 
 operations! {
@@ -36,8 +36,8 @@ operations! {
         describe_session: DescribeSession => SessionInfo = workspaces::describe,
         update_workspace: UpdateWorkspace => () = workspaces::update,
         check_workspace: CheckWorkspace => Checked = backups::check::check,
-        save_place: SavePlace => () = preferences::save_place,
-        read_place: ReadPlace => String = preferences::read_place,
+        save_place: SavePlace => () = places::save,
+        read_place: ReadPlace => String = places::read,
         finish_jobs: FinishJobs => () = jobs::finish,
         change_passphrase: ChangePassphrase => () = people::change_passphrase,
         replace_recovery_key: ReplaceRecoveryKey => NewRecoveryKey = people::replace_recovery_key,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use carrel_models::Worker;
-use tokio::sync::{Notify, OwnedRwLockReadGuard, RwLock, RwLockReadGuard};
+use tokio::sync::{Notify, OwnedRwLockReadGuard, RwLock};
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Gate;
@@ -111,13 +111,8 @@ impl Session {
         !self.hidden.swap(true, Ordering::SeqCst)
     }
 
-    /// Keeps a hidden session's keys for as long as it is held. A task takes only one.
-    pub(crate) async fn working(&self) -> RwLockReadGuard<'_, ()> {
-        self.work.read().await
-    }
-
-    /// The same for work that outlasts the call which starts it.
-    pub(crate) fn begin_work(&self) -> Result<OwnedRwLockReadGuard<()>> {
+    /// Keeps a hidden session's keys for as long as it is held. It fails once the session waits to come to rest.
+    pub(crate) fn working(&self) -> Result<OwnedRwLockReadGuard<()>> {
         self.work.clone().try_read_owned().map_err(|_| Fault::Locked)
     }
 

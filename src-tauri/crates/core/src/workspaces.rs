@@ -31,6 +31,7 @@ pub(crate) fn shown(listing: Listing) -> Workspace {
     match listing.contents {
         Ok((label, members)) => {
             let colour = serde_json::from_value(label.colour.into()).unwrap_or_default();
+            // A crash while a member is added can leave the mark behind, and it then counts for nothing.
             let remembered = match listing.remembered.filter(|_| members == 1) {
                 None => Remembered::No,
                 Some(true) => Remembered::Yes,

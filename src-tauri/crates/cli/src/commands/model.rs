@@ -21,7 +21,7 @@ pub enum Command {
         name: Option<ModelName>,
     },
     /// Install models without a connection, from a copy of another computer's folder of models
-    Install { directory: std::path::PathBuf },
+    Install { directory: PathBuf },
     /// List the models that can be downloaded
     List,
     /// Set the workspace's chat model

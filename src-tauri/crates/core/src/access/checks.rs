@@ -57,9 +57,9 @@ impl Scope<'_> {
         match item {
             Item::Conversation(id) => {
                 let own = self.query("SELECT 1 FROM conversations_with_trash WHERE id = ?").bind(id);
-                match own.optional::<(i64,)>().await? {
-                    Some(_) => Ok(()),
-                    None => Err(self.not_found("conversation", CONVERSATION_EXISTS, id.0).await),
+                match own.exists().await? {
+                    true => Ok(()),
+                    false => Err(self.not_found("conversation", CONVERSATION_EXISTS, id.0).await),
                 }
             }
             Item::Document(id) => {
@@ -117,7 +117,7 @@ impl Scope<'_> {
 
     /// Tells the audit log, and nobody else, whether the id belongs to someone else's scope.
     async fn not_found(&mut self, what: &'static str, exists: &'static str, id: uuid::Uuid) -> Fault {
-        let hidden = self.query(exists).bind(id).optional::<(i64,)>().await.is_ok_and(|row| row.is_some());
+        let hidden = self.query(exists).bind(id).exists().await.unwrap_or(false);
         Fault::NotFound { what, hidden }
     }
 
@@ -147,7 +147,7 @@ impl Scope<'_> {
                        EXISTS (SELECT 1 FROM main.folders WHERE parent_id = f.id)
                        OR EXISTS (SELECT 1 FROM main.documents WHERE folder_id = f.id AND state <> 'deleted')
                        OR EXISTS (SELECT 1 FROM main.watches WHERE folder_id = f.id))";
-        if self.query(sql).bind(id).optional::<(i64,)>().await?.is_some() {
+        if self.query(sql).bind(id).exists().await? {
             return Ok(false);
         }
         for sql in [

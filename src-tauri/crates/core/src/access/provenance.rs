@@ -114,12 +114,12 @@ impl Scope<'_> {
     /// Fails unless text made from `set` may go into a prompt.
     pub(crate) async fn require_usable(&mut self, set: SourceSet) -> Result<()> {
         let usable = self.query("SELECT 1 FROM source_sets WHERE id = ? AND is_usable").bind(set);
-        usable.optional::<(i64,)>().await?.map(drop).ok_or(Fault::Withdrawn)
+        usable.exists().await?.then_some(()).ok_or(Fault::Withdrawn)
     }
 
     /// Fails unless text made from `set` may be shown.
     pub(crate) async fn require_readable(&mut self, set: SourceSet) -> Result<()> {
         let readable = self.query("SELECT 1 FROM source_sets WHERE id = ? AND standing < ?").bind(set);
-        readable.bind(Standing::Withheld).optional::<(i64,)>().await?.map(drop).ok_or(Fault::Withdrawn)
+        readable.bind(Standing::Withheld).exists().await?.then_some(()).ok_or(Fault::Withdrawn)
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use attribute::facts_stand_in;
 pub(crate) use record::Question;
 pub(crate) use relevance::{Evidence, bears};
 pub(crate) use sentences::{sentences, without_markers};
-pub(crate) use writing::Writing;
+pub(crate) use writing::{STILL_WRITING, Writing};
 
 use self::attribute::Attributed;
 use self::generate::Written;

@@ -36,7 +36,7 @@ pub(super) async fn prepare(
 
     let mut scope = call.write_in(question.conversation).await?;
     scope.require_document(document, Action::Read).await?;
-    call.note(|details| details.sources.push(document));
+    call.note_source(document);
     let sql = "SELECT x.part_id, x.ordinal, x.revision, x.context, x.text FROM parts p CROSS JOIN passages x ON x.part_id = p.id
                WHERE p.document_id = ? AND p.is_searched ORDER BY x.part_id, x.ordinal";
     let rows: Vec<(PartKey, u32, u32, String, String)> = scope.query(sql).bind(document).all().await?;

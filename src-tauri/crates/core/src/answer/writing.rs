@@ -11,6 +11,9 @@ use crate::api::{ConversationId, Event, Progress};
 use crate::call::Call;
 use crate::error::{Fault, Result};
 
+pub(crate) const STILL_WRITING: Fault =
+    Fault::Invalid("An answer is still being written in this conversation. Wait for it, or stop it.");
+
 /// The answer so far, with the sources that a reader must have the right to.
 type Draft = Option<(SourceSet, Progress)>;
 
@@ -34,9 +37,7 @@ impl Writing {
             true
         });
         if !has_begun {
-            return Err(Fault::Invalid(
-                "An answer is still being written in this conversation. Wait for it, or stop it.",
-            ));
+            return Err(STILL_WRITING);
         }
         Ok(Turn { call, conversation, stopped, drafts })
     }

@@ -27,6 +27,7 @@ data! {
     }
 
     /// One operation in the audit log.
+    #[derive(sqlx::FromRow)]
     pub struct AuditEntry {
         pub number: i64,
         pub time: Time,
@@ -47,6 +48,7 @@ data! {
         pub outcome: String,
         pub duration_ms: f64,
         /// For administrators alone.
+        #[sqlx(skip)]
         pub details: Option<AuditDetails>,
     }
 

@@ -12,16 +12,9 @@ use crate::error::{Fault, Result};
 
 #[derive(sqlx::FromRow)]
 struct Row {
-    number: i64,
-    time: Time,
-    request: String,
-    member_id: MemberId,
-    member: Option<String>,
-    conversation: Option<String>,
-    operation: String,
-    decision: Decision,
-    outcome: String,
-    duration_ms: f64,
+    #[sqlx(flatten)]
+    entry: AuditEntry,
+    /// JSON.
     details: Option<String>,
 }
 
@@ -36,42 +29,17 @@ pub(crate) async fn list(call: &Call, request: ListAudit) -> Result<Vec<AuditEnt
     let mut scope = call.read().await?;
     if let Some(member) = request.member {
         let sql = "SELECT 1 FROM members WHERE id = ? UNION ALL SELECT 1 FROM audit WHERE member_id = ? LIMIT 1";
-        let known: Option<(i64,)> = scope.query(sql).bind(member).bind(member).optional().await?;
-        known.ok_or(Fault::missing("member"))?;
+        if !scope.query(sql).bind(member).bind(member).exists().await? {
+            return Err(Fault::missing("member"));
+        }
     }
     let filtered =
         scope.query(sql).bind(request.member).bind(request.operation).bind(request.decision).bind(request.since);
     let rows: Vec<Row> =
         filtered.bind(request.before.unwrap_or(i64::MAX)).bind(request.limit.map_or(-1, i64::from)).all().await?;
     drop(scope);
-    let entry = |row: Row| {
-        let Row {
-            number,
-            time,
-            request,
-            member_id,
-            member,
-            conversation,
-            operation,
-            decision,
-            outcome,
-            duration_ms,
-            details,
-        } = row;
-        let details = details.as_deref().map(serde_json::from_str).transpose()?;
-        Ok(AuditEntry {
-            number,
-            time,
-            request,
-            member_id,
-            member,
-            conversation,
-            operation,
-            decision,
-            outcome,
-            duration_ms,
-            details,
-        })
+    let entry = |Row { entry, details }| {
+        Ok(AuditEntry { details: details.as_deref().map(serde_json::from_str).transpose()?, ..entry })
     };
     let entries: Vec<AuditEntry> = rows.into_iter().map(entry).collect::<Result<_>>()?;
     if entries.iter().filter_map(|entry| entry.details.as_ref()).any(|details| !details.diagnostics.is_empty()) {

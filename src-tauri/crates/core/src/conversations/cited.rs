@@ -69,7 +69,7 @@ async fn find(call: &Call, scope: &mut Scope<'_>, message: MessageId, number: u3
         return Ok((Cited { document_id, name, page, part_id: 0, ordinal: 0, start: 0, quote }, None));
     };
     scope.recall(&mut cited.quote);
-    call.note(|details| details.sources.push(cited.document_id));
+    call.note_source(cited.document_id);
     let sql = "SELECT r.id AS revision, r.format, p.place, x.text, p.start AS passage_start, octet_length(p.text) AS passage_bytes
                FROM passages p
                JOIN pages x ON x.part_id = p.part_id AND x.ordinal = p.page_ordinal

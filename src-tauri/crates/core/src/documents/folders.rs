@@ -126,7 +126,7 @@ pub(crate) async fn update(call: &Call, request: UpdateFolder) -> Result<()> {
         require_below_top(&mut scope, folder).await?;
         let sql = "SELECT 1 FROM folders this JOIN folders other ON other.id <> this.id
                    WHERE this.id = ? AND other.parent_id = coalesce(?, this.parent_id) AND other.name = coalesce(?, this.name)";
-        if !scope.query(sql).bind(folder).bind(request.parent).bind(&name).all::<(i64,)>().await?.is_empty() {
+        if scope.query(sql).bind(folder).bind(request.parent).bind(&name).exists().await? {
             return Err(Fault::Invalid("There is already a folder of that name there."));
         }
     }

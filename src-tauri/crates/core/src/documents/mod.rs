@@ -45,7 +45,7 @@ async fn revision(
     action: Action,
 ) -> Result<(i64, u32)> {
     scope.require_document(id, action).await?;
-    call.note(|details| details.sources.push(id));
+    call.note_source(id);
     let sql = "SELECT id, number FROM revisions WHERE document_id = ? AND coalesce(number = ?, is_current)";
     scope.query(sql).bind(id).bind(number).optional().await?.ok_or(Fault::missing("revision"))
 }
@@ -76,7 +76,7 @@ pub(crate) async fn original(
 pub(crate) async fn update(call: &Call, request: UpdateDocument) -> Result<()> {
     let mut scope = call.write().await?;
     let document = scope.require_document(request.document, Action::Manage).await?;
-    call.note(|details| details.sources.push(document.id));
+    call.note_source(document.id);
     // Archiving a held document would let it out of review by way of restoring it.
     let ends_review = document.state == DocumentState::AwaitingReview && request.state.is_some();
     if request.folder.is_some() || request.confidential.is_some() || ends_review {

@@ -30,11 +30,8 @@ pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Rece
     let file = path.map(begin).transpose().map_err(Fault::Write)?;
     keychain::clear(&call.app, id).await?;
 
-    // The session sees its workspace go and ends, which must not cut this short.
-    call.outlast_session();
-    call.session.gate.delete_workspace(&call.app.vault()).await?;
+    call.end_session_by(call.session.gate.delete_workspace(&call.app.vault())).await?;
     call.leave_unaudited();
-    call.end_session_afterwards();
     file.map(NewFile::finish).transpose().map_err(Fault::Write)?;
     Ok(receipt)
 }

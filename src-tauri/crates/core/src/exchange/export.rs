@@ -190,7 +190,7 @@ async fn add_document(call: &Call, mut zip: Zip, document: Listed) -> Result<Zip
     let (name, bytes) = if level >= Action::Download {
         (name, documents::original(call, &mut scope, id, Some(revision)).await?)
     } else {
-        call.note_item(Item::Document(id));
+        call.note_source(id);
         (
             format!("{name}.txt"),
             DocumentText { pages: documents::pages(&mut scope, id, revision).await? }.to_string().into(),

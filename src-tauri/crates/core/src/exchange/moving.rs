@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use super::conversion::{self, Outgoing};
 use crate::access::Scope;
+use crate::answer::STILL_WRITING;
 use crate::api::*;
 use crate::call::Call;
 use crate::erasure::copies;
@@ -126,7 +127,7 @@ pub(crate) async fn move_item(call: &Call, request: MoveItem) -> Result<Moved> {
 
 async fn copy_conversation(call: &Call, there: &Call, id: ConversationId) -> Result<Item> {
     if call.session.writing.is_answering(id) {
-        return Err(Fault::Invalid("An answer is still being written in this conversation. Wait for it, or stop it."));
+        return Err(STILL_WRITING);
     }
     let attached = attachments::list(&mut call.read_in(id).await?).await?;
     let mut files = Vec::new();
@@ -136,7 +137,7 @@ async fn copy_conversation(call: &Call, there: &Call, id: ConversationId) -> Res
     let Outgoing { contents, quoted, .. } = conversion::read(&mut call.read_in(id).await?).await?;
     let mut scope = call.write().await?;
     for document in quoted {
-        call.note_item(Item::Document(document));
+        call.note_source(document);
         copies::note_moved(&mut scope, document).await?;
     }
     scope.commit().await?;

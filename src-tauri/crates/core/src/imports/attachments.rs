@@ -42,7 +42,7 @@ pub(crate) async fn attach(call: &Call, request: AttachFiles) -> Result<Vec<Atta
                 let id = store(&mut scope, &name, revision).await?;
                 copies::note(&mut scope, CopyKind::Original, &path, Item::Document(id), None).await?;
                 scope.commit().await?;
-                call.note(|details| details.sources.push(id));
+                call.note_source(id);
                 Attached { name, id: Some(id), code: None, message: None, retry: None }
             }
             Err(Refusal { code, message }) => {
@@ -84,6 +84,6 @@ pub(crate) async fn remove(call: &Call, request: RemoveAttachment) -> Result<()>
     if scope.query(sql).bind(request.document).run().await? == 0 {
         return Err(Fault::missing("attachment"));
     }
-    call.note(|details| details.sources.push(request.document));
+    call.note_source(request.document);
     jobs::commit_and_purge(call, scope, Some(request.document)).await
 }

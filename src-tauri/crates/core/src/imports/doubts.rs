@@ -91,8 +91,8 @@ async fn text(call: &Call, name: &str, bytes: Vec<u8>) -> String {
 async fn is_elsewhere(others: &[Call], sha256: &[u8]) -> bool {
     let sql = "SELECT 1 FROM revisions r CROSS JOIN readable d ON d.id = r.document_id WHERE r.sha256 = ? AND d.is_whole LIMIT 1";
     for other in others {
-        let found = async { other.read().await?.query(sql).bind(sha256).optional::<(i64,)>().await };
-        if matches!(found.await, Ok(Some(_))) {
+        let found = async { other.read().await?.query(sql).bind(sha256).exists().await };
+        if matches!(found.await, Ok(true)) {
             return true;
         }
     }

@@ -114,7 +114,7 @@ async fn attempt(call: &Call, file: &Waiting, started: Instant) -> Result<Result
                WHERE import_id = ? AND number = ?";
     scope.query(sql).bind(status).bind(id).bind(id).bind(file.import_id).bind(file.number).run().await?;
     scope.commit().await?;
-    call.note(|details| details.sources.push(id));
+    call.note_source(id);
     Ok(Ok(()))
 }
 

@@ -163,8 +163,8 @@ pub(crate) async fn start_revision(call: &Call, request: StartRevision) -> Resul
 
 /// An import is its actor's alone: it names their files.
 async fn require(call: &Call, scope: &mut Scope<'_>, import: ImportId) -> Result<()> {
-    let found: Option<(i64,)> = scope.query("SELECT 1 FROM imports WHERE id = ?").bind(import).optional().await?;
-    found.map(|_| call.note_subject(import)).ok_or(Fault::missing("import"))
+    let is_there = scope.query("SELECT 1 FROM imports WHERE id = ?").bind(import).exists().await?;
+    is_there.then(|| call.note_subject(import)).ok_or(Fault::missing("import"))
 }
 
 pub(crate) async fn retry(call: &Call, request: RetryFile) -> Result<()> {

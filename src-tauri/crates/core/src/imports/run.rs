@@ -37,7 +37,7 @@ pub(crate) async fn finish(call: &Call, request: FinishImport) -> Result<()> {
 pub(crate) async fn run_all(call: &Call) -> Result<()> {
     let sql =
         "SELECT 1 FROM jobs j JOIN imports i ON i.id = j.import_id WHERE purpose = 'import' AND NOT i.paused LIMIT 1";
-    if call.read().await?.query(sql).optional::<(i64,)>().await?.is_none() {
+    if !call.read().await?.query(sql).exists().await? {
         return Ok(());
     }
     let (step, started) = (call.step("import_job"), Instant::now());

@@ -34,10 +34,10 @@ pub(crate) async fn add(call: &Call, _: AddSamples) -> Result<()> {
     for (name, revision) in revisions {
         let there =
             scope.query("SELECT 1 FROM readable WHERE folder_id = ? AND name = ? LIMIT 1").bind(folder).bind(name);
-        if there.optional::<(i64,)>().await?.is_none() {
+        if !there.exists().await? {
             let document = store::new_document(&mut scope, folder, name, "".as_ref()).await?;
             revision.store(&mut scope, document, None).await?;
-            call.note(|details| details.sources.push(document));
+            call.note_source(document);
         }
     }
     super::commit_and_wake(call, scope).await

@@ -42,7 +42,9 @@ pub(crate) async fn revise_as(call: &Call, document: DocumentId, number: u32, co
     scope.require_admin()?;
     let permitted = scope.require_document(document, Action::Manage).await?;
     let unchanged = scope.query("SELECT 1 FROM documents WHERE id = ? AND revision = ?").bind(document).bind(number);
-    unchanged.optional::<(i64,)>().await?.ok_or(Fault::Invalid("The document has just been revised. Try again."))?;
+    if !unchanged.exists().await? {
+        return Err(Fault::Invalid("The document has just been revised. Try again."));
+    }
     if store::current(&mut scope, document).await?.text_digest != revision.text_digest() {
         store::next_revision(&mut scope, &permitted).await?;
         revision.store(&mut scope, document, None).await?;

@@ -1,11 +1,9 @@
 //! Dividing a table of records into parts, one for each owner, in which each row is a passage.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use carrel_extract::{Extracted, Page, Passage, Row, Table};
 use carrel_vault::name_key;
-use regex::Regex;
 
 use super::files::Refusal;
 use crate::api::{FileFault, MemberId, UnmatchedOwner};
@@ -106,18 +104,6 @@ impl Share {
     }
 }
 
-/// A row of amounts whose key is missing or says "Total". As a record it would be counted twice in every sum.
-fn is_total(row: &Row, key: usize) -> bool {
-    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-        let words = "(sub|grand |zwischen|gesamt)?(totals?|totaal|sum|summe)|gesamt|soma|[合总小]计";
-        Regex::new(&format!("(?i)^({words})[:：]?$")).expect("a fixed pattern")
-    });
-    let is_label = |cell: &String| cell.is_empty() || LABEL.is_match(cell);
-    is_label(&row.cells[key])
-        && row.numbers.iter().any(Option::is_some)
-        && row.cells.iter().zip(&row.numbers).all(|(cell, number)| number.is_some() || is_label(cell))
-}
-
 pub(super) fn divide(table: Table, named: &Columns, members: &HashMap<String, MemberId>) -> Result<Parsed, Refusal> {
     let Table { format, columns, mut rows, mut warnings } = table;
     let owners = named.owner_column.as_ref().map(|name| position(&columns, name)).transpose()?;
@@ -125,7 +111,7 @@ pub(super) fn divide(table: Table, named: &Columns, members: &HashMap<String, Me
         Some(name) => position(&columns, name)?,
         None => usize::from(owners == Some(0) && columns.len() > 1),
     };
-    let totals = rows.extract_if(.., |row| is_total(row, key)).count();
+    let totals = rows.extract_if(.., |row| row.is_total(key)).count();
     warnings.extend(
         (totals > 0).then(|| format!("Rows left out as totals, since they hold amounts and no key: {totals}.")),
     );

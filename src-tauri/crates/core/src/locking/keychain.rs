@@ -13,10 +13,8 @@ use crate::error::{Fault, Result};
 use crate::session::Session;
 use crate::{App, Sink, people, workspaces};
 
-/// A crash while a member is added can leave the mark behind, and it then counts for nothing.
 fn state(app: &App, workspace: WorkspaceId) -> Remembered {
-    let shown = workspaces::shown(app.vault().describe(workspace.0));
-    if shown.shared { Remembered::No } else { shown.remembered }
+    workspaces::shown(app.vault().describe(workspace.0)).remembered
 }
 
 async fn store(app: &App, workspace: WorkspaceId, key_pair: &KeyPair) -> Result<()> {

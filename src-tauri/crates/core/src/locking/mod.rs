@@ -110,10 +110,11 @@ pub(crate) async fn lock(call: &Call, _: Lock) -> Result<()> {
     // Sessions that idle time has hidden may still be at work in this workspace.
     let mut hidden = call.app.all_sessions();
     hidden.retain(|other| other.is_hidden() && other.workspace == call.session.workspace);
-    call.outlast_session();
-    call.app.close(hidden).await;
-    call.end_session_afterwards();
-    Ok(())
+    let closing = async {
+        call.app.close(hidden).await;
+        Ok(())
+    };
+    call.end_session_by(closing).await
 }
 
 pub(crate) async fn lock_all(app: &App, _: LockAll, _: Sink) -> Result<()> {

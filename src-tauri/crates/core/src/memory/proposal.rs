@@ -63,7 +63,7 @@ pub(crate) async fn propose(
     let mut scope = call.write_in(conversation).await?;
     let sql =
         "SELECT 1 FROM memories WHERE (message_id = ? OR text = ?) AND (NOT proposed OR conversation_id = ?) LIMIT 1";
-    if scope.query(sql).bind(message).bind(&text).bind(conversation).optional::<(i64,)>().await?.is_none() {
+    if !scope.query(sql).bind(message).bind(&text).bind(conversation).exists().await? {
         super::insert(&mut scope, &text, Some(message), true).await?;
     }
     scope.commit().await

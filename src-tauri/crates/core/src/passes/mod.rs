@@ -34,7 +34,7 @@ async fn start(
             Target::Folder(folder) => call.note_subject(scope.require_folder(Some(folder), Action::Discover).await?),
             Target::Document(document) => {
                 scope.require_document(document, action).await?;
-                call.note_item(Item::Document(document));
+                call.note_source(document);
             }
         }
     }
@@ -55,7 +55,7 @@ async fn start(
         scope.query("INSERT OR IGNORE INTO pass_targets VALUES (?, ?)").bind(id).bind(target).run().await?;
     }
     call.note_subject(id);
-    let working = call.session.begin_work()?;
+    let working = call.session.working()?;
     scope.commit().await?;
 
     let (app, session) = (call.app.clone(), call.session.under(&call.app, id));

@@ -18,8 +18,8 @@ pub(super) async fn list(scope: &mut Scope<'_>) -> Result<Vec<Group>> {
 
 pub(super) async fn require(call: &Call, scope: &mut Scope<'_>, id: GroupId) -> Result<()> {
     scope.require_admin()?;
-    let found: Option<(i64,)> = scope.query("SELECT 1 FROM groups WHERE id = ?").bind(id).optional().await?;
-    found.map(|_| call.note_subject(id)).ok_or(Fault::missing("group"))
+    let is_there = scope.query("SELECT 1 FROM groups WHERE id = ?").bind(id).exists().await?;
+    is_there.then(|| call.note_subject(id)).ok_or(Fault::missing("group"))
 }
 
 pub(crate) async fn create(call: &Call, request: CreateGroup) -> Result<GroupId> {

@@ -49,10 +49,10 @@ async fn rotate_for<'a>(call: &'a Call, id: MemberId) -> Result<(Scope<'a>, Memb
 async fn free_name(scope: &mut Scope<'_>, text: &str, owner: MemberId) -> Result<String> {
     let name = names::name("member's name", text)?;
     let taken = scope.query("SELECT 1 FROM members WHERE name_key = ? AND id <> ?").bind(name_key(&name)).bind(owner);
-    match taken.optional::<(i64,)>().await? {
-        Some(_) => Err(Fault::Invalid("Another member has this name. Choose a different one.")),
-        None => Ok(name),
+    if taken.exists().await? {
+        return Err(Fault::Invalid("Another member has this name. Choose a different one."));
     }
+    Ok(name)
 }
 
 /// An administrator never shuts themselves out, and so a workspace always keeps one.

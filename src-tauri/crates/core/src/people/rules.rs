@@ -113,7 +113,7 @@ pub(crate) async fn set(call: &Call, request: SetRule) -> Result<RuleId> {
 fn note_target(call: &Call, target: Target) {
     match target {
         Target::Folder(id) => call.note_subject(id),
-        Target::Document(id) => call.note(|details| details.sources.push(id)),
+        Target::Document(id) => call.note_source(id),
     }
 }
 

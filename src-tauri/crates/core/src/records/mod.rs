@@ -33,7 +33,7 @@ const NO_TABLE: Fault = Fault::Invalid("This document is not a table of records.
 
 pub(crate) async fn describe(call: &Call, request: DescribeRecords) -> Result<RecordTable> {
     let mut scope = call.read().await?;
-    call.note_item(Item::Document(request.document));
+    call.note_source(request.document);
     let (revision, table) = read(&mut scope, request.document).await?;
     if let Some(table) = table {
         return Ok(table);

@@ -62,7 +62,7 @@ macro_rules! with_found {
 }
 
 pub(crate) async fn query(call: &Call, request: QueryRecords) -> Result<Records> {
-    call.note(|details| details.sources.push(request.document));
+    call.note_source(request.document);
     let (records, _) = run(&mut call.read().await?, &request).await?;
     call.note(|details| details.kept = Some(records.count));
     Ok(records)

@@ -69,7 +69,7 @@ pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, que
         if parts.is_empty() || totals.len() == MOST_TABLES {
             continue;
         }
-        call.note(|details| details.sources.push(document));
+        call.note_source(document);
         let behind = parts.into_iter().map(|(part,)| (part, WHOLE_PART)).collect();
         let (found, keys) = match records::query::run(&mut scope, &request).await {
             Err(fault @ (Fault::NoColumn(_) | Fault::Invalid(_))) => {

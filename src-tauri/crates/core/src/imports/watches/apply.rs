@@ -31,7 +31,7 @@ pub(super) async fn apply(
     for (file, present) in &changes.renamed {
         if let Some(document) = managed(&mut scope, file).await? {
             rename(&mut scope, watched, &document, &file.path(), present).await?;
-            step.note(|details| details.sources.push(document.id));
+            step.note_source(document.id);
         }
         remember(&mut scope, watched, Some(file), present).await?;
     }
@@ -40,7 +40,7 @@ pub(super) async fn apply(
             Some(document) => {
                 scope.trash(Item::Document(document.id)).await?;
                 copies::follow(&mut scope, Item::Document(document.id), &file.path(), None).await?;
-                step.note(|details| details.sources.push(document.id));
+                step.note_source(document.id);
             }
             // It waits for an administrator who may delete it.
             None if file.document_id.is_some() => continue,
@@ -172,13 +172,7 @@ async fn rename_folder(scope: &mut Scope<'_>, watched: &Watched, from: &Path, to
 async fn has_same_rules(scope: &mut Scope<'_>, one: FolderId, other: FolderId) -> Result<bool> {
     let (one, other) = (folders::lineage(scope, one).await?, folders::lineage(scope, other).await?);
     for folder in one.iter().chain(&other).filter(|folder| !(one.contains(folder) && other.contains(folder))) {
-        if scope
-            .query("SELECT 1 FROM rules WHERE folder_id = ? LIMIT 1")
-            .bind(folder)
-            .optional::<(i64,)>()
-            .await?
-            .is_some()
-        {
+        if scope.query("SELECT 1 FROM rules WHERE folder_id = ? LIMIT 1").bind(folder).exists().await? {
             return Ok(false);
         }
     }

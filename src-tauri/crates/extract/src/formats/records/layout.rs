@@ -5,10 +5,28 @@ use std::ops::Range;
 
 use super::amounts;
 use super::header::{could_name_columns, heads_values, is_value};
-use crate::Error;
 use crate::formats::sheets::book::Line;
+use crate::{Error, Row};
 
-const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal"];
+/// What a row of totals is called, in lower case, and what may stand before that.
+const TOTALS: [&str; 10] = ["total", "totals", "totaal", "sum", "summe", "gesamt", "soma", "合计", "总计", "小计"];
+const KINDS_OF_TOTAL: [&str; 5] = ["", "sub", "grand ", "zwischen", "gesamt"];
+
+fn says_total(text: &str) -> bool {
+    let label = text.trim_end_matches([':', '：']).to_lowercase();
+    KINDS_OF_TOTAL.iter().filter_map(|kind| label.strip_prefix(kind)).any(|word| TOTALS.contains(&word))
+}
+
+impl Row {
+    /// Whether it is a row of amounts whose cell in the column `key` is empty or says "Total". As a record it would be
+    /// counted twice in every sum.
+    pub fn is_total(&self, key: usize) -> bool {
+        let is_label = |cell: &String| cell.is_empty() || says_total(cell);
+        self.cells.get(key).is_some_and(is_label)
+            && self.numbers.iter().any(Option::is_some)
+            && self.cells.iter().zip(&self.numbers).all(|(cell, number)| number.is_some() || is_label(cell))
+    }
+}
 
 /// Where the records end: before a row of totals, and before notes that an empty row sets off.
 pub(super) fn footer(lines: &[Line]) -> usize {
@@ -17,8 +35,7 @@ pub(super) fn footer(lines: &[Line]) -> usize {
     let end = notes.unwrap_or(lines.len());
     let is_total = |line: &Line| {
         let mut texts = line.filled().map(|(_, text)| text);
-        let label = texts.next().unwrap_or_default().trim_end_matches(':').to_lowercase();
-        TOTALS.contains(&label.as_str()) && texts.all(amounts::is_amount)
+        texts.next().is_some_and(says_total) && texts.all(amounts::is_amount)
     };
     end - usize::from(end > 1 && is_total(&lines[end - 1]))
 }
