@@ -86,3 +86,31 @@ async fn a_pass_ends_with_its_issuers_membership() {
         assert_eq!(found(&lab, &pass).await, Err(Code::Forbidden));
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_configuration_names_the_command_line_whichever_program_issues_the_pass() {
+    let outside = Lab::new().await;
+    let lab = outside.another_app(|config| config.program = outside.file("carrel-desktop", ""));
+    let owner = lab.workspace("firm").await;
+    let folder = Target::Folder(owner.folder("cases").await);
+    let command = async || {
+        let configuration = owner.issue(&[folder], Action::Read).await.configuration;
+        serde_json::from_str::<Value>(configuration.0.expose_secret()).unwrap()["mcpServers"]["carrel"]["command"]
+            .take()
+    };
+    assert_eq!(command().await, "carrel");
+    let beside = lab.file(&format!("carrel{}", std::env::consts::EXE_SUFFIX), "");
+    assert_eq!(command().await, json!(beside));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn too_many_targets_are_refused_before_any_is_looked_up() {
+    let owner = Lab::new().await.workspace("firm").await;
+    for (count, code) in [(1000, Code::NotFound), (1001, Code::InvalidInput)] {
+        let (targets, until) = (vec![Target::Document(DocumentId::random()); count], in_milliseconds(600_000));
+        assert_eq!(
+            owner.refused(IssuePass { name: "editor".into(), targets, action: Action::Read, until }).await,
+            code
+        );
+    }
+}

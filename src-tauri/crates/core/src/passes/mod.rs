@@ -3,6 +3,7 @@
 pub(crate) mod guest;
 pub(crate) mod socket;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::SignedDuration;
@@ -28,6 +29,9 @@ async fn start(
     program: Option<(&Token, Listener)>,
 ) -> Result<Arc<Session>> {
     let IssuePass { name, targets, action, until } = request;
+    if !(1..=MOST_TARGETS).contains(&targets.len()) {
+        return Err(Fault::Invalid("A pass is for 1 to 1,000 folders or documents."));
+    }
     let mut scope = call.write().await?;
     for target in &targets {
         match *target {
@@ -38,9 +42,7 @@ async fn start(
             }
         }
     }
-    if !(1..=MOST_TARGETS).contains(&targets.len()) {
-        return Err(Fault::Invalid("A pass is for 1 to 1,000 folders or documents."));
-    }
+
     if action == Action::Manage {
         return Err(Fault::Invalid("A pass can discover, read or download, but changes nothing."));
     }
@@ -88,13 +90,20 @@ async fn until_void(session: &Session) {
     }
 }
 
+/// Only `carrel` has the `mcp` command. Unless it is beside this program, the client is to look for it on its `PATH`.
+fn command_line(program: &Path) -> PathBuf {
+    let beside = program.with_file_name(format!("carrel{}", std::env::consts::EXE_SUFFIX));
+    if beside.is_file() { beside } else { "carrel".into() }
+}
+
 pub(crate) async fn issue(call: &Call, request: IssuePass) -> Result<IssuedPass> {
     let (config, id) = (call.app.config(), PassId::random());
     let token = Token::new(id);
     start(call, id, request, Some((&token, Listener::bind(&config.home, id)?))).await?;
     let token = token.into_secret();
     let environment = json!({ "CARREL_PASS": token.0.expose_secret(), "CARREL_HOME": std::path::absolute(&config.home)?.to_string_lossy() });
-    let server = json!({ "command": config.program.to_string_lossy(), "args": ["mcp"], "env": environment });
+    let server =
+        json!({ "command": command_line(&config.program).to_string_lossy(), "args": ["mcp"], "env": environment });
     let configuration = Secret(serde_json::to_string_pretty(&json!({ "mcpServers": { "carrel": server } }))?.into());
     Ok(IssuedPass { id, token, configuration })
 }
