@@ -167,6 +167,7 @@ async fn history_search_gives_the_matching_sentence_and_hidden_messages_change_n
     owner.ok(ClearRule { rule }).await;
     assert_eq!(search().await, before);
 
+    ana.ok(TrashItems { items: vec![Item::Conversation(ana.ask("Hello").await.conversation_id)] }).await;
     lab.tamper(owner.workspace, "UPDATE message_terms SET packed = x'00'").await;
     let ana = lab.unlock(owner.workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
     assert_eq!(dump(ana.ok(SearchHistory { query: "invoice deposit".into(), limit: None }).await), before);

@@ -50,9 +50,13 @@ impl HistoryIndex {
         Ok(admitted)
     }
 
-    /// Terms that are damaged, or of another version, are made again from the text.
+    /// Terms that are damaged, or of another version, are made again from the text. Those of a message that is withheld
+    /// or in the Trash wait for a later session.
     async fn rebuild(&mut self, call: &Call, conversation: ConversationId, number: i64) -> Result<()> {
-        let mut scope = call.write_in(conversation).await?;
+        let mut scope = match call.write_in(conversation).await {
+            Err(fault) if fault.code() == Code::NotFound => return Ok(()),
+            scope => scope?,
+        };
         let sql = "SELECT text FROM messages WHERE number = ? AND standing < 3";
         if let Some((text,)) = scope.query(sql).bind(number).optional::<(String,)>().await? {
             store_terms(&mut scope, number, &text).await?;
