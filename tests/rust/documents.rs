@@ -77,6 +77,9 @@ async fn a_link_inside_a_directory_brings_in_nothing_from_outside_it() {
         outcomes.iter().map(|outcome| outcome.status).collect::<Vec<_>>(),
         [FileStatus::Added, FileStatus::Failed, FileStatus::Failed]
     );
+    let import = owner.ok(ListImports {}).await[0].id;
+    owner.ok(RetryFile { import, number: outcomes[2].number, password: None, encoding: None }).await;
+    assert_eq!(owner.finish(import).await[2].status, FileStatus::Failed);
     assert!(!owner.finds(&secret).await);
     owner.import(owner.adding(lab.path("acme/shortcut"), "")).await;
     assert!(owner.finds(&secret).await);

@@ -27,6 +27,8 @@ use crate::call::Call;
 use crate::documents::folders;
 use crate::error::{Fault, Result};
 
+const LEADS_OUT: &str = "It is a link to somewhere outside the directory. Add that by itself.";
+
 /// One file of a new import.
 struct Entry {
     path: PathBuf,
@@ -89,10 +91,9 @@ impl NewImport {
                 values.bind(paths::to_bytes(&full_path)).bind(entry.folders.join("/")).bind(entry.bytes as i64);
             values.bind(entry.document).bind(self.hints.password()).bind(&self.hints.encoding).run().await?;
             if entry.leads_out {
-                let sql = "UPDATE import_files SET status = 'failed', code = 'unreadable', password = NULL,
-                               message = 'It is a link to somewhere outside the directory. Add that by itself.'
+                let sql = "UPDATE import_files SET status = 'failed', code = 'unreadable', password = NULL, message = ?
                            WHERE import_id = ? AND number = ?";
-                scope.query(sql).bind(id).bind(number).run().await?;
+                scope.query(sql).bind(LEADS_OUT).bind(id).bind(number).run().await?;
             }
         }
         request_reading(scope, id).await?;
@@ -170,6 +171,11 @@ async fn require(call: &Call, scope: &mut Scope<'_>, import: ImportId) -> Result
 pub(crate) async fn retry(call: &Call, request: RetryFile) -> Result<()> {
     let mut scope = call.write().await?;
     require(call, &mut scope, request.import).await?;
+    // Reading it would follow the link, so it stays refused.
+    let link = scope.query("SELECT 1 FROM import_files WHERE import_id = ? AND number = ? AND message = ?");
+    if link.bind(request.import).bind(request.number).bind(LEADS_OUT).exists().await? {
+        return Ok(());
+    }
     let hints = Hints { password: request.password, encoding: request.encoding, ..Hints::default() };
     let sql = "UPDATE import_files SET status = 'waiting', code = NULL, message = NULL, password = ?, encoding = ?
                WHERE import_id = ? AND number = ?";
