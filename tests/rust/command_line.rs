@@ -181,3 +181,48 @@ async fn no_backup_is_lost_to_a_change_of_schedule_or_to_another_workspaces() {
     }
     assert_eq!(failure(&lab, "workspace backup ours"), (1, "held".into()));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_move_finds_its_folder_as_other_commands_do() {
+    let lab = Lab::new().await;
+    let (wrong, right) = (lab.workspace("wrong").await, lab.workspace("right").await);
+    let document = wrong.add("", "safe.txt", &note(&marker())).await;
+    right.folder("caf\u{e9}/2026").await;
+    lab.file("theirs", PASSPHRASE);
+    let there = "--to right --to-passphrase-file theirs --folder cafe\u{301}//2026";
+    printed(&lab, &format!("--workspace wrong move document:{document} {there} --yes"));
+    assert_eq!(right.documents().await[0].folder, "caf\u{e9}/2026");
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn ctrl_c_during_an_export_leaves_no_part_of_the_file() {
+    let lab = Lab::new().await;
+    let (owner, drive) = (lab.workspace("firm").await, lab.directory("drive"));
+    let document = owner.add("", "safe.txt", &note(&marker())).await.to_string();
+    let conversation = owner.ask(QUESTION).await.conversation_id.to_string();
+    // An export is noted before it takes its name. This keeps it from getting any further.
+    let stall = "CREATE TRIGGER stall BEFORE INSERT ON copies BEGIN
+        SELECT count(*) FROM (WITH RECURSIVE endless (n) AS (VALUES (1) UNION ALL SELECT n FROM endless) SELECT n FROM endless);
+    END";
+    lab.tamper(owner.workspace, stall).await;
+    let until_files = async |count: usize| {
+        while std::fs::read_dir(&drive).unwrap().count() != count {
+            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+        }
+    };
+
+    for words in
+        [&["workspace", "export"][..], &["conversation", "export", &conversation], &["document", "save", &document]]
+    {
+        let mut command = tokio::process::Command::from(carrel(&lab, PASSPHRASE, words));
+        let mut process =
+            command.args(["--output", "drive/file"]).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+        eventually(until_files(1)).await;
+        let interrupt = format!("kill -INT {}", process.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+        eventually(until_files(0)).await;
+        // It may be waiting to close the connection that is stalled.
+        process.kill().await.unwrap();
+    }
+}

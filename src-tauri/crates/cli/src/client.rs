@@ -99,8 +99,10 @@ impl Client {
     pub async fn call_until_interrupted<O: Operation>(&self, request: O) -> Result<O::Response> {
         self.unlock().await?;
         tokio::select! {
-            response = self.call(request) => response,
+            // The signal is listened for before any file is begun.
+            biased;
             Ok(()) = tokio::signal::ctrl_c() => Err(Failure::Interrupted),
+            response = self.call(request) => response,
         }
     }
 

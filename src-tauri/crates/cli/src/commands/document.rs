@@ -98,7 +98,10 @@ impl Command {
                 table(["revision", "added", "format", ""], rows, "")
             }),
             Self::Save { id, revision, output } => {
-                client.perform(SaveOriginal { document: id, revision, ticket: client.ticket(output) }, "Saved.").await
+                client
+                    .call_until_interrupted(SaveOriginal { document: id, revision, ticket: client.ticket(output) })
+                    .await?;
+                client.done("Saved.")
             }
             Self::Revise { id, file, hints } => {
                 let request = StartRevision {

@@ -40,7 +40,11 @@ fn composed(name: &str) -> String {
 
 /// The folder with this path or id, among those that the member may see.
 pub async fn find(client: &Client, typed: &str) -> Result<FolderId> {
-    let folders = client.call(ListFolders {}).await?;
+    among(&client.call(ListFolders {}).await?, typed)
+}
+
+/// The same among any session's folders.
+pub fn among(folders: &[Folder], typed: &str) -> Result<FolderId> {
     let mut matching = folders.iter().filter(|folder| is_path(&folder.path, typed) || folder.id.to_string() == typed);
     match (matching.next(), matching.next()) {
         (Some(folder), None) => Ok(folder.id),

@@ -6,9 +6,9 @@ use carrel_core::Sink;
 use carrel_core::api::*;
 use clap::Args;
 
-use super::trash;
+use super::{folder, trash};
 use crate::client::Client;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::output::{confirm, printable};
 use crate::secrets;
 
@@ -63,9 +63,7 @@ impl Command {
         };
         let folder = match folder {
             Some(path) => {
-                let folders = client.app.call(Some(to), ListFolders {}, Sink::default()).await?;
-                let named = folders.into_iter().find(|folder| folder.path == path.trim_matches('/'));
-                Some(named.ok_or(Failure::NotFound("folder"))?.id)
+                Some(folder::among(&client.app.call(Some(to), ListFolders {}, Sink::default()).await?, &path)?)
             }
             None => None,
         };
