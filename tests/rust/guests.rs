@@ -2,7 +2,8 @@
 
 use crate::support::*;
 
-async fn hand_over(host: &Person, document: DocumentId, until: Time) -> Person {
+async fn hand_over(host: &Person, document: DocumentId) -> Person {
+    let until = in_milliseconds(3_600_000);
     host.ok(EnterGuestMode { targets: vec![Target::Document(document)], until }).await;
     let [(_, handle)] = host.lab.app.sessions()[..] else { panic!("the guest's is not the only session") };
     Person::new(&host.lab, handle).await
@@ -28,7 +29,7 @@ async fn a_guest_reads_and_asks_within_the_pass_and_leaves_no_history() {
     assert_eq!(markers(&before.message.text).len(), 4);
     host.ok(SaveDraft { conversation: None, text: drafted.clone() }).await;
 
-    let guest = hand_over(&host, document, in_milliseconds(600_000)).await;
+    let guest = hand_over(&host, document).await;
     for session in [&host, &other] {
         assert_eq!(session.refused(ListFolders {}).await, Code::Locked);
     }
@@ -66,8 +67,9 @@ async fn when_the_time_is_up_the_window_still_needs_the_passphrase() {
     let lab = Lab::new().await;
     let host = lab.workspace("firm").await;
     let (document, mut events) = (host.add("", "safe.txt", &note(&marker())).await, lab.app.events());
-    let guest = hand_over(&host, document, in_milliseconds(5000)).await;
+    let guest = hand_over(&host, document).await;
     while events.try_recv().is_ok() {}
+    lab.tamper(host.workspace, "UPDATE passes SET until = until - 3600000").await;
     eventually(async { while !matches!(events.recv().await.unwrap(), Event::Locked { .. }) {} }).await;
     assert_eq!(guest.refused(ListFolders {}).await, Code::Locked);
     assert!(lab.open(DescribeGuestMode {}).await.unwrap().unwrap().ended);

@@ -4,6 +4,7 @@ mod answers;
 mod audit;
 mod backups;
 mod bait;
+mod boundary;
 mod chat;
 mod command_line;
 mod context;

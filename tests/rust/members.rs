@@ -55,16 +55,9 @@ async fn an_idle_window_is_told_of_a_change_an_expiry_and_its_members_removal() 
     window.unlock(workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
     assert_eq!(eventually(events.recv()).await, Ok(Event::Changed { workspace }));
 
-    let until = in_milliseconds(1500);
-    owner
-        .ok(SetRule {
-            subject: Subject::Member(ana.id),
-            target,
-            effect: Effect::Allow,
-            action: Action::Read,
-            until: Some(until),
-        })
-        .await;
+    let (subject, until) = (Subject::Member(ana.id), Some(in_milliseconds(3_600_000)));
+    owner.ok(SetRule { subject, target, effect: Effect::Allow, action: Action::Read, until }).await;
+    let until = lab.end_rules_soon(workspace).await;
     while Time::now() < until {
         assert_eq!(eventually(events.recv()).await, Ok(Event::Changed { workspace }));
     }

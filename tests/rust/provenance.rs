@@ -118,11 +118,12 @@ async fn a_deleted_source_leaves_a_tombstone_that_can_still_be_denied_and_erased
 #[tokio::test(flavor = "multi_thread")]
 async fn a_tombstone_keeps_its_readers_expiry() {
     let story = story().await;
-    let (until, target) = (in_milliseconds(2000), Target::Document(story.document));
+    let (until, target) = (in_milliseconds(3_600_000), Target::Document(story.document));
     let subject = Subject::Member(story.ana.id);
     story.owner.ok(SetRule { subject, target, effect: Effect::Allow, action: Action::Read, until: Some(until) }).await;
     story.owner.ok(DeleteDocument { document: story.document, erase_derived: false }).await;
-    until_past(until).await;
+    assert_eq!(story.standings().await, [Standing::Removed; 3]);
+    until_past(story.lab.end_rules_soon(story.owner.workspace).await).await;
     assert_eq!(story.standings().await, [Standing::Withheld; 3]);
 }
 

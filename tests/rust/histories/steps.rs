@@ -127,11 +127,12 @@ impl World {
 
     /// Gives a rule an end, lets every cache fill while it holds, and waits for the end.
     async fn expire(&mut self) {
-        let (cleared, until) = (self.clear_rule().await, in_milliseconds(1000));
+        let (cleared, until) = (self.clear_rule().await, in_milliseconds(3_600_000));
         match cleared {
             Some(rule) => self.set_rule(rule.who, rule.what, rule.effect, rule.action, Some(until)).await,
             None => self.random_rule(Effect::Allow, Some(until)).await,
         }
+        let until = self.lab.end_rules_soon(self.members[0].workspace).await;
         for member in &self.members {
             member.search("ledger").await;
         }

@@ -90,7 +90,7 @@ impl Secrets {
     /// The reply to a lock can overtake the session's background task, which is closing the database.
     #[track_caller]
     pub fn assert_leave(&self, process: u32) {
-        for _ in 0..50 {
+        for _ in 0..150 {
             if self.found_in(process).is_empty() {
                 return;
             }

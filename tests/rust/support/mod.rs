@@ -1,5 +1,6 @@
 //! What the tests share: a computer with Carrel on it, its members, and a model that repeats what it is shown.
 
+mod clock;
 mod echo;
 mod lab;
 mod log;

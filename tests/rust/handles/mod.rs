@@ -1,146 +1,14 @@
 //! Every operation, against handles and ids that are not its own.
 
+mod samples;
+
 use std::collections::BTreeSet;
 
 use carrel_core::{SESSION_OPERATIONS, Sink};
 use regex::Regex;
 
+use self::samples::samples;
 use crate::support::*;
-
-/// A sound request for each operation, with `$kind` for each id. Those that destroy something come last.
-fn samples() -> Vec<(&'static str, Value)> {
-    let member = json!({ "kind": "member", "id": "$member" });
-    let group = json!({ "kind": "group", "id": "$group" });
-    let document = json!({ "kind": "document", "id": "$document" });
-    let conversation = json!({ "kind": "conversation", "id": "$conversation" });
-    let chosen = json!({ "kind": "chosen", "folders": ["$folder"], "documents": ["$document"] });
-    let folder = json!({ "kind": "folder", "id": "$folder" });
-    vec![
-        ("describe_session", json!({})),
-        ("update_workspace", json!({ "colour": "red" })),
-        ("check_workspace", json!({})),
-        ("finish_jobs", json!({})),
-        ("replace_recovery_key", json!({ "passphrase": PASSPHRASE })),
-        ("change_passphrase", json!({ "passphrase": PASSPHRASE, "new_passphrase": "amber kite window" })),
-        ("describe_model", json!({})),
-        ("consent_to_server", json!({ "url": "http://127.0.0.1/v1" })),
-        ("start_import", json!({ "ticket": "$ticket", "folder": "$folder" })),
-        ("list_imports", json!({})),
-        ("list_import_files", json!({ "import": "$import", "problems_only": false })),
-        ("retry_file", json!({ "import": "$import", "number": 1 })),
-        ("finish_import", json!({ "import": "$import" })),
-        ("control_import", json!({ "import": "$import", "command": "dismiss" })),
-        ("unwatch_folder", json!({ "watch": "$watch" })),
-        ("scan_watches", json!({})),
-        ("watch_folder", json!({ "ticket": "$directory", "folder": "$folder" })),
-        ("list_watches", json!({})),
-        ("list_revisions", json!({ "document": "$document" })),
-        ("list_documents", json!({ "deleted": false })),
-        ("read_document", json!({ "document": "$document" })),
-        ("save_original", json!({ "document": "$document", "ticket": "$ticket" })),
-        ("update_document", json!({ "document": "$document", "folder": "$folder" })),
-        ("start_revision", json!({ "document": "$document", "ticket": "$ticket" })),
-        ("list_folders", json!({})),
-        ("create_folder", json!({ "parent": "$folder", "path": "inner" })),
-        ("update_folder", json!({ "folder": "$spare", "parent": "$folder" })),
-        ("search", json!({ "query": QUESTION })),
-        (
-            "ask",
-            json!({ "question": QUESTION, "conversation": "$conversation", "replaces": "$question", "read_all": "$document" }),
-        ),
-        ("retry_answer", json!({ "conversation": "$conversation", "message": "$message" })),
-        ("finish_turn", json!({ "conversation": "$conversation" })),
-        ("create_conversation", json!({ "temporary": true })),
-        ("switch_branch", json!({ "conversation": "$conversation", "message": "$message" })),
-        ("search_history", json!({ "query": QUESTION })),
-        ("save_draft", json!({ "conversation": "$conversation", "text": "Later" })),
-        ("read_draft", json!({ "conversation": "$conversation" })),
-        ("attach_files", json!({ "conversation": "$conversation", "ticket": "$ticket" })),
-        ("remove_attachment", json!({ "conversation": "$conversation", "document": "$attachment" })),
-        ("read_summary", json!({ "conversation": "$conversation" })),
-        ("explain_answer", json!({ "conversation": "$conversation", "message": "$message" })),
-        ("list_memories", json!({})),
-        ("add_memory", json!({ "text": "Keep it.", "conversation": "$conversation", "message": "$message" })),
-        ("update_memory", json!({ "memory": "$memory", "replaces": "$older" })),
-        ("delete_memory", json!({ "memory": "$memory" })),
-        ("find_servers", json!({})),
-        ("describe_device", json!({})),
-        ("get_chat_settings", json!({})),
-        ("set_chat_settings", json!({ "settings": { "instructions": "Be brief.", "temperature": 0 } })),
-        ("follow_answer", json!({ "conversation": "$conversation" })),
-        ("stop_answer", json!({ "conversation": "$conversation" })),
-        ("list_conversations", json!({})),
-        ("show_conversation", json!({ "conversation": "$conversation", "through": "$message" })),
-        ("open_citation", json!({ "conversation": "$conversation", "message": "$message", "number": 1 })),
-        ("draw_citation", json!({ "conversation": "$conversation", "message": "$message", "number": 1, "width": 300 })),
-        ("update_conversation", json!({ "conversation": "$conversation", "title": "Safe", "sources": chosen })),
-        ("export_conversation", json!({ "conversation": "$conversation", "format": "json", "ticket": "$ticket" })),
-        ("list_people", json!({})),
-        ("update_member", json!({ "member": "$member", "is_admin": true })),
-        ("reset_member", json!({ "member": "$member", "passphrase": PASSPHRASE })),
-        ("create_group", json!({ "name": "tax" })),
-        ("set_group_member", json!({ "group": "$group", "member": "$member", "belongs": true })),
-        ("list_rules", json!({})),
-        ("clear_rule", json!({ "rule": "$rule" })),
-        ("set_rule", json!({ "subject": member, "target": document, "effect": "allow", "action": "read" })),
-        ("set_rule", json!({ "subject": group, "target": folder, "effect": "deny", "action": "read" })),
-        ("explain_access", json!({ "target": document })),
-        ("explain_access", json!({ "target": folder })),
-        ("list_audit", json!({ "member": "$member" })),
-        ("describe_audit", json!({})),
-        ("configure_audit", json!({ "diagnostics_minutes": 5 })),
-        ("forget_key", json!({})),
-        ("save_place", json!({ "place": "documents" })),
-        ("read_place", json!({})),
-        ("check_files", json!({ "ticket": "$ticket" })),
-        ("add_samples", json!({})),
-        ("describe_records", json!({ "document": "$table" })),
-        ("query_records", json!({ "document": "$table", "filters": [] })),
-        ("set_record_columns", json!({ "document": "$table", "key_column": "owner" })),
-        (
-            "issue_pass",
-            json!({ "name": "editor", "targets": [document, folder], "action": "read", "until": in_milliseconds(600_000) }),
-        ),
-        ("list_passes", json!({})),
-        ("revoke_pass", json!({ "pass": "$pass" })),
-        ("await_pass", json!({ "pass": "$brief" })),
-        ("enter_guest_mode", json!({ "targets": [document, folder], "until": in_milliseconds(-1) })),
-        ("export_archive", json!({ "conversations": ["$conversation"], "format": "json", "ticket": "$ticket" })),
-        ("preview_conversations", json!({ "ticket": "$chats" })),
-        ("import_conversations", json!({ "ticket": "$chats" })),
-        ("back_up", json!({ "ticket": "$ticket" })),
-        ("schedule_backups", json!({ "directory": "$directory", "every_days": 1, "keep": 1 })),
-        ("describe_backups", json!({})),
-        ("run_upkeep", json!({})),
-        ("set_retention", json!({ "policy": { "audit_days": 30 } })),
-        ("set_hold", json!({ "held": false })),
-        ("describe_retention", json!({})),
-        ("trash_items", json!({ "items": [document, conversation] })),
-        ("list_trash", json!({})),
-        ("keep_items", json!({ "items": [document, conversation] })),
-        ("preview_move", json!({ "item": document, "to": "$elsewhere" })),
-        (
-            "move_item",
-            json!({ "item": { "kind": "conversation", "id": "$stray" }, "to": "$elsewhere", "erase_derived": false }),
-        ),
-        ("erase_items", json!({ "items": [document], "erase_derived": false })),
-        ("list_receipts", json!({})),
-        (
-            "save_receipt",
-            json!({ "receipt": { "time": Time::now(), "erased": [], "copies": [], "complete": true }, "ticket": "$ticket" }),
-        ),
-        ("use_model", json!({ "choice": { "kind": "none" } })),
-        ("delete_conversation", json!({ "conversation": "$conversation" })),
-        ("delete_document", json!({ "document": "$document", "erase_derived": true })),
-        ("delete_folder", json!({ "folder": "$spare" })),
-        ("delete_group", json!({ "group": "$group" })),
-        ("remove_member", json!({ "member": "$member" })),
-        ("remember_key", json!({ "passphrase": "a passer-by's guess" })),
-        ("add_member", json!({ "name": "ben", "passphrase": PASSPHRASE })),
-        ("delete_workspace", json!({ "passphrase": "a passer-by's guess" })),
-        ("lock", json!({})),
-    ]
-}
 
 type Ids = Vec<(&'static str, String)>;
 
@@ -343,22 +211,4 @@ async fn a_guest_reaches_nothing_outside_the_pass_through_any_operation() {
         allowed.join(" "),
         "describe_session describe_model list_documents list_folders search create_conversation lock"
     );
-}
-
-#[test]
-fn only_the_access_module_names_a_whole_table_or_holds_a_connection() {
-    let mut folders = vec![std::path::PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../core/src"))];
-    let unscoped =
-        Regex::new(r"\bmain\.\w|sqlx::query|SqliteConnection|\bDatabase::|vault\(\)\s*\.(unlock|create)").unwrap();
-    let mut holders = BTreeSet::new();
-    while let Some(folder) = folders.pop() {
-        for path in std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() {
-                folders.push(path);
-            } else if unscoped.is_match(&std::fs::read_to_string(&path).unwrap()) {
-                holders.insert(folder.file_name().unwrap().to_owned());
-            }
-        }
-    }
-    assert_eq!(holders, BTreeSet::from(["access".into()]));
 }
