@@ -30,7 +30,8 @@ fn main() -> ExitCode {
     #[cfg(target_os = "linux")]
     gtk::init().unwrap_or_else(|_| give_up("there is no display. Start it from a desktop, or use `carrel`."));
 
-    let mut config = Config { background: true, ..Config::from_env().unwrap_or_else(|error| give_up(error)) };
+    let mut config = Config::from_env().unwrap_or_else(|error| give_up(error));
+    config.background = true;
     let home = std::path::absolute(&config.home).unwrap_or_else(|error| give_up(error));
     let instance = match Instance::claim(&home) {
         Ok(Some(instance)) => instance,

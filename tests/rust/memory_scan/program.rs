@@ -32,7 +32,9 @@ impl<'a> Program<'a> {
     /// core's operations it can `keep` bytes, `guard` its sessions as the window does, and be `idle` for some minutes.
     pub async fn serve_if_asked() {
         let Some(program) = std::env::var_os(SERVE).map(Into::into) else { return };
-        let app = App::new(Config { program, background: true, ..Config::from_env().unwrap() });
+        let mut config = Config::from_env().unwrap();
+        (config.program, config.background) = (program, true);
+        let app = App::new(config);
         for path in std::io::stdin().lines().map(Result::unwrap) {
             let app = app.clone();
             let call = tokio::spawn(async move {

@@ -38,13 +38,11 @@ impl Lab {
     async fn start(models: Option<PathBuf>) -> Self {
         log::listen();
         let root = tempfile::tempdir().unwrap();
-        let config = Config {
-            home: root.path().join("home"),
-            models: models.unwrap_or(root.path().join("models")),
-            program: env!("CARGO_BIN_EXE_carrel").into(),
-            background: false,
-            servers: Vec::new(),
-        };
+        let mut config = Config::from_env().unwrap();
+        config.home = root.path().join("home");
+        config.models = models.unwrap_or(root.path().join("models"));
+        config.program = env!("CARGO_BIN_EXE_carrel").into();
+        config.servers.clear();
         Self { app: App::new(config.clone()), echo: Echo::start().await, config, root: Arc::new(root) }
     }
 

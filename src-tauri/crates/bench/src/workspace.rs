@@ -26,8 +26,10 @@ pub struct Workspace {
 impl Bench {
     /// An app whose workspaces are in `home`. With `background` its sessions run jobs unasked, as a window's do.
     pub fn app(&self, home: &Path, background: bool) -> Result<App> {
-        let (home, models, program) = (home.into(), self.models.clone(), self.program.clone());
-        Ok(App::new(Config { home, models, program, background, ..Config::from_env()? }))
+        let mut config = Config::from_env()?;
+        (config.home, config.models) = (home.into(), self.models.clone());
+        (config.program, config.background) = (self.program.clone(), background);
+        Ok(App::new(config))
     }
 
     /// A new workspace with its owner's session. It is removed when dropped.

@@ -44,7 +44,7 @@ fn show(bar: &ProgressBar, progress: Progress) {
             bar.set_message(format!("{done} conversations read"));
             return bar.tick();
         }
-        Progress::Asked { .. } | Progress::Tool { .. } | Progress::Answer { .. } => return,
+        _ => return,
     };
     if bar.message() != label {
         let template = format!("{{msg}} {{wide_bar}} {counter}, {{eta}} left");

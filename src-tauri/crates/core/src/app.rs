@@ -20,8 +20,9 @@ use crate::{Error, Operation, Sink};
 /// Those of Ollama, LM Studio and llama-server.
 const USUAL_SERVERS: &str = "http://127.0.0.1:11434,http://127.0.0.1:1234,http://127.0.0.1:8080";
 
-/// Where Carrel keeps things, and how it runs.
+/// Where Carrel keeps things, and how it runs. Begin with [`Config::from_env`], and change what differs.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Config {
     /// The folder of workspaces and preferences.
     pub home: PathBuf,
@@ -30,8 +31,10 @@ pub struct Config {
     /// A program whose `main` begins with [`serve_if_child`](crate::serve_if_child).
     pub program: PathBuf,
     /// Each session runs its jobs and sends [`Event`]s unasked, as a window needs.
+    #[doc(hidden)]
     pub background: bool,
     /// Where to look for model servers, when the user asks.
+    #[doc(hidden)]
     pub servers: Vec<String>,
 }
 
@@ -81,6 +84,7 @@ impl App {
     }
 
     /// Runs an operation. All but a few need the handle of a live session.
+    #[doc(hidden)]
     pub async fn call<O: Operation>(
         &self,
         handle: Option<Handle>,
@@ -115,6 +119,7 @@ impl App {
     }
 
     /// The live sessions, for the front end that opened them.
+    #[doc(hidden)]
     pub fn sessions(&self) -> Vec<(WorkspaceId, Handle)> {
         let shown = self.all_sessions().into_iter().filter(|session| !session.is_hidden());
         shown.map(|session| (session.workspace, session.handle)).collect()
@@ -126,6 +131,7 @@ impl App {
     }
 
     /// Events from now on.
+    #[doc(hidden)]
     pub fn events(&self) -> broadcast::Receiver<Event> {
         self.0.events.subscribe()
     }
@@ -179,6 +185,7 @@ impl App {
     }
 
     /// Whether the window is a guest's. It then shows no file dialog.
+    #[doc(hidden)]
     pub fn has_guest(&self) -> bool {
         self.visit().is_some()
     }

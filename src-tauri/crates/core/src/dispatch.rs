@@ -93,7 +93,8 @@ macro_rules! operations {
         pub const SESSION_OPERATIONS: &[&str] = &[$(stringify!($name)),*];
 
         impl $crate::App {
-            /// Calls an operation by its name, with its request and response as JSON.
+            /// Calls an operation by its name, with its request and response as JSON. All but a few need the handle that
+            /// `unlock` gives.
             pub async fn dispatch(
                 &self,
                 operation: &str,

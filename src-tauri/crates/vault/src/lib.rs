@@ -2,6 +2,8 @@
 //!
 //! A passphrase opens a member's private key, which opens the database key, which opens the database.
 //! `docs/data.md` describes the files.
+//!
+//! This crate is internal to Carrel: its interface may change in any release.
 
 // The age crate prefers its post-quantum keys, but the `age` tool that distributions ship opens only X25519,
 // and users must be able to open their data with it.

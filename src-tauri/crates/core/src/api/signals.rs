@@ -5,6 +5,7 @@ use super::{ConversationId, DownloadStage, ModelName, ToolUse, WorkspaceId};
 data! {
     /// News of a running operation, for its caller alone. None follows a lock.
     #[serde(tag = "kind")]
+    #[non_exhaustive]
     pub enum Progress {
         /// The question is stored.
         Asked { conversation: ConversationId },
@@ -44,6 +45,7 @@ data! {
 
     /// The stable part of an error.
     #[derive(Copy, PartialEq, Eq)]
+    #[non_exhaustive]
     pub enum Code {
         /// Also for an unknown member, and for a wrong recovery key.
         WrongPassphrase,

@@ -17,6 +17,7 @@ macro_rules! ids {
 
         impl $name {
             /// A random id, which nothing has yet.
+            #[doc(hidden)]
             pub fn random() -> Self {
                 Self(Uuid::new_v4())
             }

@@ -41,6 +41,7 @@ impl Activity {
 impl App {
     /// Locks every workspace whenever the screen locks or the computer goes to sleep, if the preferences say so.
     /// It never returns.
+    #[doc(hidden)]
     pub async fn lock_when_away(&self) {
         carrel_system::on_leaving(|| async {
             if preferences::current(self).await.lock_with_screen {
@@ -61,6 +62,7 @@ impl App {
     }
 
     /// Hides every workspace whenever `note_activity` has not been called for the preferred time. It never returns.
+    #[doc(hidden)]
     pub async fn lock_when_idle(&self) {
         loop {
             tokio::time::sleep(IDLE_PULSE).await;
