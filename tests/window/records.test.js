@@ -14,7 +14,7 @@ const ORDERS = [
   "A-1001,Buyer,Teapot,shipped,24.50",
   "A-1002,Courier,Zither,packed,310",
   "A-1003,Buyer,Kettle,packed,40",
-  ...Array.from({ length: 57 }, (_, index) => `B-${2000 + index},Keeper,Napkins,delivered,2`),
+  ...Array.from({ length: 57 }, (_, index) => `B-${2000 + index},Keeper,Napkins,delivered,${index ? 2 : "free"}`),
 ].join("\n");
 const OTHERS = /Zither|Napkins|Courier/;
 
@@ -59,6 +59,11 @@ test("a member reaches only their own rows, and sees what the model looked up", 
     await window.fill("Value", "packed");
     await window.select("Column to add up", "Sum of total");
     await window.see(/2 rows\s+Sum of total: 350/);
+    await window.select("Column", "total");
+    await window.select("Comparison", "is more than");
+    await window.fill("Value", "100");
+    await window.click("button", "Find rows");
+    await window.see(/1 row\s+Sum of total: 310\s+1 row is left out/);
     await window.click("button", "Back to documents");
     await window.see(/orders\.csv\s+Records/);
   });

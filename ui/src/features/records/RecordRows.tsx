@@ -24,10 +24,11 @@ export function RecordRows({ document, table, query }: { document: DocumentId; t
 
   return (
     <Loaded read={read}>
-      {({ columns, rows, count, sum, not_summed }) => {
+      {({ columns, rows, count, sum, not_summed, not_compared }) => {
+        const leftOut = not_compared > 0 ? t("records.notCompared", { count: not_compared }) : undefined;
         if (count === 0) {
           const why = query.key !== null || query.filters.length > 0 ? "noMatch" : "noRows";
-          const text = table.own_rows_only ? t("records.ownOnlyText") : undefined;
+          const text = leftOut ?? (table.own_rows_only ? t("records.ownOnlyText") : undefined);
           return <Empty icon={SearchX} title={t(`records.${why}`)} text={text} />;
         }
         // A button that is `disabled` would drop the keyboard on reaching the first or last page.
@@ -42,6 +43,7 @@ export function RecordRows({ document, table, query }: { document: DocumentId; t
                 <strong>{t("records.count", { count })}</strong>
                 {sum !== null && <strong>{t("records.sum.is", { column: query.sum, sum: formatSum(sum) })}</strong>}
                 {not_summed > 0 && <span className="hint">{t("records.sum.leftOut", { count: not_summed })}</span>}
+                {leftOut && <span className="hint">{leftOut}</span>}
               </p>
               {count > PAGE && (
                 <>
