@@ -3,6 +3,8 @@
 //! The CSP's `connect-src 'none'` also decides how commands travel: Tauri posts them as messages instead of fetching
 //! them. A reload aborts a fetch, and Tauri then sends that command again, which would ask a question twice.
 
+use std::sync::{Mutex, PoisonError};
+
 use carrel_core::api::{Event, Handle, Progress, Ticket, WorkspaceId};
 use carrel_core::{App, Error, Sink};
 use serde::Serialize;
@@ -11,8 +13,8 @@ use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State, WebviewWindow, Window};
 
 use crate::files::{self, Drop, Wanted};
-use crate::menu::{self, Menu};
-use crate::page::Page;
+use crate::menu::{Bar, Menu};
+use crate::page::{Channels, Page};
 use crate::sealed::Sealing;
 
 /// Runs one of core's operations. A request that is text is sealed, and so is its reply.
@@ -65,19 +67,18 @@ pub async fn pick(window: Window, what: Wanted) -> Option<Ticket> {
     Some(app.offer(paths))
 }
 
-/// Sends events and drops to this load of the page, in place of the one before.
+/// Sends events, drops and choices in the menus to this load of the page, in place of the one before.
 #[tauri::command]
-pub fn subscribe(page: State<'_, Page>, events: Channel<Event>, drops: Channel<Drop>) {
-    page.subscribe(events, drops);
+pub fn subscribe(page: State<'_, Page>, events: Channel<Event>, drops: Channel<Drop>, choices: Channel<String>) {
+    page.subscribe(Channels { events, drops, choices });
 }
 
-/// Replaces the native menus, and sends the `id` of each chosen action to `chosen`. They outlive a reload and the
-/// channel does not, so each load of the page sets them, and sets them again when a word or a state changes.
+/// Shows these native menus, in which only the actions with an `id` in `enabled` can be chosen. They outlive a reload.
 ///
 /// ```text
-/// Menu = { label, role?: "window" | "help", items: Item[] }
-/// Item = { kind: "action", id, label, accelerator?: "CmdOrCtrl+Shift+L", enabled?: true, checked?: boolean }
-///      | { kind: "predefined", role, label } | { kind: "separator" } | { kind: "submenu", ...Menu }
+/// Menu = { label, role?: "window", items: Item[] }
+/// Item = { kind: "action", id, label, accelerator: "CmdOrCtrl+Shift+L" }
+///      | { kind: "predefined", role, label } | { kind: "separator" }
 /// ```
 ///
 /// - The roles on every system are `about`, `undo`, `redo`, `cut`, `copy`, `paste`, `select_all`, `fullscreen` and
@@ -90,8 +91,13 @@ pub fn subscribe(page: State<'_, Page>, events: Channel<Event>, drops: Channel<D
 /// - A key press goes either to the menu or to the page, as the system has it. So the page handles its shortcuts too,
 ///   with `preventDefault`. An accelerator that cannot be parsed is left out.
 #[tauri::command]
-pub fn set_menu(shell: AppHandle, menus: Vec<Menu>, chosen: Channel<String>) -> tauri::Result<()> {
-    menu::set(&shell, menus, chosen)
+pub fn set_menu(
+    shell: AppHandle,
+    bar: State<'_, Mutex<Bar>>,
+    menus: Vec<Menu>,
+    enabled: Vec<String>,
+) -> tauri::Result<()> {
+    bar.lock().unwrap_or_else(PoisonError::into_inner).show(&shell, menus, &enabled)
 }
 
 /// Scales the whole page by a factor from 0.5 to 3. It lasts through reloads, but not to the next start.

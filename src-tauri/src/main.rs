@@ -14,6 +14,7 @@ mod window;
 
 use std::fmt::Display;
 use std::process::{self, ExitCode};
+use std::sync::Mutex;
 
 use carrel_core::{App, Config};
 use tauri::async_runtime::{block_on, spawn};
@@ -53,7 +54,7 @@ fn main() -> ExitCode {
         .plugin(tauri_plugin_dialog::init())
         .plugin(window::remember(&mut context, home))
         .manage(app.clone())
-        .manage(menu::Chosen::default())
+        .manage(Mutex::new(menu::Bar::default()))
         .manage(page::Page::default())
         .manage(sealed::Sealing::default())
         .invoke_handler(tauri::generate_handler![

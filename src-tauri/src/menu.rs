@@ -1,15 +1,10 @@
 //! Native menus. The page describes them, as it has the words and the actions, and hears which item was chosen.
 
-use std::sync::{Mutex, PoisonError};
-
 use serde::Deserialize;
-use tauri::ipc::Channel;
-use tauri::menu::{
-    AboutMetadata, CheckMenuItem, HELP_SUBMENU_ID, IsMenuItem, MenuEvent, MenuItem, PredefinedMenuItem, Submenu,
-    WINDOW_SUBMENU_ID,
-};
+use tauri::menu::{AboutMetadata, IsMenuItem, MenuEvent, MenuItem, PredefinedMenuItem, Submenu, WINDOW_SUBMENU_ID};
 use tauri::{AppHandle, Manager, Wry};
 
+use crate::page::Page;
 use crate::window;
 
 const MACOS: bool = cfg!(target_os = "macos");
@@ -21,33 +16,31 @@ const FULLSCREEN: &str = "fullscreen";
 
 type Native = Box<dyn IsMenuItem<Wry>>;
 
-/// A menu in the bar, or within another menu.
-#[derive(Deserialize)]
+/// A menu in the bar.
+#[derive(Deserialize, PartialEq)]
 pub struct Menu {
     label: String,
     role: Option<MenuRole>,
     items: Vec<Item>,
 }
 
-/// The menus to which macOS adds items of its own.
-#[derive(Deserialize)]
+/// A menu to which macOS adds items of its own.
+#[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
 enum MenuRole {
     Window,
-    Help,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Item {
-    Action { id: String, label: String, accelerator: Option<String>, enabled: Option<bool>, checked: Option<bool> },
+    Action { id: String, label: String, accelerator: String },
     Predefined { role: Role, label: String },
     Separator,
-    Submenu(Menu),
 }
 
 /// What the system does by itself, under its usual keys.
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
 enum Role {
     About,
@@ -69,63 +62,62 @@ enum Role {
     BringAllToFront,
 }
 
-/// The way to the page that made the menus.
+/// The menus that are shown, with their actions by the page's ids.
 #[derive(Default)]
-pub struct Chosen(Mutex<Option<Channel<String>>>);
+pub struct Bar {
+    menus: Vec<Menu>,
+    actions: Vec<(String, MenuItem<Wry>)>,
+}
 
-/// Replaces all menus. With none, macOS gets the usual ones, without which its keys for editing do nothing.
-pub fn set(shell: &AppHandle, menus: Vec<Menu>, chosen: Channel<String>) -> tauri::Result<()> {
-    *shell.state::<Chosen>().0.lock().unwrap_or_else(PoisonError::into_inner) = Some(chosen);
-    if menus.is_empty() {
-        return if MACOS { shell.set_menu(tauri::menu::Menu::default(shell)?) } else { shell.remove_menu() }.map(drop);
+impl Bar {
+    /// Makes the bar anew only if its words or items have changed, as that closes an open menu.
+    pub fn show(&mut self, shell: &AppHandle, menus: Vec<Menu>, enabled: &[String]) -> tauri::Result<()> {
+        if menus != self.menus {
+            *self = Self::default();
+            let bar = tauri::menu::Menu::new(shell)?;
+            for menu in &menus {
+                bar.append(&self.submenu(shell, menu)?)?;
+            }
+            shell.set_menu(bar)?;
+            self.menus = menus;
+        }
+        self.actions.iter().try_for_each(|(id, action)| action.set_enabled(enabled.contains(id)))
     }
-    let bar = tauri::menu::Menu::new(shell)?;
-    for menu in menus {
-        bar.append(&submenu(shell, menu)?)?;
+
+    fn submenu(&mut self, shell: &AppHandle, Menu { label, role, items }: &Menu) -> tauri::Result<Submenu<Wry>> {
+        let menu = match role {
+            Some(MenuRole::Window) => Submenu::with_id(shell, WINDOW_SUBMENU_ID, label, true),
+            None => Submenu::new(shell, label, true),
+        }?;
+        for item in items {
+            match item {
+                Item::Action { id, label, accelerator } => {
+                    let action =
+                        MenuItem::with_id(shell, format!("{PAGE_PREFIX}{id}"), label, true, Some(accelerator))?;
+                    menu.append(&action)?;
+                    self.actions.push((id.clone(), action));
+                }
+                Item::Predefined { role, label } => {
+                    if let Some(item) = predefined(shell, *role, label)? {
+                        menu.append(&*item)?;
+                    }
+                }
+                Item::Separator => menu.append(&PredefinedMenuItem::separator(shell)?)?,
+            }
+        }
+        Ok(menu)
     }
-    shell.set_menu(bar).map(drop)
 }
 
 pub fn on_choice(shell: &AppHandle, event: MenuEvent) {
     let id = event.id().as_ref();
     if let Some(id) = id.strip_prefix(PAGE_PREFIX) {
-        if let Some(chosen) = &*shell.state::<Chosen>().0.lock().unwrap_or_else(PoisonError::into_inner) {
-            _ = chosen.send(id.to_owned());
-        }
+        shell.state::<Page>().send_choice(id.to_owned());
     } else if id == QUIT {
         shell.exit(0);
     } else if let (FULLSCREEN, Some(window)) = (id, shell.get_webview_window(window::LABEL)) {
         _ = window.is_fullscreen().and_then(|is_full| window.set_fullscreen(!is_full));
     }
-}
-
-fn submenu(shell: &AppHandle, Menu { label, role, items }: Menu) -> tauri::Result<Submenu<Wry>> {
-    let menu = match role {
-        Some(MenuRole::Window) => Submenu::with_id(shell, WINDOW_SUBMENU_ID, label, true),
-        Some(MenuRole::Help) => Submenu::with_id(shell, HELP_SUBMENU_ID, label, true),
-        None => Submenu::new(shell, label, true),
-    }?;
-    for item in items {
-        if let Some(item) = native(shell, item)? {
-            menu.append(&*item)?;
-        }
-    }
-    Ok(menu)
-}
-
-fn native(shell: &AppHandle, item: Item) -> tauri::Result<Option<Native>> {
-    Ok(Some(match item {
-        Item::Action { id, label, accelerator, enabled, checked } => {
-            let (id, enabled) = (format!("{PAGE_PREFIX}{id}"), enabled.unwrap_or(true));
-            match checked {
-                Some(checked) => Box::new(CheckMenuItem::with_id(shell, id, label, enabled, checked, accelerator)?),
-                None => Box::new(MenuItem::with_id(shell, id, label, enabled, accelerator)?),
-            }
-        }
-        Item::Predefined { role, label } => return predefined(shell, role, &label),
-        Item::Separator => Box::new(PredefinedMenuItem::separator(shell)?),
-        Item::Submenu(menu) => Box::new(submenu(shell, menu)?),
-    }))
 }
 
 /// Gives nothing for an item that is not this system's habit.

@@ -15,14 +15,22 @@ use crate::sealed::Sealing;
 #[derive(Default)]
 pub struct Page(Mutex<Option<Channels>>);
 
-struct Channels {
-    events: Channel<Event>,
-    drops: Channel<Drop>,
+pub struct Channels {
+    pub events: Channel<Event>,
+    pub drops: Channel<Drop>,
+    /// The id of each action that is chosen in a menu.
+    pub choices: Channel<String>,
 }
 
 impl Page {
-    pub fn subscribe(&self, events: Channel<Event>, drops: Channel<Drop>) {
-        *self.channels() = Some(Channels { events, drops });
+    pub fn subscribe(&self, channels: Channels) {
+        *self.channels() = Some(channels);
+    }
+
+    pub fn send_choice(&self, id: String) {
+        if let Some(channels) = &*self.channels() {
+            _ = channels.choices.send(id);
+        }
     }
 
     pub fn send_drop(&self, drop: Drop) {

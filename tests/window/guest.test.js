@@ -37,7 +37,7 @@ test("a guest reads and asks within the pass, leaves no history, and cannot leav
       globalThis.heard = [];
       const channel = (hear) => `__CHANNEL__:${transformCallback(hear)}`;
       const drops = channel(({ message }) => message && globalThis.heard.push(message.kind));
-      return invoke("subscribe", { events: channel(() => {}), drops });
+      return invoke("subscribe", { events: channel(() => {}), drops, choices: channel(() => {}) });
     });
     const heard = () => window.evaluate(() => globalThis.heard);
     await dragIn(desktop, [desktop.write("dropped.txt", "A note.")], async () => isOver(await heard()));

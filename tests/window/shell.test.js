@@ -14,8 +14,8 @@ const MENUS = [
     label: "&File",
     items: [
       { kind: "action", id: "new", label: "New", accelerator: "CmdOrCtrl+Shift+U" },
-      { kind: "action", id: "off", label: "Off", accelerator: "CmdOrCtrl+Shift+Y", enabled: false },
-      { kind: "submenu", label: "More", items: [{ kind: "action", id: "quit", label: "Tick", checked: false }] },
+      { kind: "action", id: "off", label: "Off", accelerator: "CmdOrCtrl+Shift+Y" },
+      { kind: "action", id: "quit", label: "Not the shell's", accelerator: "CmdOrCtrl+Shift+T" },
       { kind: "separator" },
       { kind: "predefined", role: "hide", label: "Hide" },
       { kind: "predefined", role: "quit", label: "Quit" },
@@ -38,13 +38,14 @@ async function windows(desktop) {
 const invoke = (window, command, parameters) =>
   window.evaluate((...args) => globalThis.__TAURI_INTERNALS__.invoke(...args).catch(String), command, parameters);
 
-/** Sets the menus, and gives a function that tells what has been chosen in them. */
-async function setMenus(window, menus) {
-  const chosen = await window.evaluate(() => {
+/** Listens in the page's stead, and gives a function that tells what has been chosen in the menus. */
+async function subscribe(window) {
+  const choices = await window.evaluate(() => {
     const ids = (globalThis.chosen = []);
     return `__CHANNEL__:${globalThis.__TAURI_INTERNALS__.transformCallback(({ message }) => ids.push(message))}`;
   });
-  assert.equal(await invoke(window, "set_menu", { menus, chosen }), null);
+  const unheard = "__CHANNEL__:0";
+  assert.equal(await invoke(window, "subscribe", { events: unheard, drops: unheard, choices }), null);
   return () => window.evaluate(() => globalThis.chosen);
 }
 
@@ -77,15 +78,18 @@ test("the page sets menus, zoom and a dialog's title, and the window keeps its s
   const width = () => window.evaluate(() => innerWidth);
 
   await window.waitFor("the page's own menus", () => window.evaluate(() => innerHeight < 800));
-  await setMenus(window, MENUS);
-  const chosen = await setMenus(window, MENUS);
+  await window.see("Welcome to Carrel");
+  await invoke(window, "set_menu", { menus: MENUS, enabled: ["off"] });
+  await invoke(window, "set_menu", { menus: MENUS, enabled: ["new", "quit"] });
+  // Menus that were set before a load of the page subscribes reach that load.
+  const chosen = await subscribe(window);
   await window.press("ctrl+shift+y", "ctrl+shift+u");
   await window.waitFor("the accelerator", async () => (await chosen()).length > 0);
-  await window.press("alt+f", "Down", "Right", "Return");
+  await window.press("alt+f", "Down", "Return");
   await window.waitFor("the choice", async () => (await chosen()).length > 1);
   assert.deepEqual(await chosen(), ["new", "quit"]);
   const unknown = [{ label: "File", items: [{ kind: "predefined", role: "fly", label: "Fly" }] }];
-  assert.match(await invoke(window, "set_menu", { menus: unknown, chosen: "__CHANNEL__:0" }), /unknown variant `fly`/);
+  assert.match(await invoke(window, "set_menu", { menus: unknown, enabled: [] }), /unknown variant `fly`/);
 
   await window.evaluate(() => {
     const what = { kind: "document", title: "Dokument öffnen" };

@@ -72,20 +72,26 @@ function topic<T>() {
 
 const events = topic<Event>();
 const drops = topic<Drop>();
+const choices = topic<string>();
 
 export const onEvent = events.listen;
 export const onDrop = drops.listen;
+export const onMenuChoice = choices.listen;
 
-/** Starts the flow of events and drops, once for each page load. */
+/** Starts the flow of events, drops and choices in the menus, once for each page load. */
 export const subscribe = () =>
-  command("subscribe", { events: new Channel(events.emit), drops: new Channel(drops.emit) });
+  command("subscribe", {
+    events: new Channel(events.emit),
+    drops: new Channel(drops.emit),
+    choices: new Channel(choices.emit),
+  });
 
 export type MenuRole =
   | ("about" | "undo" | "redo" | "cut" | "copy" | "paste" | "select_all" | "fullscreen" | "quit" | "services")
   | ("hide" | "hide_others" | "show_all" | "minimize" | "maximize" | "close_window" | "bring_all_to_front");
 
 export type MenuItem =
-  | { kind: "action"; id: string; label: string; accelerator: string; enabled: boolean }
+  | { kind: "action"; id: string; label: string; accelerator: string }
   | { kind: "predefined"; role: MenuRole; label: string }
   | { kind: "separator" };
 
@@ -95,7 +101,6 @@ export interface Menu {
   items: MenuItem[];
 }
 
-export const setMenus = (menus: Menu[], onChosen: (id: string) => void) =>
-  command("set_menu", { menus, chosen: new Channel(onChosen) });
+export const setMenus = (menus: Menu[], enabled: string[]) => command("set_menu", { menus, enabled });
 
 export const setZoom = (percent: number) => command("set_zoom", { factor: percent / 100 });

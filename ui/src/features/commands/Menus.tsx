@@ -1,29 +1,25 @@
 // The system's menus. They name no workspace, as they outlast a lock and other programs can read them.
 
 import { useEffect } from "react";
-import { setMenus, type Menu, type MenuItem, type MenuRole } from "../../api/shell";
+import { onMenuChoice, setMenus, type Menu, type MenuItem, type MenuRole } from "../../api/shell";
 import { commands, MAC, runCommand, SHORTCUTS, type Shortcut } from "../../kit/shortcuts";
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
 import { usePresenting } from "../workspaces/presenting";
 import { commandLabel } from "./labels";
 
-/** A switch takes commands away and brings them back. The menus wait that out, and the first paint too. */
-const SETTLE_MS = 100;
-
 const LINE: MenuItem = { kind: "separator" };
 
 const system = (...roles: MenuRole[]) =>
   roles.map((role): MenuItem => ({ kind: "predefined", role, label: t(`common.menu.${role}`) }));
 
-function describe(isOffered: (name: Shortcut) => boolean, presenting: boolean): Menu[] {
+function describe(presenting: boolean): Menu[] {
   const own = (...names: Shortcut[]) =>
     names.map((id): MenuItem => ({
       kind: "action",
       id,
       label: commandLabel(id, presenting).replaceAll("&", "&&"),
       accelerator: `CmdOrCtrl+${SHORTCUTS[id].shift ? "Shift+" : ""}${SHORTCUTS[id].code}`,
-      enabled: isOffered(id),
     }));
   const menu = (name: "file" | "edit" | "view" | "window" | "help", ...groups: MenuItem[][]): Menu => ({
     label: t(`common.menu.${name}`),
@@ -58,12 +54,12 @@ function describe(isOffered: (name: Shortcut) => boolean, presenting: boolean): 
 
 export function Menus() {
   const offered = useStore(commands);
-  const menus = JSON.stringify(describe((name) => offered[name] !== undefined, usePresenting()));
+  const presenting = usePresenting();
+  useEffect(() => onMenuChoice((id) => runCommand(id as Shortcut)), []);
   useEffect(() => {
+    const enabled = (Object.keys(offered) as Shortcut[]).filter((name) => offered[name]);
     // Without menus, the keys and the palette still reach every command.
-    const set = () => setMenus(JSON.parse(menus), (id) => runCommand(id as Shortcut)).catch(() => {});
-    const timer = setTimeout(set, SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [menus]);
+    setMenus(describe(presenting), enabled).catch(() => {});
+  }, [offered, presenting]);
   return null;
 }
