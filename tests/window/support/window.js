@@ -20,6 +20,8 @@ async function freePort() {
   return port;
 }
 
+const holds = (shown, text) => (text instanceof RegExp ? text.test(shown) : shown.includes(text));
+
 /** Runs in the page. The last match is the one on top, as dialogs and menus are added at the end. */
 function query(role, text, pattern) {
   if (!window.TestingLibraryDom) return "unprepared";
@@ -28,6 +30,17 @@ function query(role, text, pattern) {
   const found =
     role === "field" ? queryAllByLabelText(document.body, name) : queryAllByRole(document.body, role, { name });
   return found.findLast((element) => !element.disabled && !element.closest("[inert]")) ?? null;
+}
+
+/** Runs in the page. A toast goes after a few seconds, and a busy computer may not look in that time. */
+function noteToasts() {
+  window.toasts = new Set();
+  let last = "";
+  function note() {
+    const now = document.querySelector(".toast")?.textContent ?? "";
+    if (now !== last) window.toasts.add((last = now));
+  }
+  new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
 }
 
 export class Window {
@@ -66,6 +79,7 @@ export class Window {
     const found = await this.evaluate(query, ...args);
     if (found !== "unprepared") return found;
     await this.evaluate(readFileSync(QUERIES, "utf8"));
+    await this.evaluate(noteToasts);
     return this.query(role, name);
   }
 
@@ -140,12 +154,13 @@ export class Window {
   }
 
   async shows(text) {
-    const shown = await this.text();
-    return text instanceof RegExp ? text.test(shown) : shown.includes(text);
+    return holds(await this.text(), text);
   }
 
+  /** Waits until the text shows, or has shown in a toast since the last click or input. */
   see(text) {
-    return this.waitFor(`the text ${text}`, () => this.shows(text));
+    const seen = () => this.evaluate(() => [document.body.innerText, ...(window.toasts ?? [])]);
+    return this.waitFor(`the text ${text}`, async () => (await seen()).some((each) => holds(each, text)));
   }
 
   gone(text) {
@@ -187,7 +202,9 @@ export class Window {
   async #act(role, name, action) {
     await this.waitFor(`the ${role} ${name ?? ""}`, async () => {
       const element = await this.query(role, name);
-      if (element) await action(element);
+      if (!element) return null;
+      await this.evaluate(() => window.toasts?.clear());
+      await action(element);
       return element;
     });
   }

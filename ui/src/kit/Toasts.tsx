@@ -1,4 +1,5 @@
 // Short news of an action that has no form to report in. Each workspace's view has its own.
+// It goes by itself, but not from under the pointer or the keyboard.
 
 import { Check, CircleAlert, X } from "lucide-react";
 import { useEffect, useMemo, useState, type ReactNode } from "react";
@@ -33,11 +34,14 @@ export function ToastArea({ children }: { children: ReactNode }) {
     }),
     [],
   );
+  const [held, setHeld] = useState<typeof toast>(null);
+  const hold = () => setHeld(toast);
+  const release = () => setHeld(null);
   useEffect(() => {
-    if (!toast || toast.failed) return;
+    if (!toast || toast.failed || toast === held) return;
     const timer = setTimeout(() => setToast(null), toast.undo ? 12_000 : 5000);
     return () => clearTimeout(timer);
-  }, [toast]);
+  }, [toast, held]);
 
   function undo() {
     setToast(null);
@@ -51,7 +55,14 @@ export function ToastArea({ children }: { children: ReactNode }) {
       {/* The attribute keeps a toast readable and clickable above an open dialog. */}
       <div className="toasts" aria-live="polite" data-react-aria-top-layer>
         {toast && (
-          <div className="toast" role={toast.failed ? "alert" : "status"}>
+          <div
+            className="toast"
+            role={toast.failed ? "alert" : "status"}
+            onPointerMove={hold}
+            onPointerLeave={release}
+            onFocus={hold}
+            onBlur={release}
+          >
             {toast.failed ? <CircleAlert /> : <Check />}
             <span className="grow">{toast.text}</span>
             {toast.undo && (

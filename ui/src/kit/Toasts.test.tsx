@@ -1,0 +1,32 @@
+import { act, fireEvent, render, screen } from "@testing-library/react";
+import { afterEach, expect, test, vi } from "vitest";
+import { ToastArea, useToasts } from "./Toasts";
+
+function Saver() {
+  const toasts = useToasts();
+  return <button onClick={() => toasts.say("Saved")}>Save</button>;
+}
+
+afterEach(() => void vi.useRealTimers());
+
+test("a toast stays under the pointer or the keyboard, and goes once they have left", () => {
+  vi.useFakeTimers();
+  render(
+    <ToastArea>
+      <Saver />
+    </ToastArea>,
+  );
+  const aMinutePasses = () => act(() => void vi.advanceTimersByTime(60_000));
+  for (const [come, leave] of [
+    [fireEvent.pointerMove, fireEvent.pointerLeave],
+    [fireEvent.focus, fireEvent.blur],
+  ]) {
+    fireEvent.click(screen.getByText("Save"));
+    come(screen.getByLabelText("Dismiss"));
+    aMinutePasses();
+    expect(screen.queryByText("Saved")).not.toBeNull();
+    leave(screen.getByLabelText("Dismiss"));
+    aMinutePasses();
+    expect(screen.queryByText("Saved")).toBeNull();
+  }
+});
