@@ -45,8 +45,6 @@ test("a remembered workspace opens without its passphrase, until Lock all", { sk
   await step("after a lock it waits for a click", async () => {
     await lock(window);
     await window.click("button", "Open workspace");
-    // What loads above the box moves it.
-    await window.see("Save instructions");
     await window.click("checkbox", "Lock on switch");
     await window.waitFor("the setting", async () => (await window.query("checkbox", "Lock on switch")).isSelected());
   });

@@ -2,17 +2,16 @@
 
 import { useState } from "react";
 import type { ChatSettings } from "../../api/generated";
-import { useClient, useRead, useSessionInfo } from "../../api/session";
+import { useClient, useSessionInfo } from "../../api/session";
 import { TextField } from "../../kit/fields";
 import { Form } from "../../kit/Form";
 import { Section } from "../../kit/Page";
-import { Loaded, Notice } from "../../kit/states";
+import { Loaded, Notice, type Read } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 
-export function Instructions() {
+export function Instructions({ read }: { read: Read<ChatSettings> }) {
   const { is_admin, workspace } = useSessionInfo();
-  const read = useRead("get_chat_settings", {});
   return (
     <Section
       title={t("settings.instructions.title")}

@@ -4,12 +4,13 @@ import "./settings.css";
 
 import { useState } from "react";
 import { refreshApp, type RequestOf } from "../../api/client";
-import { useClient, useSessionInfo } from "../../api/session";
+import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { go } from "../../app/place";
 import { Button } from "../../kit/Button";
 import { NameDialog } from "../../kit/Dialog";
 import { Page, Section } from "../../kit/Page";
 import { keysLabel, shortcutLabel, SHORTCUTS, type Shortcut } from "../../kit/shortcuts";
+import { Loading } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { BackupSettings } from "../backups/BackupSettings";
@@ -51,10 +52,13 @@ export function SettingsView({ part: wanted }: { part: string | null }) {
 
 function General() {
   const { is_admin } = useSessionInfo();
+  const chat = useRead("get_chat_settings", {});
+  // Arriving later, the instructions would move the settings below them from under the pointer.
+  if (!chat.data && !chat.error) return <Loading />;
   return (
     <>
       {is_admin && <WorkspaceSettings />}
-      <Instructions />
+      <Instructions read={chat} />
       <SecuritySettings />
       <AppSettings />
       <Section title={t("settings.shortcuts.title")}>
