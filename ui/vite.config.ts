@@ -16,7 +16,7 @@ export default defineConfig({
   build: {
     // The CSP allows no data: URL.
     assetsInlineLimit: 0,
-    // The page comes from the binary, so one chunk is the quickest to load. Only code and maths have their own.
+    // The page comes from the binary, where a large chunk costs no download.
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
   },

@@ -7,6 +7,8 @@ import type { Event, Message, Progress } from "../api/generated";
 import { App } from "./App";
 import { enter, go } from "./place";
 import { startSessions, switchWorkspace } from "./sessions";
+// Compiled here, so that no test waits for it.
+import "./SessionView";
 
 // A busy computer must not fail a test that only waits.
 configure({ asyncUtilTimeout: 10_000 });
@@ -32,11 +34,11 @@ vi.mock("@tauri-apps/api/core", () => ({
   Channel: class {
     constructor(readonly send: unknown) {}
   },
-  invoke: (command: string, call: Call & { events: { send: typeof shell.emit }; menus?: unknown }) =>
+  invoke: (command: string, call: Call & { events: { send: typeof shell.emit } }) =>
     new Promise((resolve, reject) => {
       if (command === "subscribe") return resolve((shell.emit = call.events.send));
       if (command === "sessions") return resolve(["a", "b"].map((id) => ({ workspace: id, handle: id })));
-      if (command === "set_menu") shell.menus = JSON.stringify(call.menus);
+      if (command === "set_menu") shell.menus = JSON.stringify(call);
       if (command !== "call") return resolve("ticket");
       const reply = shell.replies[call.operation]?.(call.handle);
       if (reply === undefined) shell.held.push({ ...call, resolve, reject });
@@ -347,7 +349,7 @@ test("files in doubt are added only once the member says so", async () => {
 
 test("the menus name no workspace, and presenting names none in place of one that has gone", async () => {
   await screen.findByText("Ask in Client a");
-  await waitFor(() => expect(shell.menus).toMatch(/"id":"lock",[^}]*"enabled":true/));
+  await waitFor(() => expect(shell.menus).toMatch(/"enabled":\[[^\]]*"lock"/));
   expect(shell.menus).not.toContain("Client");
 
   shell.replies.get_preferences = () => ({ theme: "light", presenting: true });

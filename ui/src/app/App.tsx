@@ -23,9 +23,9 @@ import { useStore } from "../kit/store";
 import { t } from "../locales";
 import { useTheme, useZoom } from "./appearance";
 import { Boundary } from "./Boundary";
+import { LateSessionView, usePreloadedSessionView } from "./LateSessionView";
 import { enter, RESTORE, usePlace } from "./place";
 import { lockAll, sessionStore } from "./sessions";
-import { SessionView } from "./SessionView";
 
 export function App() {
   const preferences = useAppRead("get_preferences");
@@ -42,7 +42,11 @@ export function App() {
   function content() {
     if (sessions.phase === "locking") return <Loading label={t("workspaces.locking")} />;
     if (visit && sessions.phase === "ready") {
-      return guest ? <SessionView handle={guest.handle} workspace={visit.workspace} /> : <VisitEnded visit={visit} />;
+      return guest ? (
+        <LateSessionView handle={guest.handle} workspace={visit.workspace} />
+      ) : (
+        <VisitEnded visit={visit} />
+      );
     }
     if (sessions.phase === "ready" && workspaces.data && !preferences.isPending) {
       return <Screen workspaces={workspaces.data} open={open} />;
@@ -78,6 +82,7 @@ function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSessi
   useLayoutEffect(() => {
     if (stray) enter(workspace?.id ?? null);
   }, [stray, workspace?.id]);
+  usePreloadedSessionView();
   if (presenting && !workspace) return <Curtain />;
   if (place.view === "create" && place.id === RESTORE) return <RestoreFlow workspaces={workspaces} />;
   if (!workspace || place.view === "create") return <CreateFlow workspaces={workspaces} />;
@@ -91,5 +96,5 @@ function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSessi
     );
   }
   // The key makes a switch replace the whole view, with all its state.
-  return <SessionView key={session.handle} handle={session.handle} workspace={workspace} />;
+  return <LateSessionView key={session.handle} handle={session.handle} workspace={workspace} />;
 }

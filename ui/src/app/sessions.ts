@@ -55,9 +55,9 @@ export async function startSessions() {
     if (event.kind === "changed") void refreshApp("list_workspaces");
   });
   try {
-    await subscribe();
-    const open = await sessions();
-    visitStore.set(await callApp("describe_guest_mode", {}));
+    // The shell takes these in order, so a lock after the list of sessions is heard.
+    const [, open, visit] = await Promise.all([subscribe(), sessions(), callApp("describe_guest_mode", {})]);
+    visitStore.set(visit);
     if (sessionStore.get().phase === "starting") sessionStore.set({ phase: "ready", open });
   } catch (error) {
     sessionStore.set({ phase: "failed", failure: Failure.from(error) });
