@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use carrel_core::api::{CreateWorkspace, FinishImport, Handle, ListImportFiles, StartImport, Unlock, WorkspaceId};
+use carrel_core::api::{
+    CreateWorkspace, FinishImport, Handle, ImportId, ListImportFiles, StartImport, Unlock, WorkspaceId,
+};
 use carrel_core::{App, Config, Operation, Sink};
 use tempfile::TempDir;
 
@@ -67,8 +69,8 @@ impl Workspace {
         Ok(self.app.call(Some(self.handle), request, sink).await?)
     }
 
-    /// Adds a file or a directory, and returns once it is found by keyword. `FinishJobs` then gives it vectors.
-    pub async fn import(&self, path: PathBuf) -> Result<()> {
+    /// Begins to add a file or a directory.
+    pub async fn start_import(&self, path: PathBuf) -> Result<ImportId> {
         let ticket = self.app.offer(vec![path]);
         let request = StartImport {
             ticket,
@@ -79,7 +81,12 @@ impl Workspace {
             owner_column: None,
             key_column: None,
         };
-        let import = self.call(request).await?;
+        self.call(request).await
+    }
+
+    /// Adds a file or a directory, and returns once it is found by keyword. `FinishJobs` then gives it vectors.
+    pub async fn import(&self, path: PathBuf) -> Result<()> {
+        let import = self.start_import(path).await?;
         self.call(FinishImport { import }).await?;
         let problems = self.call(ListImportFiles { import, problems_only: true }).await?;
         ensure!(problems.is_empty(), "some files were not added: {problems:?}");

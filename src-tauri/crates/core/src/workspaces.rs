@@ -62,6 +62,8 @@ pub(crate) async fn list(app: &App, _: ListWorkspaces, _: Sink) -> Result<Vec<Wo
     Ok(workspaces)
 }
 
+/// Unlike an unlock, this outlives a lock of the screen meanwhile: there is nothing to read yet, and the recovery key
+/// would never be seen.
 pub(crate) async fn create(app: &App, request: CreateWorkspace, sink: Sink) -> Result<Created> {
     let others = list(app, ListWorkspaces {}, sink).await?;
     let least_used =

@@ -1,5 +1,7 @@
 //! Conversations to and from files: Carrel's exports, and those of other assistants. `docs/exchange.md` describes the
 //! formats. Nothing here knows of workspaces or rights, so a caller hands over only what may be shown.
+//!
+//! This crate is internal to Carrel: its interface may change in any release.
 
 mod archive;
 mod conversation;

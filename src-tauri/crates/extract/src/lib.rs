@@ -2,6 +2,8 @@
 //!
 //! Parsers meet files from anywhere, so they run in a child process that holds no key and has
 //! limits on time and memory. [`extract`], [`extract_table`] and [`draw`] start one, and [`serve`] is its `main`.
+//!
+//! This crate is internal to Carrel: its interface may change in any release.
 
 mod child;
 mod clean;

@@ -130,7 +130,7 @@ impl Index {
     }
 
     /// The memory that the index has asked for, without the allocator's own overhead. It counts
-    /// hidden parts too, so it is for benchmarks and not for members' eyes.
+    /// hidden parts too, so it is for tests and not for members' eyes.
     pub fn heap_bytes(&self) -> usize {
         // The table keeps an eighth of its buckets free, and has a control byte for each.
         let places = self.places.capacity() * 8 / 7 * (size_of::<(PartKey, Place)>() + 1);

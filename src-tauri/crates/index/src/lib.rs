@@ -15,12 +15,14 @@
 //! assert_eq!((hits[0].part, hits[0].passage), (1, 1));
 //! # Ok::<(), carrel_index::Corrupt>(())
 //! ```
+//!
+//! This crate is internal to Carrel: its interface may change in any release.
 
 mod analysis;
 mod blob;
+mod bm25;
 mod dot;
 mod index;
-mod keyword;
 mod keywords;
 mod postings;
 mod rank;

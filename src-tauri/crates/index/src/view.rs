@@ -9,7 +9,7 @@ use crate::rice::Posting;
 use crate::segment::Segment;
 use crate::semantic::Cosines;
 use crate::vector::Vectors;
-use crate::{Hit, PartKey, keyword, rank};
+use crate::{Hit, PartKey, bm25, rank};
 
 /// An [`Index`](crate::Index) as if it held only some of its parts.
 ///
@@ -104,7 +104,7 @@ impl<'a> View<'a> {
     /// A passage that has no vector yet is scored by its words alone, and is returned only if one
     /// matches. A `vector` that [`pack_vector`](crate::pack_vector) would not accept counts as none.
     pub fn search(&self, words: Option<&str>, vector: Option<&[f32]>, limit: usize) -> Vec<Hit> {
-        let bm25 = words.map(|words| keyword::scores(self, words));
+        let bm25 = words.map(|words| bm25::scores(self, words));
         let cosines = vector.and_then(|vector| Cosines::scan(self, vector));
         rank::best(self, bm25.as_deref(), cosines.as_ref(), limit)
     }
@@ -112,7 +112,7 @@ impl<'a> View<'a> {
     /// The part of `text`'s terms that `passage` holds, from 0 to 1, each term weighted by its idf
     /// in this view. It is 0 when `text` has nothing but stop words.
     pub fn share(&self, text: &str, passage: &str) -> f32 {
-        keyword::share(self, text, passage)
+        bm25::share(self, text, passage)
     }
 
     /// The segment of a slot, and its passage's number there.

@@ -3,6 +3,8 @@
 //! [`Store`] fetches the models of the catalogue. [`Worker`] runs llama.cpp in a child process.
 //! [`Chat`] gives one interface to a built-in model and to a model [`Server`].
 //! No error or log line of this crate holds text from a prompt or a reply.
+//!
+//! This crate is internal to Carrel: its interface may change in any release.
 
 mod added_tokens;
 mod catalogue;

@@ -1,4 +1,6 @@
 //! What Carrel asks of the operating system.
+//!
+//! This crate is internal to Carrel: its interface may change in any release.
 
 mod core_dumps;
 pub mod keychain;

@@ -3,6 +3,8 @@
 //! llama.cpp's kernels there are built for large models that wait for memory. A model this small waits for
 //! arithmetic, and 16-bit integers do twice as much of it in a cycle as floats. It is a crate of its own so that
 //! every profile can optimise it.
+//!
+//! This crate is internal to Carrel: its interface may change in any release.
 #![cfg(target_arch = "x86_64")]
 
 mod functions;

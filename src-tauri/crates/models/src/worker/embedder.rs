@@ -153,7 +153,6 @@ mod tests {
         let found = embedder.embed(&llama, &texts).unwrap();
         for ((text, found), expected) in texts.into_iter().zip(found).zip(expected) {
             let cosine: f32 = found.iter().zip(expected).map(|(a, b)| a * b).sum();
-            println!("{cosine}");
             assert!(cosine >= 0.999, "{cosine} for {} bytes", text.len());
             assert_eq!(embedder.embed(&llama, &[text]).unwrap(), [found]);
         }

@@ -70,18 +70,7 @@ pub async fn during_import(bench: &Bench, counter: &Chat, abstracts: &[Record], 
     let folder = files.path().join("abstracts");
     write_files(&folder, abstracts)?;
     write(&workspace, counter).await?;
-    let ticket = workspace.app.offer(vec![folder]);
-    let import = workspace
-        .call(StartImport {
-            ticket,
-            folder: None,
-            subfolder: None,
-            password: None,
-            encoding: None,
-            owner_column: None,
-            key_column: None,
-        })
-        .await?;
+    let import = workspace.start_import(folder).await?;
     let control = async |command| -> Result<()> {
         workspace.call(ControlImport { import, command }).await?;
         tokio::time::sleep(SETTLING).await;
