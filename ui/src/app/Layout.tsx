@@ -1,6 +1,5 @@
 // The three columns of an unlocked workspace: the sidebar, a view, and on demand a source.
 
-import { useEffect, useRef, useState } from "react";
 import { useSessionInfo } from "../api/session";
 import { ActivityView } from "../features/activity/ActivityView";
 import { ChatView } from "../features/chat/ChatView";
@@ -16,14 +15,13 @@ import { PeopleView } from "../features/people/PeopleView";
 import { RecordsView } from "../features/records/RecordsView";
 import { SearchView } from "../features/search/SearchView";
 import { SettingsView } from "../features/settings/SettingsView";
-import { SourceContext, type Source } from "../features/source/source";
-import { SourcePanel } from "../features/source/SourcePanel";
 import { TrashView } from "../features/trash/TrashView";
 import { noDialog, useShortcut } from "../kit/shortcuts";
 import { Loading } from "../kit/states";
 import { Boundary } from "./Boundary";
 import { Columns } from "./Columns";
 import { useKeptPlace } from "./keptPlace";
+import { MainColumn } from "./MainColumn";
 import { go, usePlace, type Place } from "./place";
 import { Sidebar } from "./Sidebar";
 
@@ -48,7 +46,13 @@ export function Layout() {
   return (
     <Columns at={place} sidebar={<Sidebar />}>
       <Boundary key={place.view === "chat" ? `chat ${place.id}` : place.view}>
-        {place.unknown ? <Loading /> : <Content {...place} />}
+        {place.unknown ? (
+          <Loading />
+        ) : (
+          <MainColumn>
+            <Content {...place} />
+          </MainColumn>
+        )}
       </Boundary>
       {place.view !== "chat" && <DropTarget />}
       <Switching unlocked workspace={workspace.id} />
@@ -58,33 +62,15 @@ export function Layout() {
 
 function Content({ view, id }: Place) {
   const { is_admin } = useSessionInfo();
-  const [source, show] = useState<Source | null>(null);
-  const main = useRef<HTMLElement>(null);
-  // The keyboard follows to a new view, unless the view has put it in a field of its own.
-  useEffect(() => {
-    if (!main.current?.contains(document.activeElement)) main.current?.focus();
-  }, []);
-
-  function current() {
-    if (view === "search") return <SearchView />;
-    if (view === "documents") return <DocumentsView folder={id} />;
-    if (view === "records" && id) return <RecordsView document={id} onBack={() => go("documents")} />;
-    if (view === "memory") return <MemoryView />;
-    if (view === "models") return <ModelsView />;
-    if (view === "people" && is_admin) return <PeopleView />;
-    if (view === "passes") return <PassesView />;
-    if (view === "activity") return <ActivityView />;
-    if (view === "trash") return <TrashView />;
-    if (view === "settings") return <SettingsView part={id} />;
-    return <ChatView conversation={view === "chat" ? id : null} />;
-  }
-
-  return (
-    <SourceContext value={{ source, show }}>
-      <main ref={main} className="main" tabIndex={-1}>
-        {current()}
-      </main>
-      {source && <SourcePanel key={JSON.stringify(source)} source={source} onClose={() => show(null)} />}
-    </SourceContext>
-  );
+  if (view === "search") return <SearchView />;
+  if (view === "documents") return <DocumentsView folder={id} />;
+  if (view === "records" && id) return <RecordsView document={id} onBack={() => go("documents")} />;
+  if (view === "memory") return <MemoryView />;
+  if (view === "models") return <ModelsView />;
+  if (view === "people" && is_admin) return <PeopleView />;
+  if (view === "passes") return <PassesView />;
+  if (view === "activity") return <ActivityView />;
+  if (view === "trash") return <TrashView />;
+  if (view === "settings") return <SettingsView part={id} />;
+  return <ChatView conversation={view === "chat" ? id : null} />;
 }

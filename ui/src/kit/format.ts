@@ -9,6 +9,12 @@ export const formatNumber = (value: number, options?: Intl.NumberFormatOptions) 
 /** Items with the language's own comma between them. */
 export const formatList = (items: unknown[]) => items.filter(Boolean).join(t("language.separator"));
 
+/** Short facts on one line, without those that are missing. */
+export const formatFacts = (facts: unknown[]) => facts.filter(Boolean).join(" · ");
+
+/** The order of names in the language in use, with "Case 2" before "Case 10". */
+export const nameOrder = () => new Intl.Collator(locale(), { numeric: true }).compare;
+
 export function formatBytes(bytes: number): string {
   const [unit, size] = bytes >= 1e9 ? ["gigabyte", 1e9] : bytes >= 1e6 ? ["megabyte", 1e6] : ["kilobyte", 1e3];
   const value = bytes / size;

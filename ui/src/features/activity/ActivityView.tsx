@@ -14,7 +14,7 @@ import { Notice } from "../../kit/states";
 import { t } from "../../locales";
 import { AuditDialog } from "./AuditDialog";
 import { Entries, type Filter } from "./Entries";
-import { OPERATIONS, operationLabel } from "./operations";
+import { operationsByLabel, operationLabel } from "./operations";
 
 const PERIODS = { hour: 1, day: 24, week: 24 * 7, month: 24 * 30 };
 
@@ -50,7 +50,7 @@ export function ActivityView() {
         {is_admin && <WhoFilter onChange={(member) => narrow({ member })} />}
         <Select label={t("activity.what")} onChange={(e) => narrow({ operation: e.target.value || null })}>
           <option value="">{t("activity.anything")}</option>
-          {OPERATIONS.map((operation) => (
+          {operationsByLabel().map((operation) => (
             <option key={operation} value={operation}>
               {operationLabel(operation)}
             </option>

@@ -2,6 +2,7 @@
 
 import type { SessionOperation } from "../../api/client";
 import type { AuditEntry } from "../../api/generated";
+import { nameOrder } from "../../kit/format";
 import { t } from "../../locales";
 import words from "../../locales/en/activity.json";
 
@@ -11,9 +12,10 @@ type Known = keyof typeof words.operations;
 export const operationLabel = (name: string) =>
   name in words.operations ? t(`activity.operations.${name as Known}`) : name;
 
-export const OPERATIONS = Object.keys(words.operations).sort((a, b) =>
-  operationLabel(a).localeCompare(operationLabel(b)),
-);
+export function operationsByLabel() {
+  const order = nameOrder();
+  return Object.keys(words.operations).sort((a, b) => order(operationLabel(a), operationLabel(b)));
+}
 
 const ROUTINE = new Set<string>([
   "describe_session",

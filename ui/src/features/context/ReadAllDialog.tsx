@@ -6,7 +6,7 @@ import type { DocumentId } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { Dialog } from "../../kit/Dialog";
 import { SearchField } from "../../kit/fields";
-import { matches } from "../../kit/format";
+import { formatFacts, matches } from "../../kit/format";
 import { t } from "../../locales";
 import type { Outline } from "../chat/conversation";
 import { useDrafts, type DraftKey } from "../chat/drafts";
@@ -61,9 +61,10 @@ export function ReadAllDialog({ id, conversation, onClose }: Props) {
               {"folder" in entry ? <FileText /> : <Paperclip />}
               <span className="grow clip">{entry.name}</span>
               <span className="hint clip">
-                {["folder" in entry && entry.folder, entry.pages && t("documents.pages", { count: entry.pages })]
-                  .filter(Boolean)
-                  .join(" · ")}
+                {formatFacts([
+                  "folder" in entry && entry.folder,
+                  entry.pages && t("documents.pages", { count: entry.pages }),
+                ])}
               </span>
             </button>
           </li>

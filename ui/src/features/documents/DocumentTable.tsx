@@ -6,7 +6,7 @@ import { Fragment, memo, useRef, useState } from "react";
 import { useAppRead } from "../../api/client";
 import type { Document, DocumentId, Folder } from "../../api/generated";
 import { go } from "../../app/place";
-import { formatBytes, formatDate } from "../../kit/format";
+import { formatBytes, formatDate, formatFacts } from "../../kit/format";
 import { Badge } from "../../kit/states";
 import { t } from "../../locales";
 import { useSource } from "../source/source";
@@ -157,7 +157,7 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
             </span>
           )}
         </div>
-        {facts.length > 0 && <p className="hint clip">{facts.join(" · ")}</p>}
+        {facts.length > 0 && <p className="hint clip">{formatFacts(facts)}</p>}
       </div>
       {explaining && <RevisionsDialog document={document} onClose={() => setExplaining(false)} />}
     </div>

@@ -6,14 +6,12 @@ import type { Folder, FolderId } from "../../api/generated";
 import { useSessionInfo } from "../../api/session";
 import { go } from "../../app/place";
 import { IconButton } from "../../kit/Button";
+import { nameOrder } from "../../kit/format";
 import { t } from "../../locales";
 import { useWatches } from "./WatchedFolders";
 
 /** This stands in the place of a folder's id for the list of watched folders. */
 export const WATCHED = "watched";
-
-/** "Case 2" comes before "Case 10". */
-const byName = new Intl.Collator("en", { numeric: true });
 
 interface Props {
   folders: Folder[];
@@ -27,7 +25,8 @@ export function FolderTree({ folders, current }: Props) {
   if (!top || (folders.length === 1 && !is_admin)) return null;
 
   const below = new Map<FolderId | null, Folder[]>();
-  for (const folder of folders.toSorted((a, b) => byName.compare(a.name, b.name))) {
+  const order = nameOrder();
+  for (const folder of folders.toSorted((a, b) => order(a.name, b.name))) {
     const siblings = below.get(folder.parent) ?? [];
     siblings.push(folder);
     below.set(folder.parent, siblings);

@@ -4,7 +4,7 @@ import type { Document } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { formatBytes, formatMinute } from "../../kit/format";
+import { formatBytes, formatFacts, formatMinute } from "../../kit/format";
 import { Badge, Loaded } from "../../kit/states";
 import { t } from "../../locales";
 import { useSource } from "../source/source";
@@ -42,14 +42,12 @@ export function RevisionsDialog({ document, onClose }: Props) {
                     )}
                   </div>
                   <p className="hint">
-                    {[
+                    {formatFacts([
                       formatMinute(created_at),
                       format.toUpperCase(),
                       pages && t("documents.pages", { count: pages }),
                       formatBytes(bytes),
-                    ]
-                      .filter(Boolean)
-                      .join(" · ")}
+                    ])}
                   </p>
                   <LeftOut unread_pages={unread_pages} warnings={warnings} />
                 </div>

@@ -5,6 +5,7 @@ import type { Folder, Watch } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { go } from "../../app/place";
 import { Button } from "../../kit/Button";
+import { formatFacts } from "../../kit/format";
 import { Section } from "../../kit/Page";
 import { Badge, Empty, Loaded, Notice } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
@@ -66,7 +67,7 @@ function Row({ watch: { id, path, available, files }, folder }: { watch: Watch; 
           {folder && <button onClick={() => go("documents", folder.id)}>{folder.path}</button>}
           {!available && <Badge tone="warning">{t("documents.watch.unavailable")}</Badge>}
         </div>
-        <p className="hint">{[path, t("documents.watch.files", { count: files })].join(" · ")}</p>
+        <p className="hint">{formatFacts([path, t("documents.watch.files", { count: files })])}</p>
         {!available && <p className="hint">{t("documents.watch.unavailableText")}</p>}
       </div>
       <Button small aria-label={t("documents.watch.stopOne", { path })} onClick={() => toasts.attempt(stop())}>

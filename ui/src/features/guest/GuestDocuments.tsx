@@ -6,7 +6,7 @@ import type { Document, DocumentId } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { SearchField } from "../../kit/fields";
-import { matches } from "../../kit/format";
+import { formatFacts, matches } from "../../kit/format";
 import { Page } from "../../kit/Page";
 import { Rows } from "../../kit/Rows";
 import { Empty, Loaded } from "../../kit/states";
@@ -40,9 +40,7 @@ export function GuestDocuments() {
       <div className="grow">
         <strong dir="auto">{document.name}</strong>
         <p className="hint">
-          {[document.folder, document.pages && t("documents.pages", { count: document.pages })]
-            .filter(Boolean)
-            .join(" · ")}
+          {formatFacts([document.folder, document.pages && t("documents.pages", { count: document.pages })])}
         </p>
       </div>
       <Button small aria-label={t("guest.documents.readOne", { name: document.name })} onClick={() => open(document)}>

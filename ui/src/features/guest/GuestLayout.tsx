@@ -3,16 +3,15 @@
 import "./guest.css";
 
 import { Files, MessagesSquare, Search } from "lucide-react";
-import { useEffect, useRef, useState, type ReactNode } from "react";
+import { useState } from "react";
 import type { ConversationId } from "../../api/generated";
 import { useSessionInfo } from "../../api/session";
 import { Boundary } from "../../app/Boundary";
 import { Columns } from "../../app/Columns";
+import { MainColumn } from "../../app/MainColumn";
 import { useShortcut } from "../../kit/shortcuts";
 import { t } from "../../locales";
 import { SearchView } from "../search/SearchView";
-import { SourceContext, type Source } from "../source/source";
-import { SourcePanel } from "../source/SourcePanel";
 import { nameOf, Tile } from "../workspaces/Switcher";
 import { GuestChat } from "./GuestChat";
 import { GuestDocuments } from "./GuestDocuments";
@@ -52,29 +51,12 @@ export function GuestLayout() {
   return (
     <Columns at={view} sidebar={sidebar}>
       <Boundary key={view === "chat" ? `chat ${conversation}` : view}>
-        <Content>
+        <MainColumn>
           {view === "chat" && <GuestChat id={conversation} onChange={setConversation} />}
           {view === "search" && <SearchView />}
           {view === "documents" && <GuestDocuments />}
-        </Content>
+        </MainColumn>
       </Boundary>
     </Columns>
-  );
-}
-
-function Content({ children }: { children: ReactNode }) {
-  const [source, show] = useState<Source | null>(null);
-  const main = useRef<HTMLElement>(null);
-  // The keyboard follows to a new view, unless the view has put it in a field of its own.
-  useEffect(() => {
-    if (!main.current?.contains(document.activeElement)) main.current?.focus();
-  }, []);
-  return (
-    <SourceContext value={{ source, show }}>
-      <main ref={main} className="main" tabIndex={-1}>
-        {children}
-      </main>
-      {source && <SourcePanel key={JSON.stringify(source)} source={source} onClose={() => show(null)} />}
-    </SourceContext>
   );
 }

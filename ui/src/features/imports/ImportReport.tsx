@@ -7,7 +7,7 @@ import { useState } from "react";
 import type { FileOutcome, Import, ImportCommand } from "../../api/generated";
 import { useClient, useRead } from "../../api/session";
 import { Button, IconButton } from "../../kit/Button";
-import { formatDuration } from "../../kit/format";
+import { formatDuration, formatFacts } from "../../kit/format";
 import { Spinner } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
@@ -55,7 +55,7 @@ function Card({ entry, compact }: { entry: Import; compact: boolean }) {
         <StateIcon entry={entry} />
         <div className="grow">
           {waiting > 0 ? <Reading entry={entry} /> : <Outcome entry={entry} />}
-          <p className="hint clip">{facts.filter(Boolean).join(" · ")}</p>
+          <p className="hint clip">{formatFacts(facts)}</p>
         </div>
         {problems > 0 && (
           <IconButton
@@ -125,7 +125,7 @@ function Outcome({ entry }: { entry: Import }) {
   return (
     <>
       <p role={countProblems(entry) > 0 ? "alert" : "status"}>
-        {read.error?.message ?? (read.data ? summary.join(" · ") : t("common.loading"))}
+        {read.error?.message ?? (read.data ? formatFacts(summary) : t("common.loading"))}
       </p>
       {held > 0 && <p className="hint">{t("documents.import.held", { count: held })}</p>}
     </>

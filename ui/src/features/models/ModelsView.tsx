@@ -3,7 +3,7 @@
 import { useAppRead } from "../../api/client";
 import { inWords } from "../../api/failure";
 import { useRead, useSessionInfo } from "../../api/session";
-import { formatMemory } from "../../kit/format";
+import { formatFacts, formatMemory } from "../../kit/format";
 import { Page, Section } from "../../kit/Page";
 import { Badge, Loaded } from "../../kit/states";
 import { t } from "../../locales";
@@ -39,7 +39,7 @@ function Computer() {
               title={t("models.computer.has")}
               text={t("models.computer.size", { memory: formatMemory(memory_bytes), count: cores })}
             />
-            <Setting title={t("models.computer.device")} text={running.filter(Boolean).join(" · ")}>
+            <Setting title={t("models.computer.device")} text={formatFacts(running)}>
               {device && (
                 <Badge tone={device.gpu ? "accent" : "neutral"}>
                   {t(device.gpu ? "models.computer.gpu" : "models.computer.cpu")}

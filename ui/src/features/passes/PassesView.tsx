@@ -7,7 +7,7 @@ import { useRef, useState } from "react";
 import type { Pass } from "../../api/generated";
 import { useClient, useSessionInfo } from "../../api/session";
 import { Button } from "../../kit/Button";
-import { formatList, formatMinute } from "../../kit/format";
+import { formatFacts, formatList, formatMinute } from "../../kit/format";
 import { Page, Section } from "../../kit/Page";
 import { Rows } from "../../kit/Rows";
 import { Badge, Empty, Loaded } from "../../kit/states";
@@ -97,7 +97,7 @@ function PassRow({ pass, onRevoked }: { pass: Pass; onRevoked: () => void }) {
           {action !== "manage" && <Badge>{t(`passes.actions.${action}`)}</Badge>}
         </div>
         <p title={named.join("\n")}>{formatList(reach) || t("passes.noTargets")}</p>
-        <p className="hint">{facts.filter(Boolean).join(" · ")}</p>
+        <p className="hint">{formatFacts(facts)}</p>
       </div>
       <Button
         small

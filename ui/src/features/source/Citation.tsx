@@ -7,7 +7,7 @@ import { useRead } from "../../api/session";
 import { Button, IconButton } from "../../kit/Button";
 import { CopyButton } from "../../kit/CopyButton";
 import { Dialog } from "../../kit/Dialog";
-import { formatList, formatPlace } from "../../kit/format";
+import { formatFacts, formatList, formatPlace } from "../../kit/format";
 import { Loading } from "../../kit/states";
 import { t } from "../../locales";
 import { DrawnPage } from "./DrawnPage";
@@ -51,7 +51,7 @@ export function Citation({ source: { conversation, message, number }, cited, sta
         <span className="marker">{number}</span>
         <strong>{t("documents.source.from")}</strong>
         <span className="grow clip source-place">
-          {[page !== null && t("documents.source.page", { page }), formatPlace(place)].filter(Boolean).join(" · ")}
+          {formatFacts([page !== null && t("documents.source.page", { page }), formatPlace(place)])}
         </span>
       </div>
       {(standing === "changed" || standing === "removed") && (

@@ -113,6 +113,8 @@ function Whole({ source: { document, revision, page, passage, name: attached } }
         const text = shown?.text ?? "";
         const start = passage && index === first ? text.indexOf(passage) : -1;
         const span = passage && start >= 0 ? { start, end: start + passage.length } : undefined;
+        // A button that is `disabled` would drop the keyboard on reaching the first or last page.
+        const turn = (to: number) => ({ "aria-disabled": !pages[to], onClick: () => pages[to] && setTurned(to) });
         return (
           <>
             {version && version !== revisions?.[0] && (
@@ -128,20 +130,8 @@ function Whole({ source: { document, revision, page, passage, name: attached } }
                     pages: pages.at(-1)?.page ?? pages.length,
                   })}
                 </span>
-                <IconButton
-                  small
-                  icon={ChevronLeft}
-                  label={t("documents.source.previous")}
-                  disabled={index === 0}
-                  onClick={() => setTurned(index - 1)}
-                />
-                <IconButton
-                  small
-                  icon={ChevronRight}
-                  label={t("documents.source.next")}
-                  disabled={index === pages.length - 1}
-                  onClick={() => setTurned(index + 1)}
-                />
+                <IconButton small icon={ChevronLeft} label={t("documents.source.previous")} {...turn(index - 1)} />
+                <IconButton small icon={ChevronRight} label={t("documents.source.next")} {...turn(index + 1)} />
               </div>
             )}
             <PageText

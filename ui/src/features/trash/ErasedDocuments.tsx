@@ -5,7 +5,7 @@ import type { Document, Leaving } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { FormDialog } from "../../kit/Dialog";
-import { formatDate } from "../../kit/format";
+import { formatDate, formatFacts } from "../../kit/format";
 import { Section } from "../../kit/Page";
 import { Rows } from "../../kit/Rows";
 import { Loaded } from "../../kit/states";
@@ -45,11 +45,7 @@ function Row({ document }: { document: Document }) {
   const erase = () => client.change("erase_items", { items: [item], erase_derived: true }).then(showReceipt);
 
   return (
-    <ItemRow
-      item={item}
-      name={name}
-      text={[document.folder, formatDate(document.updated_at)].filter(Boolean).join(" · ")}
-    >
+    <ItemRow item={item} name={name} text={formatFacts([document.folder, formatDate(document.updated_at)])}>
       {is_admin && workspace.shared && (
         <Button small aria-label={t("sharing.title", { name })} onClick={() => setDialog("share")}>
           {t("sharing.share")}
