@@ -30,7 +30,7 @@ test("a guest reads and asks within the pass, leaves no history, and cannot leav
     await window.see(/Guest mode\s+(1 h|5\d min) left[^]*Ask about the documents/);
   }
 
-  /** Drops a file, and gives what the shell says of it. The page hears no more events until it is reloaded. */
+  /** Drops a file, and gives what the shell says of it. The page hears no events or shortcuts until it is reloaded. */
   async function drop(isOver) {
     await window.evaluate(() => {
       const { invoke, transformCallback } = globalThis.__TAURI_INTERNALS__;
@@ -121,6 +121,8 @@ test("a guest reads and asks within the pass, leaves no history, and cannot leav
     let moves = 0;
     const byGuest = await drop(() => ++moves > 10);
     assert.deepEqual(await byGuest(), []);
+    await window.expectReload(() => window.driver.navigate().refresh());
+    await window.see("Ask about the documents");
   });
 
   await step("after a visit has ended, the window still waits for the host", async () => {

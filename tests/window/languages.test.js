@@ -20,8 +20,13 @@ test("the chosen language reaches views, dates and errors, and outlasts a lock",
     await window.click("button", "Settings");
     await window.select("Language", "Deutsch");
     await window.find("heading", "Einstellungen");
-    const state = await window.evaluate(() => [document.documentElement.lang, document.activeElement.value]);
-    assert.deepEqual(state, ["de", "de"]);
+    assert.equal(await window.evaluate(() => document.documentElement.lang), "de");
+    await window.waitFor("the focus to return", () => window.evaluate(() => document.activeElement.value === "de"));
+    const isInSight = () => {
+      const { top, bottom } = document.activeElement.getBoundingClientRect();
+      return top >= 0 && bottom <= innerHeight;
+    };
+    assert.ok(await window.evaluate(isInSight));
   });
 
   await step("a date is German", async () => {

@@ -20,17 +20,9 @@ interface Props {
 export function LanguageSetting({ language, onChange }: Props) {
   const list = useRef<HTMLSelectElement>(null);
   useEffect(() => {
-    const select = list.current;
-    const page = select?.closest("section")?.parentElement;
-    if (!choosing.get() || !select || !page) return;
+    if (!choosing.get()) return;
     choosing.set(false);
-    select.focus();
-    // The sections above it are still loading, and push it down.
-    const growth = new ResizeObserver(
-      () => document.activeElement === select && select.scrollIntoView({ block: "center" }),
-    );
-    growth.observe(page);
-    return () => growth.disconnect();
+    list.current?.focus();
   }, []);
 
   return (
