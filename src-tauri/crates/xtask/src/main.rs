@@ -22,7 +22,7 @@ Usage: cargo xtask TASK
   test [rust|ui|window]    Run every test, or those of one kind
   lint                     Run rustfmt, clippy, Prettier, ESLint, tsc and cargo-deny
   package [--from FOLDER]  Make this system's installer, from a release build or from programs that are built
-  bench DATA_FOLDER [extract|search|models|chat|window]... [--profile NAME]
+  bench DATA_FOLDER [extract|search|models|chat|records|window]... [--profile NAME]
                            Measure Carrel against its targets, in the release profile or another";
 
 fn main() -> ExitCode {
