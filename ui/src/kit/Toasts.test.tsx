@@ -4,7 +4,7 @@ import { ToastArea, useToasts } from "./Toasts";
 
 function Saver() {
   const toasts = useToasts();
-  return <button onClick={() => toasts.say("Saved")}>Save</button>;
+  return <button aria-label="Save" onClick={() => toasts.say("Saved")} />;
 }
 
 afterEach(() => void vi.useRealTimers());
@@ -21,7 +21,7 @@ test("a toast stays under the pointer or the keyboard, and goes once they have l
     [fireEvent.pointerMove, fireEvent.pointerLeave],
     [fireEvent.focus, fireEvent.blur],
   ]) {
-    fireEvent.click(screen.getByText("Save"));
+    fireEvent.click(screen.getByLabelText("Save"));
     come(screen.getByLabelText("Dismiss"));
     aMinutePasses();
     expect(screen.queryByText("Saved")).not.toBeNull();
