@@ -26,7 +26,7 @@ test("the chosen language reaches views, dates and errors, and outlasts a lock",
       const { top, bottom } = document.activeElement.getBoundingClientRect();
       return top >= 0 && bottom <= innerHeight;
     };
-    assert.ok(await window.evaluate(isInSight));
+    await window.waitFor("the list to be scrolled into sight", () => window.evaluate(isInSight));
   });
 
   await step("a date is German", async () => {
