@@ -43,22 +43,6 @@ function noteToasts() {
   new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
 }
 
-/**
- * Runs in the page. WebDriver finds where an element is, and then clicks there. If a late read moves the element in
- * between, the click is passed on to it.
- */
-function followElement(element) {
-  window.aiming?.abort();
-  window.aiming = new AbortController();
-  function passOn(event) {
-    if (!element.isConnected || element.contains(event.target)) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    element.click();
-  }
-  window.addEventListener("click", passOn, { capture: true, once: true, signal: window.aiming.signal });
-}
-
 export class Window {
   /** Selenium's driver, for what the methods below do not cover. */
   driver;
@@ -104,10 +88,7 @@ export class Window {
   }
 
   click(role, name) {
-    return this.#act(role, name, async (element) => {
-      await this.evaluate(followElement, element);
-      await element.click();
-    });
+    return this.#act(role, name, (element) => element.click());
   }
 
   fill(label, text) {
