@@ -4,6 +4,8 @@
 
 mod commands;
 mod files;
+#[cfg(target_os = "linux")]
+mod graphics;
 mod instance;
 mod menu;
 mod page;
@@ -25,6 +27,12 @@ use crate::instance::Instance;
 fn main() -> ExitCode {
     if let Some(code) = carrel_core::serve_if_child() {
         return code;
+    }
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code, reason = "it changes the environment")]
+    // SAFETY: nothing above starts a thread.
+    unsafe {
+        graphics::avoid_emulation();
     }
     carrel_core::init_logging();
     // Tauri would panic without a display.
@@ -75,6 +83,7 @@ fn main() -> ExitCode {
         .setup(move |shell| {
             #[cfg(target_os = "linux")]
             recent_files::opt_out();
+            menu::reserve(shell.handle()).unwrap_or_else(|error| give_up(error));
             let window = window::open(shell).unwrap_or_else(|error| give_up(error));
             match instance.answer(window.clone()) {
                 Ok(watcher) => _ = shell.manage(watcher),

@@ -109,6 +109,14 @@ impl Bar {
     }
 }
 
+/// Gives the window a blank bar from the start, so that the page does not jump when its menus arrive.
+pub fn reserve(shell: &AppHandle) -> tauri::Result<()> {
+    if !MACOS {
+        shell.set_menu(tauri::menu::Menu::with_items(shell, &[&Submenu::new(shell, " ", false)?])?)?;
+    }
+    Ok(())
+}
+
 pub fn on_choice(shell: &AppHandle, event: MenuEvent) {
     let id = event.id().as_ref();
     if let Some(id) = id.strip_prefix(PAGE_PREFIX) {

@@ -10,9 +10,12 @@ import { see } from "./support/screen.js";
 import { prepareMatter } from "./support/steps.js";
 import { PATIENCE_MS, until } from "./support/wait.js";
 
-const EMPTY = join(dirname(SHELL), "examples/empty");
+const CARREL = { program: SHELL };
+const EMPTY = { program: join(dirname(SHELL), "examples/empty") };
+/** Carrel sets this by itself where there is no GPU. */
+const DIRECT = { ...EMPTY, env: { WEBKIT_DISABLE_COMPOSITING_MODE: "1" } };
 const ACCOUNT = { workspace: "Harbour", passphrase: "a long passphrase" };
-const STARTS = 7;
+const STARTS = 15;
 const SETTLE_MS = 5000;
 
 /** Whether the middle of the screen has the many shades of drawn text. A blank window has one, and its edge a few. */
@@ -35,10 +38,10 @@ function hasText(desktop) {
 }
 
 /** Starts a program on an empty screen, and gives it with the milliseconds until it showed text. */
-async function start(desktop, program) {
+async function start(desktop, { program, env }) {
   await until("an empty screen", () => !hasText(desktop));
   const begun = performance.now();
-  const child = desktop.spawn(program, [], "window");
+  const child = desktop.spawn(program, [], "window", env);
   while (!hasText(desktop)) {
     const hasFailed = child.exitCode !== null || performance.now() - begun > PATIENCE_MS;
     if (hasFailed) throw new Error(`${program} showed nothing:\n${desktop.log("window")}`);
@@ -58,27 +61,29 @@ function memory(pid) {
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function row(work, unit, ours, theirs, bound) {
-  const verdict = `at most ${bound}: ${ours / theirs <= bound ? "met" : "**missed**"}`;
-  const figures = [ours, theirs].map((figure) => `${figure.toFixed(0)} ${unit}`);
-  return `| ${work} | ${figures[0]} | An empty Tauri app | ${figures[1]} | ${(ours / theirs).toFixed(2)} | ${verdict} |`;
+function rows(work, unit, [ours, empty, direct], bound) {
+  const figure = (value) => `${value.toFixed(0)} ${unit}`;
+  const beside = (theirs) => `${figure(theirs)} | ${(ours / theirs).toFixed(2)}`;
+  const verdict = `at most ${bound}: ${ours / empty <= bound ? "met" : "**missed**"}`;
+  return `| ${work} | ${figure(ours)} | An empty Tauri app | ${beside(empty)} | ${verdict} |
+| | | The same, drawing directly | ${beside(direct)} | |`;
 }
 
 const desktop = await Desktop.start({ scale: 2 });
 await prepareMatter(desktop, ACCOUNT, "The deposit is two months' rent.");
 
-const paints = { [SHELL]: [], [EMPTY]: [] };
+const paints = new Map([CARREL, EMPTY, DIRECT].map((app) => [app, []]));
 for (let round = 0; round <= STARTS; round++) {
-  for (const program of [SHELL, EMPTY]) {
-    const { child, paint } = await start(desktop, program);
+  for (const [app, times] of paints) {
+    const { child, paint } = await start(desktop, app);
     // The first round fills the caches of files and fonts.
-    if (round > 0) paints[program].push(paint);
+    if (round > 0) times.push(paint);
     await desktop.kill(child);
   }
 }
 
-async function settledMemory(program, prepare) {
-  const { child } = await start(desktop, program);
+async function settledMemory(app, prepare) {
+  const { child } = await start(desktop, app);
   await prepare();
   await pause(SETTLE_MS);
   const used = memory(child.pid);
@@ -86,7 +91,8 @@ async function settledMemory(program, prepare) {
   return used;
 }
 const empty = await settledMemory(EMPTY, () => focusWindow(desktop, "Empty"));
-const open = await settledMemory(SHELL, async () => {
+const direct = await settledMemory(DIRECT, () => focusWindow(desktop, "Empty"));
+const open = await settledMemory(CARREL, async () => {
   await focusWindow(desktop, "Carrel");
   await see(desktop, "This workspace is locked");
   await desktop.run("xdotool", "type", ACCOUNT.passphrase);
@@ -102,8 +108,8 @@ ${cpus()[0].model}, ${cpus().length} cores, under Xvfb at two pixels to a point.
 
 | Work | Carrel | Beside | Its figure | Ratio | Target |
 |---|---|---|---|---|---|
-${row("First paint, p50", "ms", median(paints[SHELL]), median(paints[EMPTY]), 1.3)}
-${row("Memory with a workspace open", "MB", open, empty, 1.4)}
+${rows("First paint, p50", "ms", [...paints.values()].map(median), 1.3)}
+${rows("Memory with a workspace open", "MB", [open, empty, direct], 1.4)}
 
 First paint is the time from the start of the process until text is on the screen, over ${STARTS} starts of each in turn.
 Memory is the proportional set size of all the app's processes, ${SETTLE_MS / 1000} s after the last input. No model is loaded.`);

@@ -77,7 +77,7 @@ test("the page sets menus, zoom and a dialog's title, and the window keeps its s
   const window = await Window.open(desktop);
   const width = () => window.evaluate(() => innerWidth);
 
-  await window.waitFor("the page's own menus", () => window.evaluate(() => innerHeight < 800));
+  await window.waitFor("room for the menus", () => window.evaluate(() => innerHeight < 800));
   await window.see("Welcome to Carrel");
   await invoke(window, "set_menu", { menus: MENUS, enabled: ["off"] });
   await invoke(window, "set_menu", { menus: MENUS, enabled: ["new", "quit"] });

@@ -8,6 +8,7 @@ import "./kit/surfaces.css";
 
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { readAhead } from "./api/client";
 import { reportUse } from "./app/activity";
 import { App } from "./app/App";
 import { startSessions } from "./app/sessions";
@@ -21,8 +22,14 @@ document.addEventListener("contextmenu", (event) => {
   if (!editable && getSelection()?.isCollapsed) event.preventDefault();
 });
 
-const root = document.getElementById("root");
-if (root) {
+/** How long the first frame waits for the shell's answers. Drawn without them, it has to be drawn again. */
+const FIRST_FRAME_MS = 250;
+
+async function start(root: HTMLElement) {
+  const sessions = startSessions();
+  const answers = Promise.all([sessions, readAhead("get_preferences"), readAhead("list_workspaces")]);
+  await Promise.race([answers, new Promise((resolve) => setTimeout(resolve, FIRST_FRAME_MS))]);
+
   // React's own handlers print errors, whose messages may quote a user's text.
   const quiet = () => {};
   const options = import.meta.env.DEV ? {} : { onCaughtError: quiet, onUncaughtError: quiet };
@@ -33,6 +40,10 @@ if (root) {
       </Localised>
     </StrictMode>,
   );
-  void startSessions().then(() => (visitStore.get() ? undefined : resumeDownload()));
   reportUse();
+  await sessions;
+  if (!visitStore.get()) await resumeDownload();
 }
+
+const root = document.getElementById("root");
+if (root) void start(root);

@@ -35,11 +35,17 @@ export function callApp<O extends keyof OpenOperations>(operation: O, request: R
 
 type AppRead = "list_workspaces" | "list_models" | "get_preferences";
 
-export function useAppRead<O extends AppRead>(operation: O) {
-  const queryFn = () => call<ResponseOf<O>>(operation, null, {});
-  // The command line may have changed these while another window had the focus.
-  return useQuery({ queryKey: [operation], queryFn, refetchOnWindowFocus: "always" }, appCache);
+function appQuery<O extends AppRead>(operation: O) {
+  return { queryKey: [operation], queryFn: () => call<ResponseOf<O>>(operation, null, {}) };
 }
+
+export function useAppRead<O extends AppRead>(operation: O) {
+  // The command line may have changed these while another window had the focus.
+  return useQuery({ ...appQuery(operation), refetchOnWindowFocus: "always" }, appCache);
+}
+
+/** Starts a read before any view asks for it, and keeps its result while the page lives. */
+export const readAhead = (operation: AppRead) => appCache.prefetchQuery({ ...appQuery(operation), gcTime: Infinity });
 
 export const refreshApp = (operation: AppRead) => appCache.invalidateQueries({ queryKey: [operation] });
 
