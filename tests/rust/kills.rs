@@ -1,12 +1,15 @@
-//! Kills at random moments of each kind of work. The vault's own tests do the same to a migration.
+//! Kills at random moments of each kind of work, and at each step of a rotation. The vault's own tests do the same to
+//! a migration.
 
 #![cfg(unix)]
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use carrel_core::{App, Config, Sink};
 use carrel_vault::{KeyPair, Vault};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -17,7 +20,7 @@ const KILLS: usize = 30;
 
 /// The process that the tests below start. It works until it is killed, and says what it has begun and finished.
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "runs as the child of the other tests in this file"]
+#[ignore = "runs as the child of the tests that kill at random"]
 async fn work_until_killed() {
     let (kind, home) = (std::env::var("KIND").unwrap(), std::env::var("CARREL_HOME").unwrap());
     let lab = Lab::new().await.another_app(|config| config.home = home.clone().into());
@@ -167,4 +170,64 @@ async fn kills_while_moving_leave_a_whole_copy() {
 #[tokio::test(flavor = "multi_thread")]
 async fn kills_while_backing_up_leave_a_backup_that_restores() {
     survives_kills("backing up", 6).await;
+}
+
+/// Each with whether the member is gone after it.
+const STEPS: [(&str, bool); 7] = [
+    ("locked", false),
+    ("copied", false),
+    ("changed", false),
+    ("verified", false),
+    ("placed", false),
+    ("committed", true),
+    ("swept", true),
+];
+
+/// The process that the next test starts. It removes `ben`, and is killed at the step that it is given.
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "runs as the child of a_kill_at_each_step_of_a_rotation_leaves_a_workspace_that_the_others_open"]
+async fn rotate_until_killed() {
+    let (app, fatal) = (App::new(Config::from_env().unwrap()), std::env::var("KILL_AT").unwrap());
+    let workspace = app.call(None, ListWorkspaces {}, Sink::default()).await.unwrap()[0].id;
+    let handle =
+        app.call(None, Unlock { workspace, member: None, passphrase: PASSPHRASE.into() }, Sink::default()).await.ok();
+    let people = app.call(handle, ListPeople {}, Sink::default()).await.unwrap();
+    let member = people.members.iter().find(|member| member.name == "ben").unwrap().id;
+    let kill = move |step: &str| {
+        if step == fatal {
+            Command::new("sh").args(["-c", "kill -KILL $PPID"]).status().unwrap();
+        }
+    };
+    at_each_step(kill, app.call(handle, RemoveMember { member }, Sink::default())).await.unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_kill_at_each_step_of_a_rotation_leaves_a_workspace_that_the_others_open() {
+    let lab = Lab::new().await;
+    let (owner, secret) = (lab.workspace("firm").await, marker());
+    let ana = owner.invite("ana").await;
+    owner.share(&ana, owner.add("", "safe.txt", &note(&secret)).await).await;
+    let workspace = owner.workspace;
+
+    for (step, is_removed) in STEPS {
+        if !dump(owner.ok(ListPeople {}).await).contains("\"ben\"") {
+            owner.invite("ben").await;
+        }
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        child
+            .args(["--ignored", "--exact", "kills::rotate_until_killed"])
+            .env("CARREL_HOME", &lab.config.home)
+            .env("KILL_AT", step);
+        assert_eq!(child.output().unwrap().status.signal(), Some(9), "{step}");
+
+        let fresh = lab.another_app(|_| {});
+        let again = fresh.unlock(workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
+        assert!(again.finds(&secret).await && ana.finds(&secret).await, "{step}");
+        again.ok(CheckWorkspace {}).await;
+        let removals = owner.ok(ListAudit { operation: Some("remove_member".into()), ..Default::default() }).await;
+        assert_eq!(removals.iter().any(|entry| entry.outcome == "unfinished"), is_removed, "{step}");
+        assert_eq!(fresh.unlock(workspace, "ben", &format!("{PASSPHRASE} ben")).await.is_err(), is_removed, "{step}");
+        fresh.app.lock_all().await;
+    }
+    assert_eq!(lab.files(workspace).keys().filter(|name| name.ends_with(".db")).count(), 1);
 }

@@ -1,10 +1,7 @@
-//! Whatever retires a key rotates the database key, and a crash in the middle loses nothing.
+//! Whatever retires a key rotates the database key. `kills.rs` interrupts that.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::Command;
-
-use carrel_core::{App, Config, Sink};
 
 use crate::support::*;
 
@@ -40,6 +37,8 @@ async fn a_removed_members_old_key_file_and_passphrase_do_not_open_the_database(
     owner.ok(RemoveMember { member: ben.id }).await;
     assert!(!old_key_file_opens(&lab, owner.workspace, &old, "ben", &passphrase).await);
     assert_eq!(lab.unlock(owner.workspace, "ben", &passphrase).await.err(), Some(Code::WrongPassphrase));
+    // On Windows the old file stays until the last session that has it open has noticed.
+    assert_eq!(ben.refused(ListTrash {}).await, Code::Locked);
     assert_eq!(
         lab.files(owner.workspace).keys().filter(|name| name.ends_with(".db")).collect::<Vec<_>>(),
         ["data-3.db"]
@@ -109,66 +108,4 @@ async fn writes_from_another_app_survive_rotations_under_them() {
     }
     rotating.await.unwrap();
     assert_eq!(ana.ok(ListConversations::default()).await.len(), asked);
-}
-
-const STEPS: [(&str, bool); 7] = [
-    ("locked", false),
-    ("copied", false),
-    ("changed", false),
-    ("verified", false),
-    ("placed", false),
-    ("committed", true),
-    ("swept", true),
-];
-
-/// The process that the next test starts. It removes `ben`, and is killed at the step that it is given.
-#[cfg(unix)]
-#[tokio::test(flavor = "multi_thread")]
-#[ignore = "runs as the child of a_kill_at_each_step_of_a_rotation_leaves_a_workspace_that_the_others_open"]
-async fn rotate_until_killed() {
-    let (app, fatal) = (App::new(Config::from_env().unwrap()), std::env::var("KILL_AT").unwrap());
-    let workspace = app.call(None, ListWorkspaces {}, Sink::default()).await.unwrap()[0].id;
-    let handle =
-        app.call(None, Unlock { workspace, member: None, passphrase: PASSPHRASE.into() }, Sink::default()).await.ok();
-    let people = app.call(handle, ListPeople {}, Sink::default()).await.unwrap();
-    let member = people.members.iter().find(|member| member.name == "ben").unwrap().id;
-    let kill = move |step: &str| {
-        if step == fatal {
-            Command::new("sh").args(["-c", "kill -KILL $PPID"]).status().unwrap();
-        }
-    };
-    at_each_step(kill, app.call(handle, RemoveMember { member }, Sink::default())).await.unwrap();
-}
-
-#[cfg(unix)]
-#[tokio::test(flavor = "multi_thread")]
-async fn a_kill_at_each_step_of_a_rotation_leaves_a_workspace_that_the_others_open() {
-    use std::os::unix::process::ExitStatusExt;
-    let lab = Lab::new().await;
-    let (owner, secret) = (lab.workspace("firm").await, marker());
-    let ana = owner.invite("ana").await;
-    owner.share(&ana, owner.add("", "safe.txt", &note(&secret)).await).await;
-    let workspace = owner.workspace;
-
-    for (step, is_removed) in STEPS {
-        if !dump(owner.ok(ListPeople {}).await).contains("\"ben\"") {
-            owner.invite("ben").await;
-        }
-        let mut child = Command::new(std::env::current_exe().unwrap());
-        child
-            .args(["--ignored", "--exact", "rotation::rotate_until_killed"])
-            .env("CARREL_HOME", &lab.config.home)
-            .env("KILL_AT", step);
-        assert_eq!(child.output().unwrap().status.signal(), Some(9), "{step}");
-
-        let fresh = lab.another_app(|_| {});
-        let again = fresh.unlock(workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
-        assert!(again.finds(&secret).await && ana.finds(&secret).await, "{step}");
-        again.ok(CheckWorkspace {}).await;
-        let removals = owner.ok(ListAudit { operation: Some("remove_member".into()), ..Default::default() }).await;
-        assert_eq!(removals.iter().any(|entry| entry.outcome == "unfinished"), is_removed, "{step}");
-        assert_eq!(fresh.unlock(workspace, "ben", &format!("{PASSPHRASE} ben")).await.is_err(), is_removed, "{step}");
-        fresh.app.lock_all().await;
-    }
-    assert_eq!(lab.files(workspace).keys().filter(|name| name.ends_with(".db")).count(), 1);
 }

@@ -1,7 +1,7 @@
 //! Real model servers, each started here with `starter`. `cargo xtask test` installs them.
 
 use std::{
-    env, fs,
+    env,
     io::{self, Write},
     net::TcpListener,
     path::PathBuf,
@@ -156,7 +156,7 @@ async fn a_real_ollama_answers_calls_tools_and_refuses_a_long_prompt_instead_of_
     };
     let child = start(&mut ollama(&["serve"]), &url, "Ollama").await;
     let _group = ProcessGroup(child.id().unwrap());
-    fs::write(
+    std::fs::write(
         home.path().join("Modelfile"),
         format!("FROM \"{}\"\nPARAMETER num_thread 1\n", models.starter.display()),
     )
@@ -169,7 +169,7 @@ async fn a_real_ollama_answers_calls_tools_and_refuses_a_long_prompt_instead_of_
     assert_eq!(Chat::Server(server("starter", 50_000)).context_tokens().await.unwrap(), 8192);
     assert_eq!(fault(ask(&Chat::Server(server("absent", CONTEXT)), "Hello", 3).await), ServerFault::NotFound);
 
-    fs::write(home.path().join("Modelfile"), format!("FROM starter\nTEMPLATE \"\"\"{OLLAMA_TEMPLATE}\"\"\"\n"))
+    std::fs::write(home.path().join("Modelfile"), format!("FROM starter\nTEMPLATE \"\"\"{OLLAMA_TEMPLATE}\"\"\"\n"))
         .unwrap();
     assert!(ollama(&["create", "tools"]).output().await.unwrap().status.success());
     let chat = Chat::Server(server("tools", 512));
