@@ -37,20 +37,27 @@ struct Written<'a> {
     arguments: Option<&'a RawValue>,
 }
 
-/// The calls between one pair of tags, without ids.
-pub(crate) fn calls(body: &str) -> Vec<ToolCall> {
-    let written = match serde_json::from_str::<Vec<Written>>(body) {
-        Ok(list) => Ok(list),
-        Err(_) => Deserializer::from_str(body).into_iter().collect(),
-    };
-    let Ok(written) = written else { return malformed(body).into_iter().collect() };
-    let call = |Written { name, arguments }| {
+impl From<Written<'_>> for ToolCall {
+    fn from(Written { name, arguments }: Written<'_>) -> Self {
         let arguments = arguments.map_or("", RawValue::get);
         // Some models put the object in a string, as OpenAI's API does.
         let arguments = serde_json::from_str(arguments).unwrap_or_else(|_| arguments.to_owned());
-        ToolCall { id: String::new(), name, arguments }
-    };
-    written.into_iter().map(call).collect()
+        Self { id: String::new(), name, arguments }
+    }
+}
+
+/// The calls between one pair of tags, without ids. A sound one counts whatever follows it, such as a wrong tag.
+pub(crate) fn calls(body: &str) -> Vec<ToolCall> {
+    let (mut calls, mut rest) = (Vec::new(), body);
+    let mut values = Deserializer::from_str(body).into_iter::<&RawValue>();
+    while let Some(Ok(value)) = values.next() {
+        let one = |_| serde_json::from_str(value.get()).map(|one| vec![one]);
+        let Ok(written) = serde_json::from_str::<Vec<Written>>(value.get()).or_else(one) else { break };
+        calls.extend(written.into_iter().map(ToolCall::from));
+        rest = &body[values.byte_offset()..];
+    }
+    calls.extend(malformed(rest));
+    calls
 }
 
 /// A broken call that names its tool is passed on, so that the model can be told what is wrong.
@@ -78,6 +85,7 @@ mod tests {
             format!("<tool_call>[{a}, {b}]</tool_call>"),
             format!("<tool_call>{a}\n{b}</tool_call>"),
             format!("<tool_call>{a}<tool_call>{b}"),
+            format!("<tool_call>{a}}}</tool_call><tool_call>[{b}]\n</tool_response>"),
         ] {
             assert_eq!(found(&text), [r#"a {"q": 1}"#, "b {}"], "{text}");
             assert_eq!(split(&format!("Wait. {text}")).0.trim(), "Wait.");
@@ -93,6 +101,7 @@ mod tests {
     #[test]
     fn a_broken_call_keeps_its_name_and_one_without_a_name_is_none() {
         assert_eq!(found(r#"<tool_call>{"name": "a", "arguments": {"q": "cut"#), [r#"a {"q": "cut"#]);
+        assert_eq!(found(r#"<tool_call>{"name": "a"} {"name": "b", "arguments": {"#), ["a ", "b {"]);
         assert!(found("<tool_call>[]</tool_call><tool_call>search(x)</tool_call><tool_call>").is_empty());
     }
 }

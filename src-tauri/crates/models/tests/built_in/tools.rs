@@ -72,7 +72,9 @@ pub async fn calls_a_tool(chat: &Chat) {
     let call = reply.calls.first().unwrap_or_else(|| panic!("{}", reply.text));
     assert_eq!(
         (&*call.name, serde_json::from_str(&call.arguments).ok()),
-        ("door_code", Some(json!({ "door": "red" })))
+        ("door_code", Some(json!({ "door": "red" }))),
+        "{}",
+        call.arguments
     );
     assert!(!call.id.is_empty());
 }
