@@ -140,6 +140,22 @@ async fn a_receipt_says_so_when_a_reader_holds_up_the_last_step() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn an_erasure_is_unfinished_while_the_database_from_before_a_rotation_cannot_be_removed() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    let items = vec![Item::Document(owner.add("", "safe.txt", &note(&marker())).await)];
+    // No system removes a directory as a file, as Windows removes no database that is open.
+    let old = lab.folder(owner.workspace).join("data-0.db");
+    std::fs::create_dir(&old).unwrap();
+    assert!(!owner.ok(EraseItems { items, erase_derived: true }).await.complete);
+
+    std::fs::remove_dir(&old).unwrap();
+    std::fs::write(&old, "let go").unwrap();
+    owner.ok(FinishJobs {}).await;
+    assert!(owner.ok(ListReceipts {}).await[0].complete && !old.exists());
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn deleting_a_workspace_ends_its_sessions_everywhere_and_leaves_only_a_receipt() {
     let lab = Lab::new().await;
     let (owner, other) = (lab.workspace("firm").await, lab.workspace("other").await);
@@ -157,12 +173,14 @@ async fn deleting_a_workspace_ends_its_sessions_everywhere_and_leaves_only_a_rec
 
     owner.ok(delete(PASSPHRASE, "receipt")).await;
     assert!(std::fs::read_to_string(lab.path("receipt")).unwrap().contains(backup.to_str().unwrap()));
-    assert!(
-        !lab.folder(owner.workspace).exists() && std::fs::read(lab.path("keys")).unwrap().iter().all(|byte| *byte == 0)
-    );
+    assert!(std::fs::read(lab.path("keys")).unwrap().iter().all(|byte| *byte == 0));
+    // Windows keeps the folder while the window has its database open, and the next listing removes it.
+    assert!(cfg!(windows) || !lab.folder(owner.workspace).exists());
     for session in [&owner, &window] {
         assert_eq!(session.refused(ListTrash {}).await, Code::Locked);
     }
+    lab.open(ListWorkspaces {}).await.unwrap();
+    assert!(!lab.folder(owner.workspace).exists());
     assert_eq!(Vec::from_iter(lab.open(ListWorkspaces {}).await.unwrap().iter().map(|one| one.id)), [other.workspace]);
 }
 

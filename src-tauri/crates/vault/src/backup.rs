@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::database_key::DatabaseKey;
-use crate::folder::{Folder, Lock};
+use crate::folder::{Folder, Lock, once_closed};
 use crate::key_file::{self, KeyFile};
 use crate::migrations::{self, MIGRATIONS};
 use crate::{
@@ -43,7 +43,7 @@ impl Snapshot {
 impl Drop for Snapshot {
     fn drop(&mut self) {
         for extension in ["db-journal", "db"] {
-            let _ = fs::remove_file(self.path.with_extension(extension));
+            let _ = once_closed(|| fs::remove_file(self.path.with_extension(extension)));
         }
     }
 }

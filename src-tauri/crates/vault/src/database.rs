@@ -70,11 +70,15 @@ impl Database {
         if let Some(generation) = unlocked.generation.as_ref().filter(|open| open.number == file.generation) {
             return Ok(generation.clone());
         }
+        let path = self.folder.database(file.generation);
         if let Some(old) = unlocked.generation.take() {
             old.pool.close().await;
+            // This may have been the last to hold the old one, even if its key opens no other.
+            if path.is_file() {
+                self.folder.sweep(file.generation, lock);
+            }
         }
         let key = Arc::new(DatabaseKey::unwrap(&file.database_key, &unlocked.key_pair)?);
-        let path = self.folder.database(file.generation);
         let mut probe = connection::open(&path, &key).await?;
         let known = migrations::pending(&mut probe, MIGRATIONS).await;
         probe.close().await?;
@@ -124,14 +128,16 @@ impl Database {
         Ok(self.state.lock().await.as_ref().ok_or(Error::Closed)?.key_pair.public_key())
     }
 
-    /// Empties the write-ahead log, where deleted text stays until then. False if a reader was in the way.
+    /// Empties the write-ahead log and removes older generations, where deleted text stays until then. False if a
+    /// reader was in the way.
     pub async fn truncate_log(&self) -> Result<bool> {
-        let (_lock, mut connection) = self.connect_alone().await?;
+        let (lock, mut connection) = self.connect_alone().await?;
         Snapshot::sweep(&self.folder);
+        let is_only_generation = self.folder.sweep(self.current(&lock).await?.number, &lock);
         connection.execute("PRAGMA busy_timeout = 2000").await?;
         let busy: bool = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut connection).await?;
         connection.close().await?;
-        Ok(!busy)
+        Ok(!busy && is_only_generation)
     }
 
     /// Reads and authenticates every page in use, and checks the tables against each other.

@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::{Error, Result, blocking};
 
@@ -83,18 +84,39 @@ impl Folder {
         blocking(move || Ok(take(&turnstile).and_then(|()| take(&file)).map(|()| Lock { _file: file })?)).await
     }
 
-    /// Removes the generations before `current`, and a draft that a crash left. Windows refuses while another
-    /// process has such a file open; the next sweep then takes it.
-    pub(crate) fn sweep(&self, current: u64, _held: &Lock) {
+    /// Removes the generations before `current`, and a draft that was given up. False if one of them stays: Windows
+    /// refuses while another session has it open, and that session sweeps when it lets go.
+    pub(crate) fn sweep(&self, current: u64, _held: &Lock) -> bool {
+        let mut is_clean = true;
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             let generation = name.strip_prefix("data-").and_then(|rest| rest.split_once(".db")?.0.parse::<u64>().ok());
-            let stale = name.starts_with("draft.db") || generation.is_some_and(|generation| generation < current);
-            if stale && let Err(error) = fs::remove_file(entry.path()) {
+            let removed = match generation {
+                Some(generation) if generation < current => fs::remove_file(entry.path()),
+                None if name.starts_with("draft.db") => once_closed(|| fs::remove_file(entry.path())),
+                _ => continue,
+            };
+            if let Some(error) = removed.err().filter(|error| error.kind() != io::ErrorKind::NotFound) {
                 tracing::debug!(kind = ?error.kind(), "an old generation is still in use");
+                is_clean = false;
             }
         }
+        is_clean
     }
+}
+
+/// Removes what a dropped connection had open. That closes on a thread of its own, and Windows refuses until it has.
+pub(crate) fn once_closed(remove: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    for _ in 0..200 {
+        match remove() {
+            Err(error) if cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            removed => return removed,
+        }
+    }
+    remove()
 }
 
 /// Makes a folder, and those above it, closed to other OS users. On Windows it inherits the access list of the

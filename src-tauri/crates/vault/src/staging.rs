@@ -4,11 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use sqlx::{Connection, Executor, SqliteConnection};
-use tempfile::TempDir;
 use uuid::Uuid;
 
 use crate::database_key::DatabaseKey;
-use crate::folder::{Folder, Lock, sync_folder};
+use crate::folder::{Folder, Lock, once_closed, sync_folder};
 use crate::key_file::KeyFile;
 use crate::migrations::{self, MIGRATIONS};
 use crate::{Database, KeyPair, Label, Result, Vault, connection, create_private_folder};
@@ -16,16 +15,25 @@ use crate::{Database, KeyPair, Label, Result, Vault, connection, create_private_
 const PREFIX: &str = ".new-";
 
 /// A hidden folder, which goes when this is dropped.
+struct Hidden(Folder);
+
+impl Drop for Hidden {
+    fn drop(&mut self) {
+        let _ = once_closed(|| fs::remove_dir_all(&self.0.0));
+    }
+}
+
+/// Where a workspace is made.
 pub(crate) struct Stage {
     /// Tells it from one that a crash left.
     in_use: Lock,
-    folder: TempDir,
+    hidden: Hidden,
     vault: Vault,
 }
 
 impl Stage {
     pub(crate) fn database(&self) -> PathBuf {
-        Folder(self.folder.path().into()).database(1)
+        self.hidden.0.database(1)
     }
 }
 
@@ -44,9 +52,9 @@ impl Vault {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix(PREFIX).tempdir_in(&self.root.0)?;
-        let in_use = Folder(folder.path().into()).lock_shared().await?;
-        Ok(Stage { in_use, folder, vault: self.clone() })
+        let hidden = Hidden(Folder(builder.prefix(PREFIX).tempdir_in(&self.root.0)?.keep()));
+        let in_use = hidden.0.lock_shared().await?;
+        Ok(Stage { in_use, hidden, vault: self.clone() })
     }
 
     /// Removes what crashes left: half a restore is a copy that no erasure would reach.
@@ -79,15 +87,16 @@ impl NewWorkspace {
     pub async fn finish(mut self, id: Uuid, label: Label, key_pair: KeyPair) -> Result<Database> {
         let file = KeyFile::describe(&mut self.connection, &self.key, (id, label, 1)).await?;
         self.connection.close().await?;
-        let Stage { in_use, folder, vault } = self.stage;
-        file.write(&Folder(folder.path().into()))?;
+        // After a refusal these are dropped from last to first, so the lock's file is closed before its folder goes.
+        let Stage { hidden, in_use, vault } = self.stage;
+        file.write(&hidden.0)?;
         let place = vault.place(id);
         {
             let _names = vault.root.lock_exclusive().await?;
             vault.claim_name(id, &file.label)?;
             // Windows renames no folder with an open file in it.
             drop(in_use);
-            fs::rename(folder.path(), &place.0)?;
+            fs::rename(&hidden.0.0, &place.0)?;
             sync_folder(&vault.root.0);
         }
         Database::open(place, key_pair).await
