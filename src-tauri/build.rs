@@ -1,7 +1,7 @@
 //! Embeds the built page, and puts the shell's commands under Tauri's capabilities.
 
-#[path = "crates/models/library_path.rs"]
-mod library_path;
+#[path = "crates/models/linking.rs"]
+mod linking;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -11,7 +11,7 @@ use tauri_build::{AppManifest, Attributes};
 const PAGE: &str = "../ui/dist";
 
 fn main() {
-    library_path::set();
+    linking::set_arguments();
     // Tauri notices a changed file of the page by itself, but not a new one.
     println!("cargo::rerun-if-changed={PAGE}");
     // `cargo xtask` keeps the page up to date. `cargo install` and a first `cargo build` come here without one.

@@ -1,9 +1,9 @@
-//! Tells the program where llama.cpp's libraries are, in a build that has them apart.
+//! Gives the linker what the program needs on each system.
 
-#[path = "../models/library_path.rs"]
-mod library_path;
+#[path = "../models/linking.rs"]
+mod linking;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    library_path::set();
+    linking::set_arguments();
 }

@@ -1,6 +1,6 @@
 //! With `cpu-variants`, puts the variants beside the programs, where llama.cpp's other libraries already lie.
 
-mod library_path;
+mod linking;
 
 use std::{env, fs, io, path::PathBuf};
 
@@ -13,6 +13,6 @@ fn main() -> io::Result<()> {
         let variant = variant?;
         fs::copy(variant.path(), programs.join(variant.file_name()))?;
     }
-    library_path::set();
+    linking::set_arguments();
     Ok(())
 }
