@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod failure;
 mod files;
 #[cfg(target_os = "linux")]
 mod graphics;
@@ -14,14 +15,14 @@ mod recent_files;
 mod sealed;
 mod window;
 
-use std::fmt::Display;
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 use std::sync::Mutex;
 
 use carrel_core::{App, Config};
 use tauri::async_runtime::{block_on, spawn};
 use tauri::{Manager, RunEvent, WindowEvent};
 
+use crate::failure::give_up;
 use crate::instance::Instance;
 
 fn main() -> ExitCode {
@@ -103,10 +104,4 @@ fn main() -> ExitCode {
         }
     });
     ExitCode::SUCCESS
-}
-
-/// Tauri turns an error during setup into a panic, and a panic's message is never shown.
-fn give_up(cause: impl Display) -> ! {
-    eprintln!("Carrel could not start: {cause}");
-    process::exit(1)
 }

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Desktop, SHELL } from "./support/desktop.js";
 import { chooseInDialog, focusWindow } from "./support/native.js";
+import { click, see } from "./support/screen.js";
 import { until } from "./support/wait.js";
 import { Window } from "./support/window.js";
 
@@ -24,8 +25,8 @@ const MENUS = [
   { label: "&Edit", items: [{ kind: "predefined", role: "select_all", label: "Select all" }] },
 ];
 
-async function start(t) {
-  const desktop = await Desktop.start();
+async function start(t, options) {
+  const desktop = await Desktop.start(options);
   t.after(() => desktop.stop());
   return desktop;
 }
@@ -72,13 +73,24 @@ test("a second start shows the first window, unless it has another data folder o
   await count(1);
 });
 
+test("a start that fails says why on the screen", async (t) => {
+  const desktop = await start(t, { scale: 2 });
+  const home = join(desktop.write("note.txt", "No folder."), "<b>home");
+  const ended = once(desktop.spawn(SHELL, [], "window", { CARREL_HOME: home }), "exit");
+  await see(desktop, "Carrel could not start");
+  await see(desktop, "Not a directory");
+  await click(desktop, "Close");
+  assert.deepEqual(await ended, [1, null]);
+  assert.ok(desktop.log("window").includes(`Carrel could not start: ${home}`));
+});
+
 test("the page sets menus, zoom and a dialog's title, and the window keeps its size and place", async (t) => {
-  const desktop = await start(t);
+  const desktop = await start(t, { scale: 2 });
   const window = await Window.open(desktop);
   const width = () => window.evaluate(() => innerWidth);
 
-  await window.waitFor("room for the menus", () => window.evaluate(() => innerHeight < 800));
   await window.see("Welcome to Carrel");
+  await see(desktop, "File Edit View Help");
   await invoke(window, "set_menu", { menus: MENUS, enabled: ["off"] });
   await invoke(window, "set_menu", { menus: MENUS, enabled: ["new", "quit"] });
   // Menus that were set before a load of the page subscribes reach that load.
@@ -99,7 +111,7 @@ test("the page sets menus, zoom and a dialog's title, and the window keeps its s
   await window.waitFor("a ticket", () => window.evaluate(() => globalThis.ticket));
 
   const id = await focusWindow(desktop, "Carrel");
-  await desktop.run("xdotool", "windowmove", id, 60, 40, "windowsize", id, 840, 600);
+  await desktop.run("xdotool", "windowmove", id, 60, 40, "windowsize", id, 1680, 1200);
   await window.waitFor("the new size", async () => (await width()) === 840);
   assert.match(await invoke(window, "set_zoom", { factor: 40 }), /from 0.5 to 3/);
   await invoke(window, "set_zoom", { factor: 2 });
@@ -110,6 +122,6 @@ test("the page sets menus, zoom and a dialog's title, and the window keeps its s
   desktop.spawn(SHELL, [], "again");
   const again = await focusWindow(desktop, "Carrel");
   await until("the size and place", async () =>
-    /Position: 60,40 [^]*Geometry: 840x600/.test(await desktop.run("xdotool", "getwindowgeometry", again)),
+    /Position: 60,40 [^]*Geometry: 1680x1200/.test(await desktop.run("xdotool", "getwindowgeometry", again)),
   );
 });
