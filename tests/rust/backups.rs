@@ -65,6 +65,34 @@ async fn a_backup_opens_with_the_secrets_of_its_time_and_a_refusal_leaves_nothin
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn no_backup_export_or_receipt_is_saved_among_the_workspaces_however_the_place_is_named() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    let conversation = owner.ask("Hello").await.conversation_id;
+    let items = vec![Item::Conversation(owner.ask("Goodbye").await.conversation_id)];
+    let receipt = owner.ok(EraseItems { items, erase_derived: true }).await;
+    let folder = lab.config.home.join("workspaces").join(owner.workspace.to_string());
+    let (keys, detour) = (fs::read(folder.join("keys.json")).unwrap(), lab.config.home.join("detour"));
+    fs::create_dir(&detour).unwrap();
+
+    for path in [folder.join("keys.json"), folder.join("new"), detour.join("..").join("workspaces").join("new")] {
+        for (operation, mut request, field) in [
+            ("back_up", json!({}), "ticket"),
+            ("export_conversation", json!({ "conversation": conversation, "format": "markdown" }), "ticket"),
+            ("export_archive", json!({ "format": "markdown" }), "ticket"),
+            ("save_receipt", json!({ "receipt": receipt }), "ticket"),
+            ("delete_workspace", json!({ "passphrase": PASSPHRASE }), "receipt"),
+        ] {
+            request[field] = json!(lab.app.offer(vec![path.clone()]));
+            let refusal = lab.app.dispatch(operation, Some(owner.handle), request, Default::default()).await;
+            let refusal = refusal.unwrap_err().to_string();
+            assert!(refusal.contains("keeps the workspaces"), "{operation} to {path:?}: {refusal}");
+        }
+        assert_eq!(fs::read(&path).ok(), path.ends_with("keys.json").then(|| keys.clone()));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn what_was_in_the_trash_of_an_old_backup_gets_its_30_days_again() {
     let lab = Lab::new().await;
     let owner = lab.workspace("firm").await;

@@ -226,3 +226,22 @@ async fn ctrl_c_during_an_export_leaves_no_part_of_the_file() {
         process.kill().await.unwrap();
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_backup_replaces_an_earlier_one_however_it_is_named_and_another_file_only_when_told() {
+    let lab = Lab::new().await;
+    printed(&lab, "workspace create Acme");
+    lab.directory("detour");
+    result(&lab, "workspace backup detour/../acme.backup");
+    let again = result(&lab, "workspace backup detour/../acme.backup");
+    assert_eq!(again["path"], result(&lab, "workspace backup acme.backup")["path"]);
+    assert!(!again["path"].as_str().unwrap().contains(r"\\?\"));
+
+    assert_eq!(failure(&lab, "workspace backup absent/"), (1, "storage".into()));
+
+    let letter = lab.file("letter.txt", "Dear Ana");
+    assert_eq!(failure(&lab, "workspace backup letter.txt"), (1, "invalid_input".into()));
+    assert_eq!(std::fs::read(&letter).unwrap(), b"Dear Ana");
+    printed(&lab, "workspace backup letter.txt --overwrite");
+    assert!(holds(&std::fs::read(&letter).unwrap(), "keys.json"));
+}

@@ -14,7 +14,8 @@ fn unzipped(path: &Path) -> BTreeMap<String, String> {
     let entry = |at| {
         let (mut file, mut text) = (zip.by_index(at).unwrap(), String::new());
         file.read_to_string(&mut text).unwrap();
-        (file.enclosed_name().unwrap().to_str().unwrap().to_owned(), text)
+        assert!(file.enclosed_name().is_some());
+        (file.name().unwrap().into_owned(), text)
     };
     (0..count).map(entry).collect()
 }

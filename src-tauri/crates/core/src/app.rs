@@ -1,12 +1,12 @@
 //! What a process shares among its sessions. There is no current workspace here, and no content.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use carrel_models::Store;
-use carrel_vault::Vault;
+use carrel_vault::{NewFile, Vault};
 
 use tokio::sync::{Notify, broadcast};
 
@@ -16,6 +16,8 @@ use crate::locking::Activity;
 use crate::passes::guest::Visit;
 use crate::session::{Session, locked};
 use crate::{Error, Operation, Sink};
+
+const WORKSPACES: &str = "workspaces";
 
 /// Those of Ollama, LM Studio and llama-server.
 const USUAL_SERVERS: &str = "http://127.0.0.1:11434,http://127.0.0.1:1234,http://127.0.0.1:8080";
@@ -212,7 +214,16 @@ impl App {
     }
 
     pub(crate) fn vault(&self) -> Vault {
-        Vault::new(self.0.config.home.join("workspaces"))
+        Vault::new(self.0.config.home.join(WORKSPACES))
+    }
+
+    /// Begins a file at a place that the user chose. Among the workspaces it could replace a key file, or be erased.
+    pub(crate) fn new_file(&self, path: &Path) -> Result<NewFile> {
+        let file = NewFile::create(path).map_err(Fault::Write)?;
+        if self.0.config.home.join(WORKSPACES).canonicalize().is_ok_and(|own| file.path().starts_with(own)) {
+            return Err(Fault::Invalid("That is where Carrel keeps the workspaces themselves. Choose another place."));
+        }
+        Ok(file)
     }
 
     pub(crate) fn store(&self) -> Store {

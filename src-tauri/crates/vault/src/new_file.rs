@@ -1,6 +1,6 @@
 //! Writing a file so that a failure or a crash leaves the old one or the new one, and never a part.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -26,15 +26,16 @@ impl NewFile {
                 "it is not an ordinary file"
             }));
         }
-        let parent = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-        if !parent.is_dir() {
+        let (parent, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        if !parent.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(io::Error::new(io::ErrorKind::NotFound, "its directory does not exist"));
         }
-        let partial = tempfile::Builder::new().prefix("carrel-").suffix(".partial").tempfile_in(parent);
-        Ok(Self { partial: partial.map_err(|error| io::Error::from(error.kind()))?, path })
+        let parent = parent.canonicalize()?;
+        let partial = tempfile::Builder::new().prefix("carrel-").suffix(".partial").tempfile_in(&parent);
+        Ok(Self { partial: partial.map_err(|error| io::Error::from(error.kind()))?, path: parent.join(name) })
     }
 
-    /// The full path that it is to have.
+    /// The canonical path that it is to have.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -47,7 +48,9 @@ impl NewFile {
     /// Puts it in place, durably.
     pub fn finish(self) -> io::Result<()> {
         self.partial.as_file().sync_all()?;
-        self.partial.persist(&self.path)?;
+        // Unlike `persist`, this also replaces a file on Windows while another process reads it.
+        let (_, partial) = self.partial.keep()?;
+        fs::rename(&partial, &self.path).inspect_err(|_| _ = fs::remove_file(&partial))?;
         self.path.parent().into_iter().for_each(sync_folder);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The commands of `carrel workspace` that back it up, restore it, check it and delete it.
 
+use std::fs;
 use std::path::PathBuf;
 
 use carrel_core::api::*;
@@ -78,7 +79,9 @@ impl Command {
         match self {
             Self::Backup { file, overwrite } => {
                 let known = client.call(DescribeBackups {}).await?.known;
-                let is_own = |there: PathBuf| known.iter().any(|backup| there.as_os_str() == backup.path.as_str());
+                let is_own = |there: PathBuf| {
+                    known.iter().flat_map(|backup| fs::canonicalize(&backup.path)).any(|own| own == there)
+                };
                 if !overwrite && file.is_file() && !file.canonicalize().is_ok_and(is_own) {
                     return Err(Failure::Invalid(
                         "That file is not a backup of this workspace. Choose another name, or add --overwrite.",

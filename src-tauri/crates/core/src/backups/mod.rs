@@ -5,7 +5,7 @@ pub(crate) mod schedule;
 
 use std::path::Path;
 
-use carrel_vault::{Label, NewFile};
+use carrel_vault::Label;
 
 use crate::access::{Gate, Scope};
 use crate::api::*;
@@ -20,10 +20,7 @@ pub(crate) async fn back_up(call: &Call, request: BackUp) -> Result<Backup> {
 }
 
 async fn write(call: &Call, path: &Path, is_scheduled: bool) -> Result<Backup> {
-    let file = NewFile::create(path).map_err(Fault::Write)?;
-    if call.app.config().home.join("workspaces").canonicalize().is_ok_and(|own| file.path().starts_with(own)) {
-        return Err(Fault::Invalid("That is where Carrel keeps the workspaces themselves. Choose another place."));
-    }
+    let file = call.app.new_file(path)?;
     // It is known from before it holds anything, so that neither a crash nor an erasure meanwhile can miss it.
     let (directory, name) = copies::located(file.path());
     let mut scope = call.write().await?;

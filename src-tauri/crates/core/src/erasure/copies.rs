@@ -5,11 +5,12 @@ use std::path::Path;
 use crate::access::Scope;
 use crate::api::{ConversationId, CopyKind, DocumentId, Item};
 use crate::error::Result;
+use crate::imports::paths::shown;
 
 /// A full path as its directory, with the separator, and its file's name.
 pub(crate) fn located(path: &Path) -> (String, String) {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let (whole, name) = (path.to_string_lossy(), path.file_name().unwrap_or_default().to_string_lossy());
+    let (whole, name) = (shown(&path), path.file_name().unwrap_or_default().to_string_lossy());
     let whole = whole.trim_end_matches(std::path::is_separator);
     (whole.strip_suffix(&*name).unwrap_or(whole).into(), name.into())
 }

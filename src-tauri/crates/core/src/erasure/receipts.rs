@@ -1,6 +1,9 @@
 //! Receipts of erasures, as they are listed and as they are written out.
 
 use std::fmt::{self, Display, Formatter};
+use std::io::Write;
+
+use carrel_vault::NewFile;
 
 use crate::api::*;
 use crate::call::Call;
@@ -18,8 +21,14 @@ pub(crate) async fn list(call: &Call, _: ListReceipts) -> Result<Vec<Receipt>> {
 
 pub(crate) async fn save(call: &Call, request: SaveReceipt) -> Result<()> {
     call.read().await?;
-    carrel_vault::write_atomically(&call.app.redeem_one(request.ticket)?, request.receipt.to_string().as_bytes())
-        .map_err(Fault::Write)
+    write(call, &request.receipt, request.ticket)?.finish().map_err(Fault::Write)
+}
+
+/// The file has all its text, and not yet its name.
+pub(super) fn write(call: &Call, receipt: &Receipt, ticket: Ticket) -> Result<NewFile> {
+    let file = call.app.new_file(&call.app.redeem_one(ticket)?)?;
+    file.open().and_then(|mut out| out.write_all(receipt.to_string().as_bytes())).map_err(Fault::Write)?;
+    Ok(file)
 }
 
 impl Display for Receipt {

@@ -1,9 +1,8 @@
 //! Deleting a whole workspace.
 
-use std::io::Write;
-
 use carrel_vault::NewFile;
 
+use super::receipts;
 use crate::access::Gate;
 use crate::api::*;
 use crate::call::Call;
@@ -22,12 +21,7 @@ pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Rece
     let erased = vec![Erased { item: None, name }];
     let receipt = Receipt { time: Time::now(), erased, derived: None, copies, complete: true };
     // Written first, so that the workspace stays if its receipt cannot be.
-    let begin = |path: std::path::PathBuf| {
-        let file = NewFile::create(&path)?;
-        file.open()?.write_all(receipt.to_string().as_bytes()).map(|()| file)
-    };
-    let path = request.receipt.map(|ticket| call.app.redeem_one(ticket)).transpose()?;
-    let file = path.map(begin).transpose().map_err(Fault::Write)?;
+    let file = request.receipt.map(|ticket| receipts::write(call, &receipt, ticket)).transpose()?;
     keychain::clear(&call.app, id).await?;
 
     call.end_session_by(call.session.gate.delete_workspace(&call.app.vault())).await?;

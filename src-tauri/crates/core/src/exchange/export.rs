@@ -42,7 +42,7 @@ struct Export {
 impl Export {
     async fn begin(call: &Call, ticket: Ticket) -> Result<(Self, BufWriter<File>)> {
         let revisions = call.read().await?.revisions().await?;
-        let file = NewFile::create(&call.app.redeem_one(ticket)?).map_err(Fault::Write)?;
+        let file = call.app.new_file(&call.app.redeem_one(ticket)?)?;
         let out = BufWriter::new(file.open()?);
         Ok((Self { file, revisions, conversations: Vec::new(), documents: Vec::new(), memories: Vec::new() }, out))
     }

@@ -4,7 +4,7 @@ pub(crate) mod attachments;
 pub(crate) mod doubts;
 mod file;
 mod files;
-mod paths;
+pub(crate) mod paths;
 mod report;
 mod run;
 pub(crate) mod samples;
@@ -86,7 +86,7 @@ impl NewImport {
                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
             // The job may resume in a process that has another working directory.
             let full_path = std::path::absolute(&entry.path).unwrap_or_else(|_| entry.path.clone());
-            let values = scope.query(sql).bind(id).bind(number).bind(entry.path.to_string_lossy().into_owned());
+            let values = scope.query(sql).bind(id).bind(number).bind(paths::shown(&entry.path));
             let values =
                 values.bind(paths::to_bytes(&full_path)).bind(entry.folders.join("/")).bind(entry.bytes as i64);
             values.bind(entry.document).bind(self.hints.password()).bind(&self.hints.encoding).run().await?;

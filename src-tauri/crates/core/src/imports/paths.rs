@@ -1,4 +1,4 @@
-//! Paths as the database keeps them.
+//! Paths as the database keeps them, and as they are shown.
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,11 @@ pub(super) fn from_bytes(bytes: Vec<u8>) -> PathBuf {
 #[cfg(not(unix))]
 pub(super) fn from_bytes(bytes: Vec<u8>) -> PathBuf {
     String::from_utf8_lossy(&bytes).into_owned().into()
+}
+
+/// Without the `\\?\` that Windows puts before a canonical path.
+pub(crate) fn shown(path: &Path) -> String {
+    dunce::simplified(path).to_string_lossy().into()
 }
 
 /// Recognises a path after the path itself has been erased.

@@ -68,7 +68,7 @@ pub(crate) async fn list(call: &Call, _: ListWatches) -> Result<Vec<Watch>> {
     scope.require_admin()?;
     let shown = |watched: Watched| {
         let Watched { id, folder_id, available, files, .. } = watched;
-        Watch { id, path: watched.root().display().to_string(), folder: folder_id, available, files }
+        Watch { id, path: paths::shown(&watched.root()), folder: folder_id, available, files }
     };
     Ok(all(&mut scope).await?.into_iter().map(shown).collect())
 }
