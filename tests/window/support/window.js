@@ -189,9 +189,15 @@ export class Window {
     }
   }
 
+  /** Without OpenGL, WebDriver's picture waits for a frame that an idle page never draws, so the page is kept busy. */
   async screenshot(path) {
-    await this.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
+    await this.evaluate(() => {
+      const unseen = { backgroundColor: ["#0000", "#00000001"] };
+      window.redrawing = document.documentElement.animate(unseen, { duration: 100, iterations: Infinity });
+      return new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
+    });
     writeFileSync(path, await this.driver.takeScreenshot(), "base64");
+    await this.evaluate(() => window.redrawing.cancel());
   }
 
   close() {
