@@ -139,6 +139,8 @@ impl Fault {
             Self::Vault(Vault::WrongPassphrase | Vault::WrongRecoveryKey) => Code::WrongPassphrase,
             Self::Stored(_) | Self::Vault(Vault::DamagedKeyFile | Vault::DamagedDatabase) => Code::Damaged,
             Self::Vault(Vault::NewerFormat) => Code::NewerFormat,
+            Self::Vault(Vault::NoRoomToMigrate { .. } | Vault::MigrationMiscounts { .. }) => Code::Storage,
+            Self::Vault(Vault::MigrationBreaks { .. } | Vault::MigrationFailed { .. }) => Code::Storage,
             Self::Write(_) | Self::NoHome | Self::Io(_) => Code::Storage,
             Self::Vault(Vault::CipherInactive | Vault::Io(_) | Vault::Database(_)) => Code::Storage,
             Self::Model(error) => match error.kind() {

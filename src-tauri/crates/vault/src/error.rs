@@ -45,6 +45,50 @@ pub enum Error {
     /// The key file or the schema has a version that this build does not know.
     #[error("This workspace was saved by a newer version of Carrel. Update Carrel to open it.")]
     NewerFormat,
+    /// The disk has no room for the copy that a migration works on.
+    #[error(
+        "Upgrading this workspace needs {needed_mb} MB of free space, and its disk has {free_mb} MB. Nothing was changed. Make room and try again."
+    )]
+    NoRoomToMigrate {
+        /// Millions of bytes, rounded up.
+        needed_mb: u64,
+        /// Millions of bytes, rounded down.
+        free_mb: u64,
+    },
+    /// A step of a migration left a table with another number of rows than it declared.
+    #[error(
+        "The upgrade to format {format} would leave {found} rows in `{table}` instead of {expected}. Nothing was changed. Use the version of Carrel that you had, and report this."
+    )]
+    MigrationMiscounts {
+        /// The format that the step leads to.
+        format: u32,
+        /// The table's name.
+        table: String,
+        /// Its rows before the step, or as the step declared them.
+        expected: u64,
+        /// Its rows after the step.
+        found: u64,
+    },
+    /// A step of a migration lost or broke something that it did not declare.
+    #[error(
+        "The upgrade to format {format} would damage `{part}`. Nothing was changed. Use the version of Carrel that you had, and report this."
+    )]
+    MigrationBreaks {
+        /// The format that the step leads to.
+        format: u32,
+        /// The name of a table, column, index, trigger or view.
+        part: String,
+    },
+    /// A step of a migration ended with an error that is not the disk's.
+    #[error(
+        "The upgrade to format {format} failed: {cause}. Nothing was changed. Use the version of Carrel that you had, and report this."
+    )]
+    MigrationFailed {
+        /// The format that the step leads to.
+        format: u32,
+        /// SQLite's words.
+        cause: String,
+    },
     /// SQLite was linked without SQLCipher.
     #[error("This build of Carrel cannot encrypt, so it will not open a workspace. Install an official build.")]
     CipherInactive,
