@@ -12,7 +12,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, Lock, once_closed};
 use crate::key_file::{self, KeyFile};
-use crate::migrations::{self, MIGRATIONS};
+use crate::migrations::upgrade_unpacked;
 use crate::{
     Database, Error, KeyPair, Label, NewFile, NewWorkspace, Result, SealedKey, Vault, blocking, connection, database,
 };
@@ -113,7 +113,7 @@ impl Backup {
         self.keys.slot(member).unwrap_or(&SealedKey::decoy()?).open(passphrase).await.map_err(of_a_backup)
     }
 
-    /// Unpacks and checks it as a new workspace, and gives the label that it had.
+    /// Unpacks, checks and migrates it as a new workspace, and gives the label that it had.
     pub async fn unpack(self, vault: &Vault, key_pair: &KeyPair) -> Result<(NewWorkspace, Label)> {
         self.try_to_unpack(vault, key_pair).await.map_err(of_a_backup)
     }
@@ -133,9 +133,7 @@ impl Backup {
             Ok(stage)
         })
         .await?;
-        let mut connection = connection::open(&stage.database(), &key).await?;
-        database::check(&mut connection).await?;
-        migrations::run(&mut connection, MIGRATIONS).await?;
+        let mut connection = upgrade_unpacked(&stage.database(), &key, vault.steps).await?;
         let label: String =
             sqlx::query_scalar("SELECT coalesce(label, '') FROM workspace").fetch_one(&mut connection).await?;
         connection.execute("UPDATE workspace SET label = NULL; PRAGMA journal_mode = WAL").await?;

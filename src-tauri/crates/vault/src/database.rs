@@ -10,12 +10,13 @@ use crate::backup::Snapshot;
 use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, Lock};
 use crate::key_file::KeyFile;
-use crate::migrations::{self, MIGRATIONS};
+use crate::migrations::{self, Steps};
 use crate::{Error, KeyPair, Result, connection};
 
 /// An unlocked database.
 pub struct Database {
     pub(crate) folder: Folder,
+    pub(crate) steps: Steps,
     /// `None` once it is closed.
     pub(crate) state: Mutex<Option<Unlocked>>,
     /// Its writers queue here. SQLite's own wait sleeps and tries again, and so loses to an import time after time.
@@ -44,15 +45,14 @@ pub struct Transaction {
 }
 
 impl Database {
-    pub(crate) async fn open(folder: Folder, key_pair: KeyPair) -> Result<Self> {
+    pub(crate) async fn open(folder: Folder, key_pair: KeyPair, steps: Steps) -> Result<Self> {
         let state = Mutex::new(Some(Unlocked { key_pair, generation: None, key_file: Vec::new() }));
-        let database = Self { folder, state, writers: Arc::default() };
+        let database = Self { folder, steps, state, writers: Arc::default() };
         Snapshot::sweep(&database.folder);
-        let outdated = !migrations::pending(&mut *database.read().await?, MIGRATIONS).await?.is_empty();
-        if outdated {
-            let lock = database.folder.lock_exclusive().await?;
-            let mut connection = database.current(&lock).await?.pool.acquire().await?;
-            migrations::run(&mut connection, MIGRATIONS).await?;
+        if let Err(error) = database.upgrade().await {
+            // Closing removes the log, so a refusal leaves the folder as it was.
+            database.close().await;
+            return Err(error);
         }
         Ok(database)
     }
@@ -80,7 +80,7 @@ impl Database {
         }
         let key = Arc::new(DatabaseKey::unwrap(&file.database_key, &unlocked.key_pair)?);
         let mut probe = connection::open(&path, &key).await?;
-        let known = migrations::pending(&mut probe, MIGRATIONS).await;
+        let known = migrations::pending(&mut probe, self.steps).await;
         probe.close().await?;
         known?;
         self.folder.sweep(file.generation, lock);
@@ -90,13 +90,13 @@ impl Database {
 
     async fn begin(&self, statement: &'static str, turn: Option<OwnedMutexGuard<()>>) -> Result<Transaction> {
         let lock = self.folder.lock_shared().await?;
-        let pool = self.current(&lock).await?.pool;
+        let (pool, steps) = (self.current(&lock).await?.pool, self.steps);
         // On a task of its own, so that a caller who gives up cannot return a connection to the pool with
         // the transaction half begun.
         let begun = tokio::spawn(async move {
             let mut transaction = Transaction { inner: pool.begin_with(statement).await?, _lock: lock, _turn: turn };
-            // A newer Carrel may have migrated the database since it was opened.
-            migrations::pending(&mut transaction, MIGRATIONS).await?;
+            // A format that this build does not know is never written to, however it came into the file.
+            migrations::pending(&mut transaction, steps).await?;
             Ok(transaction)
         });
         begun.await.map_err(std::io::Error::other)?

@@ -103,6 +103,12 @@ pub enum Error {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         let code = error.as_database_error().and_then(|error| error.code()?.parse::<i32>().ok());
+        Self::from_code(code, error)
+    }
+}
+
+impl Error {
+    pub(crate) fn from_code(code: Option<i32>, error: sqlx::Error) -> Self {
         // The key has been authenticated before it reaches SQLCipher, so "not a database" is damage too.
         match (code.map(|code| code & 0xff), error) {
             (Some(libsqlite3_sys::SQLITE_CORRUPT | libsqlite3_sys::SQLITE_NOTADB), _) => Self::DamagedDatabase,

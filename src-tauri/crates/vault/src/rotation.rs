@@ -1,4 +1,5 @@
-//! Rotation of the database key, together with the change of members or keys that calls for it.
+//! Rotation of the database key, together with the change of members or keys that calls for it. A migration
+//! is such a change too.
 //!
 //! The next generation is a copy under a new key. It takes the change, is verified through a fresh connection,
 //! and comes into force when the key file is replaced. That rename is the only commit point, so a crash at any
@@ -41,6 +42,17 @@ fn reached(step: &'static str) {
     tracing::debug!(step, "rotation");
 }
 
+/// `sqlcipher_export` gives every failure the same code, and only SQLite's words tell damage from a full disk.
+fn of_an_export(error: sqlx::Error) -> Error {
+    let code = match error.as_database_error().map(|error| error.message()) {
+        Some("database disk image is malformed") => libsqlite3_sys::SQLITE_CORRUPT,
+        Some("database or disk is full") => libsqlite3_sys::SQLITE_FULL,
+        Some("disk I/O error") => libsqlite3_sys::SQLITE_IOERR,
+        _ => return error.into(),
+    };
+    Error::from_code(Some(code), error)
+}
+
 /// The next generation while it is being filled.
 pub(crate) struct Drafting<'a> {
     key: DatabaseKey,
@@ -50,14 +62,18 @@ pub(crate) struct Drafting<'a> {
 impl Database {
     /// Copies the database under a new key.
     pub async fn rotate(&self) -> Result<Draft<'_>> {
-        let drafting = self.begin_draft().await?;
+        self.copy(self.folder.lock_exclusive().await?).await
+    }
+
+    /// Like [`rotate`](Self::rotate), for a caller that has taken the exclusive lock to see whether it must.
+    pub(crate) async fn copy(&self, exclusive: Lock) -> Result<Draft<'_>> {
+        let drafting = self.begin_draft(exclusive).await?;
         let mut connection = drafting.connect().await?;
-        connection.execute("SELECT sqlcipher_export('main', 'old')").await?;
+        connection.execute("SELECT sqlcipher_export('main', 'old')").await.map_err(of_an_export)?;
         drafting.finish(connection).await
     }
 
-    pub(crate) async fn begin_draft(&self) -> Result<Drafting<'_>> {
-        let lock = self.folder.lock_exclusive().await?;
+    pub(crate) async fn begin_draft(&self, lock: Lock) -> Result<Drafting<'_>> {
         let old = self.current(&lock).await?;
         self.folder.sweep(old.number, &lock);
         let cleanup = Cleanup { database: self, old, lock };
@@ -88,7 +104,7 @@ impl<'a> Drafting<'a> {
         let version: u32 = sqlx::query_scalar("PRAGMA old.user_version").fetch_one(&mut connection).await?;
         connection.execute("DETACH old").await?;
         migrations::set_version(&mut connection, version as usize).await?;
-        migrations::pending(&mut connection, migrations::MIGRATIONS).await?;
+        migrations::pending(&mut connection, self.cleanup.database.steps).await?;
         // An export writes triggers straight into the schema, where only a new connection sees them.
         connection.close().await?;
         let connection = connection::open(&self.cleanup.database.folder.draft(), &self.key).await?;
@@ -120,7 +136,8 @@ impl Draft<'_> {
         fs::rename(folder.draft(), folder.database(next.generation))?;
         sync_folder(&folder.0);
         reached("placed");
-        next.write(folder)?;
+        // No sweep removes a generation that is later than the key file's.
+        next.write(folder).inspect_err(|_| _ = fs::remove_file(folder.database(next.generation)))?;
         if let Some(key_pair) = successor {
             unlocked.key_pair = key_pair;
         }

@@ -8,7 +8,7 @@ impl Database {
     /// A next generation with new indexes and every table that can still be read, and the names of the tables that
     /// cannot, which are empty in it.
     pub async fn salvage(&self) -> Result<(Draft<'_>, Vec<String>)> {
-        let drafting = self.begin_draft().await?;
+        let drafting = self.begin_draft(self.folder.lock_exclusive().await?).await?;
         let mut connection = drafting.connect().await?;
         let sql =
             "SELECT type = 'table', name, sql FROM old.sqlite_schema WHERE name NOT LIKE 'sqlite_%' ORDER BY rowid";

@@ -3,14 +3,13 @@
 use std::fs;
 use std::path::PathBuf;
 
-use sqlx::{Connection, Executor, SqliteConnection};
+use sqlx::{Connection, SqliteConnection};
 use uuid::Uuid;
 
 use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, Lock, once_closed, sync_folder};
 use crate::key_file::KeyFile;
-use crate::migrations::{self, MIGRATIONS};
-use crate::{Database, KeyPair, Label, Result, Vault, connection, create_private_folder};
+use crate::{Database, KeyPair, Label, Result, Vault, connection, create_private_folder, migrations};
 
 const PREFIX: &str = ".new-";
 
@@ -71,8 +70,7 @@ impl Vault {
     pub async fn create(&self) -> Result<NewWorkspace> {
         let (stage, key) = (self.stage().await?, DatabaseKey::generate()?);
         let mut connection = connection::create(&stage.database(), &key).await?;
-        connection.execute("PRAGMA journal_mode = WAL").await?;
-        migrations::run(&mut connection, MIGRATIONS).await?;
+        migrations::create(&mut connection, self.steps).await?;
         Ok(NewWorkspace { connection, key, stage })
     }
 }
@@ -99,6 +97,6 @@ impl NewWorkspace {
             fs::rename(&hidden.0.0, &place.0)?;
             sync_folder(&vault.root.0);
         }
-        Database::open(place, key_pair).await
+        Database::open(place, key_pair, vault.steps).await
     }
 }

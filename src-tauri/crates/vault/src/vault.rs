@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use crate::folder::{Folder, sync_folder};
 use crate::key_file::KeyFile;
+use crate::migrations::{MIGRATIONS, Steps};
 use crate::{Database, Error, KeyPair, Label, Result, SealedKey, deletion, name_key};
 
 /// Empty files in a workspace's folder. Renaming one to the other works on a full disk too.
@@ -19,6 +20,7 @@ const PAUSED: &str = "remembered-paused";
 #[derive(Clone)]
 pub struct Vault {
     pub(crate) root: Folder,
+    pub(crate) steps: Steps,
 }
 
 /// What can be known of a workspace without a key.
@@ -34,7 +36,7 @@ pub struct Listing {
 impl Vault {
     /// The workspaces under `root`, which is made when the first one is.
     pub fn new(root: PathBuf) -> Self {
-        Self { root: Folder(root) }
+        Self { root: Folder(root), steps: MIGRATIONS }
     }
 
     pub(crate) fn place(&self, id: Uuid) -> Folder {
@@ -93,7 +95,7 @@ impl Vault {
 
     /// Opens a workspace with a member's key pair, or with its recovery key.
     pub async fn unlock_with(&self, id: Uuid, key_pair: KeyPair) -> Result<Database> {
-        Database::open(self.folder(id)?, key_pair).await
+        Database::open(self.folder(id)?, key_pair, self.steps).await
     }
 
     /// Changes a workspace's name and colour.
