@@ -119,6 +119,7 @@ async fn the_json_export_of_version_1_imports_whole() {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "writes the files of the version in CARREL_FORMAT; run it once, when that version is made"]
 async fn write_the_files_of_a_version() {
+    assert!(std::env::var_os(CHEAP_KEYS).is_none(), "a stored workspace has real keys");
     let (lab, target) = (Lab::with_models().await, folder(std::env::var("CARREL_FORMAT").unwrap().parse().unwrap()));
     let (owner, key) = lab.workspace_and_key("Harbour Lettings").await;
     let ana = owner.invite("ana").await;

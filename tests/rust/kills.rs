@@ -16,8 +16,6 @@ use rand::{RngExt, SeedableRng};
 
 use crate::support::*;
 
-const KILLS: usize = 30;
-
 /// The process that the tests below start. It works until it is killed, and says what it has begun and finished.
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "runs as the child of the tests that kill at random"]
@@ -81,8 +79,8 @@ async fn survives_kills(kind: &str, seed: u64) {
     }
     lab.app.lock_all().await;
 
-    let mut states: BTreeMap<String, String> = BTreeMap::new();
-    for _ in 0..KILLS {
+    let (kills, mut states) = (times(6, 30), BTreeMap::<String, String>::new());
+    for _ in 0..kills {
         let mut child = Command::new(std::env::current_exe().unwrap());
         child.args(["--ignored", "--exact", "--nocapture", "kills::work_until_killed"]).env("KIND", kind);
         child.env("CARREL_HOME", &lab.config.home).env("TMPDIR", lab.directory("scratch"));
@@ -130,7 +128,7 @@ async fn survives_kills(kind: &str, seed: u64) {
         }
     }
 
-    assert!(states.len() >= KILLS);
+    assert!(states.len() >= kills);
     let owner = lab.unlock(keys[0].0, "owner", PASSPHRASE).await.unwrap();
     assert!(!owner.ok(CheckWorkspace {}).await.rebuilt);
     assert_eq!(lab.files(owner.workspace).keys().filter(|name| name.ends_with(".db")).count(), 1);

@@ -22,6 +22,7 @@ mod handles;
 mod histories;
 mod imports;
 mod index;
+mod key_cost;
 mod keychain;
 mod kills;
 mod leaving;

@@ -128,7 +128,7 @@ async fn history(lab: Lab, seed: u64) -> BTreeMap<String, usize> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn random_histories_agree_with_a_naive_model_of_the_rules() {
-    let seeds = std::env::var("CARREL_SEEDS").map_or(3, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("CARREL_SEEDS").map_or(times(2, 3), |seeds| seeds.parse().unwrap());
     // With the embedder, jobs have work to do. Without it, a history is quicker.
     let mut seen = history(Lab::with_models().await, 0).await;
     for seed in 1..seeds {

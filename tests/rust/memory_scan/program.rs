@@ -24,6 +24,8 @@ impl<'a> Program<'a> {
         command
             .args(["--exact", std::thread::current().name().unwrap(), "--nocapture"])
             .env(SERVE, &lab.config.program);
+        // What the real derivation leaves in memory is part of what is looked for.
+        command.env_remove(CHEAP_KEYS);
         command.env("CARREL_HOME", &lab.config.home).env("CARREL_MODELS", &lab.config.models);
         Self { lab, child: command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap() }
     }

@@ -20,6 +20,14 @@ pub use serde_json::{Value, json};
 
 pub const QUESTION: &str = "What is the code of the archive safe?";
 
+/// The variable with which `cargo xtask test` asks for a key derivation that costs nothing.
+pub const CHEAP_KEYS: &str = "CARREL_CHEAP_KEYS";
+
+/// How often to repeat something random: `full` times under `cargo xtask test --thorough`.
+pub fn times<T>(usual: T, full: T) -> T {
+    if std::env::var_os("CARREL_THOROUGH").is_some_and(|value| !value.is_empty()) { full } else { usual }
+}
+
 /// A word that stands nowhere else.
 pub fn marker() -> String {
     format!("zq{:014}", rand::random_range(0..100_000_000_000_000_u64))

@@ -116,14 +116,22 @@ impl Kdf {
     const LEAST_PASSES: u32 = 3;
 
     fn fresh() -> Result<Self> {
-        Ok(Self { memory_kib: Self::LEAST_MEMORY_KIB, passes: Self::LEAST_PASSES, lanes: 4, salt: random()? })
+        let usual = Self { memory_kib: Self::LEAST_MEMORY_KIB, passes: Self::LEAST_PASSES, lanes: 4, salt: random()? };
+        #[cfg(all(feature = "cheap-keys", debug_assertions))]
+        if cheap::is_asked_for() {
+            return Ok(Self { memory_kib: cheap::MEMORY_KIB, passes: cheap::PASSES, ..usual });
+        }
+        Ok(usual)
     }
 
     /// Bounded, so that an edited key file can neither weaken the derivation nor exhaust the computer.
     fn params(self) -> Option<Params> {
         let bounded = (Self::LEAST_MEMORY_KIB..=1 << 20).contains(&self.memory_kib)
-            && (Self::LEAST_PASSES..=16).contains(&self.passes)
-            && (1..=16).contains(&self.lanes);
+            && (Self::LEAST_PASSES..=16).contains(&self.passes);
+        #[cfg(all(feature = "cheap-keys", debug_assertions))]
+        let bounded =
+            bounded || (cheap::is_asked_for() && (self.memory_kib, self.passes) == (cheap::MEMORY_KIB, cheap::PASSES));
+        let bounded = bounded && (1..=16).contains(&self.lanes);
         bounded.then(|| Params::new(self.memory_kib, self.passes, self.lanes, Some(32)).ok())?
     }
 
@@ -139,6 +147,18 @@ impl Kdf {
             Ok::<_, argon2::Error>(Box::new(XChaCha20Poly1305::new((&*key).into())))
         };
         blocking(move || Ok(apart(derive).map_err(std::io::Error::other)?)).await
+    }
+}
+
+/// A derivation that costs nothing, for tests that unlock thousands of times. A release has none of this, whatever its
+/// features. A program that was built for tests must still be asked, so one that is left over makes real keys.
+#[cfg(all(feature = "cheap-keys", debug_assertions))]
+mod cheap {
+    pub const MEMORY_KIB: u32 = 32;
+    pub const PASSES: u32 = 1;
+
+    pub fn is_asked_for() -> bool {
+        std::env::var_os("CARREL_CHEAP_KEYS").is_some_and(|value| !value.is_empty())
     }
 }
 
