@@ -129,14 +129,6 @@ impl Index {
         self.segments[free] = segment;
     }
 
-    /// The memory that the index has asked for, without the allocator's own overhead. It counts
-    /// hidden parts too, so it is for tests and not for members' eyes.
-    pub fn heap_bytes(&self) -> usize {
-        // The table keeps an eighth of its buckets free, and has a control byte for each.
-        let places = self.places.capacity() * 8 / 7 * (size_of::<(PartKey, Place)>() + 1);
-        places + self.segments.iter().map(Segment::heap_bytes).sum::<usize>()
-    }
-
     /// The index as if it held the `admitted` parts alone. Their order does not matter, and
     /// repeated or unknown keys are ignored.
     pub fn within(&self, admitted: &[PartKey]) -> View<'_> {
@@ -157,4 +149,38 @@ impl Index {
 
 fn size_class(segment: &Segment) -> Option<u32> {
     (1..FULL).contains(&segment.len()).then(|| segment.len().ilog(FAN))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::{DIMENSIONS, VECTOR_BYTES, pack_terms, pack_vector};
+
+    /// The memory that an index has asked for, without the allocator's own overhead.
+    fn heap_bytes(index: &Index) -> usize {
+        // The table keeps an eighth of its buckets free, and has a control byte for each.
+        let places = index.places.capacity() * 8 / 7 * (size_of::<(PartKey, Place)>() + 1);
+        places + index.segments.iter().map(Segment::heap_bytes).sum::<usize>()
+    }
+
+    #[test]
+    fn small_parts_pack_nearly_as_well_as_large_ones_and_removal_frees_them() {
+        let rng = &mut StdRng::seed_from_u64(6);
+        let mut word = || format!("w{}", 20_000f32.powf(rng.random()) as u32);
+        let texts: Vec<_> = (0..1024).map(|_| [(); 100].map(|()| word()).join(" ")).collect();
+        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+        for size in [1, 256] {
+            let mut index = Index::default();
+            let vectors = pack_vector(&[0.5; DIMENSIONS]).repeat(size);
+            for (part, passages) in (0..).zip(texts.chunks(size)) {
+                index.insert(part, &pack_terms(passages), &vectors).unwrap();
+            }
+            let full = heap_bytes(&index);
+            assert!((VECTOR_BYTES..1000).contains(&(full / texts.len())));
+            (0..1024 * 3 / 4 / size).for_each(|part| index.remove(part as i64));
+            assert!(heap_bytes(&index) < full / 2);
+        }
+    }
 }

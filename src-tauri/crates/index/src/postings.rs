@@ -41,6 +41,7 @@ impl Postings {
         &self.bytes
     }
 
+    #[cfg(test)]
     pub(crate) fn heap_bytes(&self) -> usize {
         self.bytes.capacity() + self.directory.capacity() * size_of::<(Term, usize)>()
     }

@@ -52,6 +52,7 @@ impl Segment {
         self.terms.lengths.len()
     }
 
+    #[cfg(test)]
     pub(crate) fn heap_bytes(&self) -> usize {
         self.parts.capacity() * size_of::<Part>()
             + self.windows.capacity() * size_of::<Window>()

@@ -115,6 +115,7 @@ impl Vectors {
         self.scales.is_empty()
     }
 
+    #[cfg(test)]
     pub(crate) fn heap_bytes(&self) -> usize {
         self.sketches.capacity() * size_of::<Sketch>()
             + self.scales.capacity() * size_of::<f32>()

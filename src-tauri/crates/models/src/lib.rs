@@ -32,4 +32,4 @@ pub use gguf::check_gguf;
 pub use server::{FoundServer, Server, find_servers};
 pub use store::{PullProgress, PullStage, Store};
 pub use tools::{Round, ToolCall, ToolSpec, Tools};
-pub use worker::{Device, WORKER_ARGUMENT, Worker, baseline_rate, serve};
+pub use worker::{Device, WORKER_ARGUMENT, Worker, serve};

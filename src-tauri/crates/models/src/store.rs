@@ -66,11 +66,6 @@ impl Store {
         Self { folder, hub: mirror.unwrap_or_else(|| HUB.to_owned()) }
     }
 
-    /// Fetches from a mirror. The pinned hashes hold there too.
-    pub fn with_hub(self, url: &str) -> Self {
-        Self { hub: url.to_owned(), ..self }
-    }
-
     /// The embedder's file, if it is installed.
     pub fn embedder(&self) -> Option<PathBuf> {
         Some(self.path(&EMBEDDER, "gguf")).filter(|file| file.is_file())
@@ -289,4 +284,4 @@ impl Reporter<'_> {
 
 mod offline;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

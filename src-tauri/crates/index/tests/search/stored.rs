@@ -1,7 +1,6 @@
 //! Blobs, sound and damaged, and updates.
 
 use carrel_index::{Corrupt, DIMENSIONS, Index, VECTOR_BYTES, View, pack_terms, pack_vector};
-use rand::prelude::*;
 
 use crate::parts;
 
@@ -68,25 +67,6 @@ fn a_replaced_part_keeps_nothing_of_the_old_one() {
     assert_eq!(parts(&index.within(&[1]).search(Some("shed"), None, 10)), [1]);
     index.insert(1, &pack_terms(&[]), &[]).unwrap();
     assert_eq!(index.within(&[1]).passage_count(), 0);
-}
-
-#[test]
-fn small_parts_pack_nearly_as_well_as_large_ones_and_removal_frees_them() {
-    let rng = &mut StdRng::seed_from_u64(6);
-    let mut word = || format!("w{}", 20_000f32.powf(rng.random()) as u32);
-    let texts: Vec<_> = (0..1024).map(|_| [(); 100].map(|()| word()).join(" ")).collect();
-    let texts: Vec<_> = texts.iter().map(String::as_str).collect();
-    for size in [1, 256] {
-        let mut index = Index::default();
-        let vectors = pack_vector(&[0.5; DIMENSIONS]).repeat(size);
-        for (part, passages) in (0..).zip(texts.chunks(size)) {
-            index.insert(part, &pack_terms(passages), &vectors).unwrap();
-        }
-        let full = index.heap_bytes();
-        assert!((VECTOR_BYTES..1000).contains(&(full / texts.len())));
-        (0..1024 * 3 / 4 / size).for_each(|part| index.remove(part as i64));
-        assert!(index.heap_bytes() < full / 2);
-    }
 }
 
 /// Stored terms must be the ones that a query gives. When this fails, raise `VERSION` in

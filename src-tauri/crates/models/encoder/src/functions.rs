@@ -69,9 +69,7 @@ mod tests {
 
     #[test]
     fn the_fast_functions_agree_with_their_definitions() {
-        if !crate::is_supported() {
-            return;
-        }
+        assert!(crate::is_supported(), "this test needs AVX2 and FMA");
         let inputs: Vec<f32> = (-450..=450).map(|step| step as f32 / 7.0).collect();
         let (mut gelus, mut shares) = (inputs.clone(), inputs.clone());
         // SAFETY: the processor has the features.

@@ -127,9 +127,7 @@ mod tests {
 
     /// Each entry may be off by this share of the product of its row's and its column's length.
     fn assert_product(left: &[f32], right: &[f32], depth: usize, tolerance: f64) {
-        if !crate::is_supported() {
-            return;
-        }
+        assert!(crate::is_supported(), "this test needs AVX2 and FMA");
         // SAFETY: the processor has the features.
         let found = unsafe { Rows::new(left.chunks(depth), depth).times(&Columns::new(right.chunks(depth), depth)) };
         let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>();

@@ -48,7 +48,7 @@ struct Scene {
 impl Scene {
     async fn new(answer: impl Fn(&Request, usize) -> Response + Send + 'static) -> Self {
         let (hub, folder) = (Mock::start(answer).await, TempDir::new().unwrap());
-        let store = Store::new(folder.path().join("models")).with_hub(&hub.url);
+        let store = Store { folder: folder.path().join("models"), hub: hub.url.clone() };
         Self { hub, store, _folder: folder }
     }
 
@@ -275,4 +275,19 @@ async fn a_publishers_file_is_installed_from_a_folder_without_a_request_if_its_h
     assert!(matches!(install(&vec![0; MODEL.len()]).await, Err(Failure::Mismatch(_))));
     assert!(matches!(install(&MODEL).await, Ok(true)));
     assert!(fs::read(scene.store.path(&SOURCE, "gguf")).unwrap() == *MODEL && scene.hub.requests().is_empty());
+}
+
+/// The store of the real models, which all tests share.
+pub(crate) fn shared() -> Store {
+    let usual = || env::home_dir().unwrap().join(".cache/carrel-test-models");
+    Store::new(env::var_os("CARREL_MODELS").map_or_else(usual, PathBuf::from))
+}
+
+#[tokio::test]
+async fn installed_models_need_no_hub() {
+    shared().pull(Some(ModelName::Starter), &|_| {}).await.unwrap();
+    let offline = |folder| Store { folder, hub: String::new() };
+    offline(shared().folder).pull(Some(ModelName::Starter), &|_| panic!("nothing is left to do")).await.unwrap();
+    let empty = tempfile::tempdir().unwrap();
+    assert!(offline(empty.path().into()).pull(None, &|_| {}).await.is_err());
 }

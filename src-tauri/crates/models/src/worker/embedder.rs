@@ -125,15 +125,11 @@ fn unit(vector: &[f32]) -> Option<Vec<f32>> {
 
 #[cfg(all(test, target_arch = "x86_64"))]
 mod tests {
-    use std::env;
-
     use super::*;
-    use crate::Store;
 
     #[tokio::test]
     async fn the_encoder_agrees_with_llama_cpp_and_its_vectors_depend_on_their_text_alone() {
-        let usual = || env::home_dir().unwrap().join(".cache/carrel-test-models");
-        let store = Store::new(env::var_os("CARREL_MODELS").map_or_else(usual, PathBuf::from));
+        let store = crate::store::tests::shared();
         store.pull(None, &|_| {}).await.unwrap();
         let (mut llama, file) = (Llama::start().unwrap(), store.embedder().unwrap());
         llama.threads = 1;
@@ -145,9 +141,6 @@ mod tests {
 
         let expected = Embedder::load_into_llama(&llama, &file).unwrap().embed(&llama, &texts).unwrap();
         let mut embedder = Embedder::load(&llama, &file).unwrap();
-        if !carrel_encoder::is_supported() {
-            return;
-        }
         assert!(matches!(embedder.engine, Engine::Encoder(_)));
         llama.threads = 3;
         let found = embedder.embed(&llama, &texts).unwrap();

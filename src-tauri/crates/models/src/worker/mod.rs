@@ -2,7 +2,6 @@
 //!
 //! This module and `link` run in the parent. `serve` and the modules that it calls run in the child.
 
-mod baseline;
 mod device;
 mod embedder;
 #[cfg(target_arch = "x86_64")]
@@ -22,7 +21,6 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-pub use baseline::baseline_rate;
 pub use device::Device;
 use link::{Call, Link};
 use protocol::{Event, Job, MAX_FRAME_BYTES, Task};

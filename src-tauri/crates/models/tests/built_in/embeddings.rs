@@ -1,8 +1,8 @@
 //! The embedder.
 
-use carrel_models::{Error, ModelName, Store, WorkerFault};
+use carrel_models::{Error, WorkerFault};
 
-use crate::support::{folder, models, texts};
+use crate::support::{models, texts};
 
 fn cosine(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
@@ -62,13 +62,4 @@ async fn a_missing_model_is_named_as_the_cause() {
     let models = models().await;
     let outcome = models.worker.embed("no-such.gguf".as_ref(), &texts(&["rent"])).await;
     assert!(matches!(outcome, Err(Error::Worker(WorkerFault::Missing))));
-}
-
-#[tokio::test]
-async fn installed_models_need_no_hub() {
-    let _models = models().await;
-    let offline = Store::new(folder()).with_hub("");
-    offline.pull(Some(ModelName::Starter), &|_| panic!("nothing is left to do")).await.unwrap();
-    let empty = tempfile::tempdir().unwrap();
-    assert!(Store::new(empty.path().into()).with_hub("").pull(None, &|_| {}).await.is_err());
 }

@@ -24,7 +24,7 @@ use crate::{
 
 const CONTEXT: usize = 256;
 
-/// The program that `variable` names, or the one on the PATH.
+/// The program that `variable` names, or the one on the PATH. Without one, the test fails in CI and says so elsewhere.
 #[expect(clippy::explicit_write, reason = "the test runner would swallow `eprintln!`")]
 fn program(variable: &str, name: &str) -> Option<PathBuf> {
     let folders = env::var_os("PATH").unwrap_or_default();
@@ -32,7 +32,9 @@ fn program(variable: &str, name: &str) -> Option<PathBuf> {
         env::split_paths(&folders).map(|folder| folder.join(name).with_extension(env::consts::EXE_EXTENSION));
     let found = env::var_os(variable).map(PathBuf::from).or_else(|| on_path.find(|file| file.is_file()));
     if found.is_none() {
-        writeln!(io::stderr(), "SKIPPED: a test needs {name}. Put it on the PATH, or name it in {variable}.").unwrap();
+        let advice = format!("a test needs {name}. Put it on the PATH, or name it in {variable}.");
+        assert!(env::var_os("CI").is_none_or(|value| value.is_empty()), "{advice}");
+        writeln!(io::stderr(), "SKIPPED: {advice}").unwrap();
     }
     found
 }

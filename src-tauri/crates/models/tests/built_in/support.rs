@@ -16,7 +16,7 @@ pub struct Models {
     _turn: MutexGuard<'static, ()>,
 }
 
-pub fn folder() -> PathBuf {
+fn folder() -> PathBuf {
     let default = || env::home_dir().unwrap().join(".cache/carrel-test-models");
     env::var_os("CARREL_MODELS").map_or_else(default, PathBuf::from)
 }

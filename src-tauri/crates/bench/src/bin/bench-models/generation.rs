@@ -8,10 +8,10 @@ use anyhow::{Context, ensure};
 use carrel_bench::{Bench, Figure, Record, Report, Result, Target, Workspace, output};
 use carrel_core::Sink;
 use carrel_core::api::*;
-use carrel_models::{Chat, baseline_rate};
+use carrel_models::Chat;
 use tokio::sync::mpsc::unbounded_channel;
 
-use crate::{median, workspace, write_files};
+use crate::{baseline, median, workspace, write_files};
 
 const LLAMA_CPP: &str = "llama.cpp=9222=cpu*";
 const ROUNDS: usize = 5;
@@ -55,7 +55,7 @@ pub async fn beside_llama_bench(
     let [ours, theirs] = compare(FEW_ROUNDS, &llama_bench).await?;
     report.compare(work, ours, "conda-forge's `llama-bench`", theirs, target);
 
-    let [ours, theirs] = compare(ROUNDS, &|depth, tokens| Ok(baseline_rate(model, depth, tokens)?)).await?;
+    let [ours, theirs] = compare(ROUNDS, &|depth, tokens| baseline::rate(model, threads, depth, tokens)).await?;
     report.compare(work, ours, "its loop on Carrel's llama.cpp", theirs, target);
     workspace.close().await;
     report.note(format!(

@@ -1,6 +1,7 @@
 //! Measures embedding beside onnxruntime, generation beside `llama-bench`, a follow-up beside a cold cache, and
 //! generation during an import. The two sides of each ratio take turns, so that other work weighs on both.
 
+mod baseline;
 mod embedding;
 mod follow_up;
 mod generation;
