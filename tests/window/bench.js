@@ -69,7 +69,7 @@ function rows(work, unit, [ours, empty, direct], bound) {
 | | | The same, drawing directly | ${beside(direct)} | |`;
 }
 
-const desktop = await Desktop.start({ scale: 2 });
+const desktop = await Desktop.start({ realKeys: true, scale: 2 });
 await prepareMatter(desktop, ACCOUNT, "The deposit is two months' rent.");
 
 const paints = new Map([CARREL, EMPTY, DIRECT].map((app) => [app, []]));

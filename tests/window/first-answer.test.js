@@ -24,7 +24,7 @@ const ANYTHING_OF_HARBOUR = /boathouse|4,350|quayside/i;
 
 test("a PDF that is dropped on the window gives a cited answer, which stays in its own workspace", async (t) => {
   const step = story(t);
-  const desktop = await Desktop.start({ models: true });
+  const desktop = await Desktop.start({ models: true, realKeys: true });
   t.after(() => desktop.stop());
   let window = await Window.open(desktop);
   const answerText = async () => (await window.find("article", "Answer")).getText();

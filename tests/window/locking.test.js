@@ -5,7 +5,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Desktop } from "./support/desktop.js";
-import { hasKeyring, startKeyring } from "./support/keyring.js";
+import { startKeyring } from "./support/keyring.js";
 import { chooseInSwitcher, lock, openSettings, prepareWorkspace, story, switchTo, unlock } from "./support/steps.js";
 import { Window } from "./support/window.js";
 
@@ -20,9 +20,7 @@ async function prepare(t) {
   return desktop;
 }
 
-const skip = !hasKeyring && "gnome-keyring is not installed";
-
-test("a remembered workspace opens without its passphrase, until Lock all", { skip }, async (t) => {
+test("a remembered workspace opens without its passphrase, until Lock all", async (t) => {
   const step = story(t);
   const desktop = await prepare(t);
   const keyring = await startKeyring(desktop);

@@ -109,7 +109,7 @@ function recoveryKeyIn(pid) {
 
 test("after a lock the window's process holds no key and no passphrase", async (t) => {
   const step = story(t);
-  const desktop = await Desktop.start({ models: true, scale: 2 });
+  const desktop = await Desktop.start({ models: true, realKeys: true, scale: 2 });
   t.after(() => desktop.stop());
   const press = (...keys) => desktop.run("xdotool", "key", ...keys);
   const enter = (text) => desktop.run("xdotool", "type", text).then(() => press("Return"));

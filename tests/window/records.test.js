@@ -51,8 +51,11 @@ test("a member reaches only their own rows, and sees what the model looked up", 
   await step("the keeper pages, filters and sums every row", async () => {
     assert.match(await rows(), OTHERS);
     assert.ok(!(await window.shows("Only your rows")));
-    await window.click("button", "Next rows");
-    await window.see("B-2056");
+    // The news of the last step may come late. Rows that are slow to be confirmed then go, and return at the first page.
+    await window.waitFor("the second page", async () => {
+      await window.click("button", "Next rows");
+      return window.shows("B-2056");
+    });
     assert.doesNotMatch(await rows(), /Teapot/);
     await window.click("button", "Add a filter");
     await window.select("Column", "status");

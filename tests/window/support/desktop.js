@@ -36,8 +36,11 @@ export class Desktop {
   /** Where Carrel looks for model servers unless a test says otherwise, so that it never tries the usual ports. */
   #noServer = createServer((_, response) => response.writeHead(404).end()).unref();
 
-  /** With `models`, the downloaded test models are installed. `scale` is the number of pixels to a point. */
-  static async start({ models = false, scale = 1, env = {} } = {}) {
+  /**
+   * With `models`, the downloaded test models are installed. With `realKeys`, a passphrase costs what it costs users.
+   * `scale` is the number of pixels to a point.
+   */
+  static async start({ models = false, realKeys = false, scale = 1, env = {} } = {}) {
     const desktop = new Desktop();
     const folder = (path) => mkdirSync(join(desktop.#root, path), { recursive: true, mode: 0o700 });
     desktop.user = folder("user");
@@ -62,6 +65,7 @@ export class Desktop {
       GDK_SCALE: String(scale),
       CARREL_FIND_SERVERS: `http://127.0.0.1:${desktop.#noServer.address().port}`,
       ...(models && { CARREL_MODELS: MODELS }),
+      ...(!realKeys && { CARREL_CHEAP_KEYS: "1" }),
       ...env,
     };
     process.once("exit", desktop.#end);

@@ -2,10 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { run } from "./desktop.js";
 import { until } from "./wait.js";
-
-export const hasKeyring = await run("gnome-keyring-daemon", ["--version"]).then(Boolean, () => false);
 
 /** Gives the keyring's process. The bus knows no services, so it starts none. */
 export async function startKeyring(desktop) {

@@ -20,6 +20,20 @@ async function freePort() {
   return port;
 }
 
+/** Another test may take a free port before WebDriver does, which then ends and is started again. */
+async function startWebDriver(desktop) {
+  let child, url;
+  await until("WebDriver to listen", async () => {
+    if (!child || child.exitCode !== null) {
+      const port = await freePort();
+      url = `http://127.0.0.1:${port}`;
+      child = desktop.spawn("WebKitWebDriver", [`--port=${port}`], "window", { TAURI_WEBVIEW_AUTOMATION: "true" });
+    }
+    return (await (await fetch(`${url}/status`)).json()).value.ready;
+  });
+  return { child, url };
+}
+
 const holds = (shown, text) => (text instanceof RegExp ? text.test(shown) : shown.includes(text));
 
 /** Runs in the page. The last match is the one on top, as dialogs and menus are added at the end. */
@@ -52,13 +66,9 @@ export class Window {
   /** Starts Carrel on a desktop. All that it prints is in the log `window`. */
   static async open(desktop) {
     const window = new Window();
-    const port = await freePort();
-    const url = `http://127.0.0.1:${port}`;
+    const { child, url } = await startWebDriver(desktop);
     window.desktop = desktop;
-    window.#process = desktop.spawn("WebKitWebDriver", [`--port=${port}`], "window", {
-      TAURI_WEBVIEW_AUTOMATION: "true",
-    });
-    await until("WebDriver to listen", async () => (await fetch(`${url}/status`)).ok);
+    window.#process = child;
 
     const capabilities = { "webkitgtk:browserOptions": { binary: SHELL, args: [] }, timeouts: { script: PATIENCE_MS } };
     window.driver = WebDriver.createSession(new Executor(new HttpClient(url)), new Capabilities(capabilities));
