@@ -41,8 +41,16 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
+      # With micromamba, `cargo xtask test` installs the model servers. Without them it fails.
+      - if: runner.os != 'macOS'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      # The test of a full disk mounts one in a user namespace, which Ubuntu forbids by default.
+      - if: runner.os == 'Linux'
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'macOS'
-        run: brew install age tesseract
+        run: brew install age llama.cpp ollama tesseract
       - if: runner.os == 'Windows'
         run: |
           choco install --no-progress --yes age.portable tesseract

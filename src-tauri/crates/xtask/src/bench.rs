@@ -5,8 +5,8 @@ use std::path;
 use crate::error::{At, Error};
 use crate::npm::Package;
 use crate::process::{Run, command};
-use crate::system;
 use crate::tasks::{binary, build};
+use crate::{page, system};
 
 const ALL: [&str; 5] = ["extract", "search", "models", "chat", "records"];
 
@@ -29,8 +29,9 @@ pub fn run(folder: &str, names: &[&str], profile: &str) -> Result<(), Error> {
     options.extend(programs.iter().flat_map(|program| ["--bin", program]));
     if has_window {
         system::provide(&[system::OCR, system::WINDOW_TESTS].concat())?;
-        Package::install("ui")?.script("build").run()?;
-        options.extend(["--bin", "carrel-desktop", "--example", "empty", "--features", "carrel-desktop/empty-app"]);
+        page::build(&Package::install("ui")?)?;
+        options.extend(["--bin", "carrel-desktop", "--example", "empty"]);
+        options.extend(["--features", "carrel-desktop/empty-app,carrel-desktop/webdriver"]);
     }
     build(&options)?;
     let built = if profile == "dev" { "debug" } else { profile };

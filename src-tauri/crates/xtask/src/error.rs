@@ -20,6 +20,10 @@ pub enum Error {
     },
     /// What the system lacks, each with its Debian package.
     Missing(Vec<(&'static str, &'static str)>),
+    NoTool {
+        program: &'static str,
+        variable: &'static str,
+    },
     OldNode {
         found: String,
         needed: (u32, u32),
@@ -47,6 +51,9 @@ impl fmt::Display for Error {
             Self::Missing(needs) => {
                 write!(formatter, "install these with your system's package manager, then try again:")?;
                 needs.iter().try_for_each(|(name, package)| write!(formatter, "\n  {name} (Debian calls it {package})"))
+            }
+            Self::NoTool { program, variable } => {
+                write!(formatter, "{program} is missing; put it or micromamba on the PATH, or name it in {variable}")
             }
             Self::OldNode { found, needed: (major, minor) } => {
                 write!(formatter, "Carrel needs Node.js {major}.{minor} or later on the PATH, and found {found}")

@@ -6,9 +6,11 @@ mod bench;
 mod error;
 mod npm;
 mod package;
+mod page;
 mod process;
 mod system;
 mod tasks;
+mod tools;
 
 use std::env;
 use std::process::ExitCode;
@@ -19,7 +21,8 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   run [--release]          Build Carrel and open its window
-  test [rust|ui|window]    Run every test, or those of one kind
+  test [rust|ui|window] [--thorough]
+                           Run every test, or those of one kind; --thorough has more kills and seeds
   lint                     Run rustfmt, clippy, Prettier, ESLint, tsc and cargo-deny
   package [--from FOLDER]  Make this system's installer, from a release build or from programs that are built
   bench DATA_FOLDER [extract|search|models|chat|records|window]... [--profile NAME]
@@ -30,10 +33,8 @@ fn main() -> ExitCode {
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["run"] => tasks::run(false),
         ["run", "--release"] => tasks::run(true),
-        ["test"] => tasks::test(&[Suite::Ui, Suite::Rust, Suite::Window]),
-        ["test", "ui"] => tasks::test(&[Suite::Ui]),
-        ["test", "rust"] => tasks::test(&[Suite::Rust]),
-        ["test", "window"] => tasks::test(&[Suite::Window]),
+        ["test", ref kind @ .., "--thorough"] if let Some(suites) = Suite::named(kind) => tasks::test(suites, true),
+        ["test", ref kind @ ..] if let Some(suites) = Suite::named(kind) => tasks::test(suites, false),
         ["lint"] => tasks::lint(),
         ["package"] => package::run(None),
         ["package", "--from", folder] => package::run(Some(folder)),

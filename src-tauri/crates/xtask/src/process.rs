@@ -1,9 +1,10 @@
 //! Starts other programs as if from the user's shell, at the top of the checkout.
 
-use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Instant;
+use std::{env, panic, thread};
 
 use crate::error::Error;
 
@@ -38,9 +39,31 @@ pub fn cargo() -> Command {
     cargo
 }
 
+pub fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+/// Does two things at once, so that a core which one leaves idle is used. Both run to their end.
+pub fn side_by_side<A, B: Send>(
+    first: impl FnOnce() -> Result<A, Error>,
+    second: impl FnOnce() -> Result<B, Error> + Send,
+) -> Result<(A, B), Error> {
+    let (first, second) = thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    });
+    if let (Err(_), Err(error)) = (&first, &second) {
+        eprintln!("error: {error}");
+    }
+    Ok((first?, second?))
+}
+
 pub trait Run {
     /// Shows the command, and runs it to its end.
     fn run(&mut self) -> Result<(), Error>;
+
+    /// Like `run`, but holds its output back until it ends, so that it does not mix with another command's.
+    fn run_aside(&mut self) -> Result<(), Error>;
 
     /// Like `run`, but gives what it prints.
     fn capture(&mut self) -> Result<String, Error>;
@@ -51,11 +74,20 @@ pub trait Run {
 
 impl Run for Command {
     fn run(&mut self) -> Result<(), Error> {
-        finish(self).map(drop)
+        finish(self, |_| {}).map(drop)
+    }
+
+    fn run_aside(&mut self) -> Result<(), Error> {
+        let command = shown(self);
+        let show = |output: &Output| {
+            let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+            eprint!("\n`{command}` printed:\n{out}{errors}");
+        };
+        finish(self.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()), show).map(drop)
     }
 
     fn capture(&mut self) -> Result<String, Error> {
-        finish(self.stdout(Stdio::piped()))
+        finish(self.stdout(Stdio::piped()), |_| {})
     }
 
     fn read(&mut self) -> Option<String> {
@@ -64,14 +96,38 @@ impl Run for Command {
     }
 }
 
-fn finish(process: &mut Command) -> Result<String, Error> {
+fn shown(process: &Command) -> String {
     let program = Path::new(process.get_program()).file_name().unwrap_or_default();
     let words: Vec<_> = [program].into_iter().chain(process.get_args()).map(OsStr::to_string_lossy).collect();
-    let command = words.join(" ");
+    match process.get_current_dir().and_then(|folder| folder.strip_prefix(root()).ok()) {
+        Some(folder) if folder != "" => format!("cd {} && {}", folder.display(), words.join(" ")),
+        _ => words.join(" "),
+    }
+}
+
+fn finish(process: &mut Command, at_end: impl FnOnce(&Output)) -> Result<String, Error> {
+    let (command, started) = (shown(process), Instant::now());
     eprintln!("\n$ {command}");
-    match process.spawn().and_then(Child::wait_with_output) {
+    let outcome = process.spawn().and_then(Child::wait_with_output).inspect(at_end);
+    if let seconds @ 30.. = started.elapsed().as_secs() {
+        eprintln!("`{command}` took {seconds} s");
+    }
+    match outcome {
         Ok(output) if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         Ok(output) => Err(Error::Failed { command, status: output.status }),
         Err(cause) => Err(Error::Start { command, cause }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_on_either_side_fails_both() {
+        let cargo = |argument: &'static str| move || cargo().arg(argument).run_aside();
+        assert!(side_by_side(cargo("--version"), cargo("--version")).is_ok());
+        assert!(side_by_side(cargo("--no-such-option"), cargo("--version")).is_err());
+        assert!(side_by_side(cargo("--version"), cargo("--no-such-option")).is_err());
     }
 }

@@ -1,7 +1,7 @@
 //! What Carrel needs of the system. On Debian and Ubuntu the missing parts are installed; elsewhere they are named.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use crate::error::Error;
@@ -118,51 +118,6 @@ pub fn provide(needs: &[Need]) -> Result<(), Error> {
     }
 }
 
-/// A program that the tests of model servers talk to, and that Debian does not package.
-pub struct ModelServer {
-    /// Tells the tests where it is.
-    pub variable: &'static str,
-    program: &'static str,
-    conda_package: &'static str,
-}
-
-pub const MODEL_SERVERS: [ModelServer; 2] = [
-    ModelServer { variable: "CARREL_LLAMA_SERVER", program: "llama-server", conda_package: "llama.cpp=*=cpu*" },
-    ModelServer { variable: "CARREL_OLLAMA", program: "ollama", conda_package: "ollama=*=cpu*" },
-];
-
-impl ModelServer {
-    /// The user's own copy, or else conda-forge's. Without micromamba to install that, its test is skipped.
-    pub fn provide(&self) -> Result<Option<PathBuf>, Error> {
-        let Self { variable, program, conda_package } = *self;
-        if let Some(own) = env::var_os(variable).filter(|file| !file.is_empty()) {
-            return Ok(Some(own.into()));
-        }
-        let found = own_or_conda(program, conda_package)?;
-        if found.is_none() {
-            eprintln!("warning: the test against a real {program} is skipped; put one on the PATH or in {variable}");
-        }
-        Ok(found)
-    }
-}
-
-/// A program on the PATH, or else from this package of conda-forge's, if micromamba is there to install it.
-pub fn own_or_conda(program: &str, package: &str) -> Result<Option<PathBuf>, Error> {
-    if on_path(program) {
-        return Ok(Some(program.into()));
-    }
-    let prefix = env::home_dir().ok_or(Error::NoHome)?.join(".cache/carrel-test-servers").join(program);
-    let installed = prefix.join("bin").join(program);
-    if !installed.is_file() {
-        if !(LINUX && cfg!(target_arch = "x86_64") && on_path("micromamba")) {
-            return Ok(None);
-        }
-        let options = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", package];
-        command("micromamba").args(options).arg("--prefix").arg(prefix).run()?;
-    }
-    Ok(Some(installed))
-}
-
 fn unmet(needs: &[Need]) -> Vec<Need> {
     needs.iter().filter(|need| need.applies && !need.is_met()).copied().collect()
 }
@@ -184,7 +139,7 @@ fn is_root() -> bool {
     command("id").arg("-u").read().is_some_and(|id| id.trim() == "0")
 }
 
-fn on_path(program: &str) -> bool {
+pub fn on_path(program: &str) -> bool {
     let file = format!("{program}{}", env::consts::EXE_SUFFIX);
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file())
 }
