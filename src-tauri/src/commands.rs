@@ -5,9 +5,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use carrel_core::api::{Event, Handle, Progress, Ticket, WorkspaceId};
-use carrel_core::{App, Error, Sink};
-use serde::Serialize;
+use carrel_core::api::{Event, Progress, Ticket};
+use carrel_core::{App, Error, OpenSession, Sink};
 use serde_json::Value;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State, WebviewWindow, Window};
@@ -43,17 +42,10 @@ pub fn sealing_key(sealing: State<'_, Sealing>) -> String {
     sealing.public_key()
 }
 
-/// A session of this window.
-#[derive(Serialize)]
-pub struct OpenSession {
-    workspace: WorkspaceId,
-    handle: Handle,
-}
-
 /// Lists the open sessions, so that the page need store no handle to outlive a reload.
 #[tauri::command]
 pub fn sessions(app: State<'_, App>) -> Vec<OpenSession> {
-    app.sessions().into_iter().map(|(workspace, handle)| OpenSession { workspace, handle }).collect()
+    app.sessions()
 }
 
 /// Shows the OS's file dialog. There is no ticket if the user cancels it, and no dialog for a guest.

@@ -3,9 +3,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use carrel_access::KeyPair;
 use carrel_core::api::Handle;
 use carrel_core::{App, Error, Sink};
-use carrel_vault::KeyPair;
 use secrecy::ExposeSecret;
 use serde::Deserialize;
 use serde_json::Value;

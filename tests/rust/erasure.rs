@@ -31,7 +31,7 @@ async fn no_page_and_no_frame_of_the_log_holds_what_came_from_an_erased_document
     assert!(!lab.files_holding(owner.workspace, &name).await.is_empty());
 
     let receipt = owner.ok(DeleteDocument { document, erase_derived: true }).await;
-    assert!(receipt.complete && receipt.derived > Some(2) && receipt.to_string().contains(&name));
+    assert!(receipt.complete && receipt.derived > Some(2) && ReceiptText(&receipt).to_string().contains(&name));
     for erased in [&secret, &later, &name] {
         assert_eq!(lab.files_holding(owner.workspace, erased).await, NOWHERE);
     }
@@ -62,7 +62,11 @@ async fn no_page_holds_an_erased_conversation_its_title_its_attachment_or_the_na
     }
 
     let receipt = owner.ok(EraseItems { items: vec![Item::Conversation(conversation)], erase_derived: false }).await;
-    assert!([format!("{title}.md"), format!("{file}.txt")].iter().all(|name| receipt.to_string().contains(name)));
+    assert!(
+        [format!("{title}.md"), format!("{file}.txt")]
+            .iter()
+            .all(|name| ReceiptText(&receipt).to_string().contains(name))
+    );
     for secret in &secrets {
         assert_eq!(lab.files_holding(owner.workspace, secret).await, NOWHERE);
     }

@@ -5,7 +5,9 @@ use crate::support::*;
 async fn hand_over(host: &Person, document: DocumentId) -> Person {
     let until = in_milliseconds(3_600_000);
     host.ok(EnterGuestMode { targets: vec![Target::Document(document)], until }).await;
-    let [(_, handle)] = host.lab.app.sessions()[..] else { panic!("the guest's is not the only session") };
+    let [carrel_core::OpenSession { handle, .. }] = host.lab.app.sessions()[..] else {
+        panic!("the guest's is not the only session")
+    };
     Person::new(&host.lab, handle).await
 }
 

@@ -70,6 +70,8 @@ async fn a_document_crosses_with_its_revisions_only_with_the_rights_at_both_ends
         assert!(lab.files_holding(wrong.workspace, secret).await.is_empty());
     }
     assert!(
-        right.ok(DeleteDocument { document: there, erase_derived: false }).await.to_string().contains("safe.txt\n")
+        ReceiptText(&right.ok(DeleteDocument { document: there, erase_derived: false }).await)
+            .to_string()
+            .contains("safe.txt\n")
     );
 }

@@ -4,13 +4,21 @@ mod samples;
 
 use std::collections::BTreeSet;
 
-use carrel_core::{SESSION_OPERATIONS, Sink};
+use carrel_core::Sink;
 use regex::Regex;
 
 use self::samples::samples;
 use crate::support::*;
 
 type Ids = Vec<(&'static str, String)>;
+
+/// A test of core's keeps this up to date.
+const BINDINGS: &str = include_str!("../../../ui/src/api/generated.ts");
+
+fn operations(list: &str) -> Vec<&'static str> {
+    let lines = BINDINGS.lines().skip_while(|line| !line.starts_with(&format!("export type {list} "))).skip(1);
+    lines.map_while(|line| Some(line.trim().split_once(':')?.0)).collect()
+}
 
 async fn furnished(lab: &Lab, name: &str) -> (Person, Ids) {
     let owner = lab.workspace(name).await;
@@ -55,9 +63,9 @@ async fn send(lab: &Lab, handle: Option<Handle>, name: &str, sample: &str, ids: 
 #[test]
 fn every_operation_has_a_sample_with_each_kind_of_id_that_it_takes() {
     let sampled: BTreeSet<&str> = samples().iter().map(|(name, _)| *name).collect();
-    assert_eq!(sampled, SESSION_OPERATIONS.iter().copied().collect());
+    assert_eq!(sampled, operations("SessionOperations").into_iter().collect());
 
-    let typescript = Regex::new(r"(?s)/\*\*.*?\*/").unwrap().replace_all(&carrel_core::typescript(), "").into_owned();
+    let typescript = Regex::new(r"(?s)/\*\*.*?\*/").unwrap().replace_all(BINDINGS, "").into_owned();
     let capture = |pattern: String| Regex::new(&pattern).unwrap().captures(&typescript).unwrap()[1].to_owned();
     let (id_field, mut fields_checked) = (Regex::new(r"(\w+): (?:\w+Id|Subject|Target)\b").unwrap(), 0);
     for (name, sample) in samples() {
@@ -79,15 +87,12 @@ fn every_operation_has_a_sample_with_each_kind_of_id_that_it_takes() {
 
 #[test]
 fn only_the_operations_that_the_design_names_go_without_a_session() {
-    let typescript = carrel_core::typescript();
-    let open = typescript.split("OpenOperations = {\n").nth(1).unwrap().split("\n};").next().unwrap();
-    let names: Vec<&str> = open.lines().map(|line| line.trim().split(':').next().unwrap()).collect();
     let workspaces =
         "list_workspaces create_workspace unlock unlock_remembered recover restore_workspace discard_workspace";
     let app =
         "lock_all note_activity rate_passphrase describe_guest_mode leave_guest_mode get_preferences set_preferences";
     assert_eq!(
-        names.join(" "),
+        operations("OpenOperations").join(" "),
         [workspaces, app, "list_models pull_model install_model_files cancel_pull remove_model"].join(" ")
     );
 }
@@ -194,7 +199,7 @@ async fn a_guest_reaches_nothing_outside_the_pass_through_any_operation() {
     ids.push(("$elsewhere", dump(host.handle).replace('"', "")));
     let targets = vec![Target::Document(host.add("", "welcome.txt", "Welcome to the archive.").await)];
     host.ok(EnterGuestMode { targets, until: in_milliseconds(600_000) }).await;
-    let (guest, mut allowed) = (lab.app.sessions()[0].1, Vec::new());
+    let (guest, mut allowed) = (lab.app.sessions()[0].handle, Vec::new());
     for (name, sample) in samples() {
         match send(&lab, Some(guest), name, &sample.to_string(), &ids).await {
             Ok(reply) => {

@@ -2,7 +2,7 @@
 
 import { QueryClient, useQuery, type Query } from "@tanstack/react-query";
 import type { Failure } from "./failure";
-import type { Handle, OpenOperations, SessionOperations } from "./generated";
+import { TRAITS, type Handle, type OpenOperations, type SessionOperations } from "./generated";
 import { call, pick, type OnProgress, type Pickable } from "./shell";
 
 declare module "@tanstack/react-query" {
@@ -51,27 +51,11 @@ export const refreshApp = (operation: AppRead) => appCache.invalidateQueries({ q
 
 export const lockSession = (handle: Handle) => call("lock", handle, {});
 
-const READS_OF_TEXT: unknown[] = [
-  "show_conversation",
-  "search_history",
-  "read_summary",
-  "explain_answer",
-  "list_memories",
-  "open_citation",
-  "read_document",
-  "search",
-  "describe_records",
-  "query_records",
-];
+/** What a cached read holds. Its key begins with the name of its operation. */
+const gives = ({ queryKey: [name] }: Query) => TRAITS[name as SessionOperation].gives;
 
-/** A cited page never changes, and is shown only under its `open_citation`, which is checked again in its stead. */
-const DRAWN_ONCE: SessionOperation = "draw_citation";
-
-/**
- * With many documents, this read outlasts the pause between an import's changes. Dropped at each, it would never
- * arrive, so it finishes and is then fetched once more. It holds names and no text.
- */
-const LONG_READ: SessionOperation = "list_documents";
+/** Dropped at each of an import's changes, one of these would never arrive. It finishes, and is fetched once more. */
+const isLongRead = (query: Query) => gives(query) === "list";
 
 /** How long text may stay on screen while it is checked again. Taking it off at once would flicker. */
 export const RECHECK_MS = 400;
@@ -116,10 +100,11 @@ export class SessionClient {
 
   /** Fetches again what these operations gave, or everything. A read under way may be stale, so it is dropped. */
   async refresh(...operations: SessionOperation[]) {
-    const isWanted = (name: unknown) =>
-      operations.length === 0 ? name !== DRAWN_ONCE : operations.some((operation) => operation === name);
-    const predicate = ({ queryKey: [name] }: { queryKey: readonly unknown[] }) => name !== LONG_READ && isWanted(name);
-    if (isWanted(LONG_READ)) void this.#refreshLongRead();
+    const isWanted = (query: Query) =>
+      operations.length === 0 ? gives(query) !== "page" : operations.some((name) => name === query.queryKey[0]);
+    const predicate = (query: Query) => !isLongRead(query) && isWanted(query);
+    if (operations.length === 0 || operations.some((name) => TRAITS[name].gives === "list"))
+      void this.#refreshLongReads();
     await this.cache.cancelQueries({ predicate });
     await this.cache.invalidateQueries({ predicate });
   }
@@ -136,15 +121,14 @@ export class SessionClient {
       await this.cache.refetchQueries(due, { cancelRefetch: false });
   }
 
-  async #refreshLongRead() {
-    const queryKey = [LONG_READ];
+  async #refreshLongReads() {
     this.#longReadDue = true;
     if (this.#longReadRunning) return;
     this.#longReadRunning = true;
     while (this.#longReadDue) {
-      await this.cache.refetchQueries({ queryKey, fetchStatus: "fetching" }, { cancelRefetch: false });
+      await this.cache.refetchQueries({ predicate: isLongRead, fetchStatus: "fetching" }, { cancelRefetch: false });
       this.#longReadDue = false;
-      await this.cache.invalidateQueries({ queryKey });
+      await this.cache.invalidateQueries({ predicate: isLongRead });
     }
     this.#longReadRunning = false;
   }
@@ -154,8 +138,7 @@ export class SessionClient {
     void this.refresh();
     setTimeout(() => {
       void this.cache.resetQueries({
-        predicate: ({ queryKey, state }) =>
-          state.isInvalidated && state.data !== undefined && READS_OF_TEXT.includes(queryKey[0]),
+        predicate: (query) => query.state.isInvalidated && query.state.data !== undefined && gives(query) === "text",
       });
     }, RECHECK_MS);
   }

@@ -3,7 +3,7 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
 import { t } from "../locales";
 import { Failure } from "./failure";
-import type { Event, Handle, Progress, Ticket, WorkspaceId } from "./generated";
+import { TRAITS, type Event, type Handle, type Progress, type Ticket, type WorkspaceId } from "./generated";
 
 export type OnProgress = (progress: Progress) => void;
 export type Drop = { kind: "over" } | { kind: "left" } | { kind: "dropped"; ticket: Ticket; count: number };
@@ -26,22 +26,15 @@ async function command<T>(name: string, parameters: Record<string, unknown> = {}
   }
 }
 
-const SECRET_FIELD = /"(passphrase|new_passphrase|recovery_key|password|key)":"/;
-/** Their replies may hold a recovery key or a token, though their requests hold no secret. */
-const SECRET_REPLIES = ["update_member", "remove_member", "issue_pass"];
-
-const holdsSecret = (operation: string, request: unknown) =>
-  SECRET_REPLIES.includes(operation) || SECRET_FIELD.test(JSON.stringify(request));
-
 /** Runs an operation. Progress travels apart from the result, so any that arrives after it is dropped. */
-export async function call<T>(operation: string, handle: Handle | null, request: unknown, onProgress?: OnProgress) {
+export async function call<T>(operation: keyof typeof TRAITS, handle: Handle | null, request: unknown, onProgress?: OnProgress) {
   let running = true;
   const progress = new Channel<Progress>((news) => {
     if (running) onProgress?.(news);
   });
   try {
     const send = (request: unknown) => command<T>("call", { operation, handle, request, progress });
-    if (!holdsSecret(operation, request)) return await send(request);
+    if (TRAITS[operation].travels === "plain") return await send(request);
     const { exchange } = await import("./sealed");
     return (await exchange(() => command<string>("sealing_key"), request, send)) as T;
   } finally {

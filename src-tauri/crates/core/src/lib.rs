@@ -22,55 +22,34 @@
 //!
 //! The crate sets the program's global allocator, to one that wipes what is freed.
 
-#[macro_use]
-mod dispatch;
+// The layers, from the lowest. Each uses only those before it, and `layers.rs` tests that.
+mod base;
 
-#[doc(hidden)]
-pub mod access;
-mod answer;
-#[doc(hidden)]
-pub mod api;
-mod app;
-mod audit;
-mod background;
-mod backups;
-mod bindings;
-mod call;
-mod context;
-mod conversations;
-mod documents;
-mod erasure;
-mod error;
-mod exchange;
-mod imports;
-mod jobs;
-mod locking;
-mod memory;
-mod models;
-mod names;
-mod operations;
-mod passes;
-mod people;
-mod places;
-mod preferences;
-mod process;
-mod records;
-mod search;
 mod session;
-mod tools;
-mod workspaces;
 
+mod model;
+
+mod library;
+
+mod chat;
+
+mod answer;
+
+mod admin;
+
+mod runtime;
+
+#[cfg(test)]
+mod layers;
+
+#[doc(hidden)]
+pub use admin::passes::socket::{program_tools, use_pass};
+#[doc(hidden)]
+pub use base::api;
 #[doc(inline)]
-pub use api::{Code, Handle, Progress, Ticket};
-pub use app::{App, Config};
-pub use call::Sink;
+pub use base::api::{Code, Handle, Progress, Ticket};
+pub use base::error::Error;
+pub use base::{Config, Sink};
+pub use runtime::{App, serve_if_child};
 #[doc(hidden)]
-pub use dispatch::Operation;
-pub use error::Error;
-#[doc(hidden)]
-pub use operations::{SESSION_OPERATIONS, typescript};
-#[doc(hidden)]
-pub use passes::socket::{program_tools, use_pass};
-#[doc(hidden)]
-pub use process::init_logging;
-pub use process::serve_if_child;
+pub use runtime::{OpenSession, Operation, init_logging};

@@ -39,11 +39,12 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tool = |(name, description, schema): (&'static str, &'static str, Value)| {
-            let schema = schema.as_object().cloned().unwrap_or_default();
-            Tool::new(name, description, schema).annotate(ToolAnnotations::new().read_only(true).open_world(false))
-        };
-        Ok(ListToolsResult::with_all_items(carrel_core::program_tools().into_iter().map(tool).collect()))
+        let tools = carrel_core::program_tools().into_iter().map(|spec| {
+            let schema = spec.parameters.as_object().cloned().unwrap_or_default();
+            let annotations = ToolAnnotations::new().read_only(true).open_world(false);
+            Tool::new(spec.name, spec.description, schema).annotate(annotations)
+        });
+        Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 
     async fn call_tool(

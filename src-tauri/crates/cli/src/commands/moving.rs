@@ -70,7 +70,7 @@ impl Command {
         confirm(yes, &warning(&client.call(PreviewMove { item, to, folder }).await?, &name))?;
         let moved = client.call(MoveItem { item, to, folder, erase_derived }).await?;
         client.print(&moved, |moved| {
-            format!("It is {} there.\n\n{}", trash::written(moved.item), moved.receipt).trim_end().into()
+            format!("It is {} there.\n\n{}", trash::written(moved.item), ReceiptText(&moved.receipt)).trim_end().into()
         })?;
         Ok(client.app.call(Some(to), FinishJobs {}, Sink::default()).await?)
     }

@@ -60,7 +60,7 @@ pub fn leaving(all: &[Leaving], when: &str, empty: &str) -> String {
 }
 
 pub fn print_receipt(client: &Client, receipt: &Receipt) -> Result<()> {
-    client.print(receipt, |receipt| receipt.to_string().trim_end().into())
+    client.print(receipt, |receipt| ReceiptText(receipt).to_string().trim_end().into())
 }
 
 impl Command {
@@ -81,7 +81,9 @@ impl Command {
             }
             Self::Receipts => client.print(&client.call(ListReceipts {}).await?, |all| match all.as_slice() {
                 [] => "You have erased nothing.".into(),
-                all => all.iter().map(Receipt::to_string).collect::<Vec<_>>().join("\n").trim_end().into(),
+                all => {
+                    all.iter().map(|one| ReceiptText(one).to_string()).collect::<Vec<_>>().join("\n").trim_end().into()
+                }
             }),
         }
     }

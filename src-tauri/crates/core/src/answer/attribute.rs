@@ -1,19 +1,18 @@
 //! Citations. Small models cannot cite, so each sentence of an answer is matched to a span of a passage that was
 //! in its prompt. A quote is always cut from the stored text.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_segmentation::UnicodeSegmentation;
-
-use super::sentences::{claims, sentences, without_markers};
-use super::{Evidence, Question};
-use crate::api::{Grounding, Span};
-use crate::call::Call;
-use crate::conversations::messages::Spans;
-use crate::error::Result;
-use crate::search::Reach;
+use super::evidence::Evidence;
+use super::prepared::Prepared;
+use crate::base::api::{Grounding, Span};
+use crate::base::error::Result;
+use crate::base::facts::facts_stand_in;
+use crate::base::sentences::{Unmarked, claims, sentences, unmark};
+use crate::chat::conversations::Question;
+use crate::chat::conversations::messages::Spans;
+use crate::library::search::Projection;
+use crate::session::Call;
 
 /// A sentence cites the passage that holds at least this share of its words.
 const CITES: f32 = 0.3;
@@ -52,8 +51,8 @@ impl Attributed {
     /// The answer when there is no model: the passages themselves.
     pub(super) fn listing(evidence: &Evidence) -> Self {
         let mut answer =
-            Self::new(if evidence.bearing.contains(&true) { Grounding::Grounded } else { evidence.unless_backed });
-        for (index, passage) in evidence.passages.iter().enumerate() {
+            Self::new(if evidence.bearing().contains(&true) { Grounding::Grounded } else { evidence.unless_backed() });
+        for (index, passage) in evidence.passages().iter().enumerate() {
             answer.push(if index > 0 { "\n\n" } else { "" });
             answer.push(&passage.text);
             answer.cite(Quote { passage: index, range: 0..passage.text.len() });
@@ -78,25 +77,19 @@ impl Attributed {
     }
 }
 
-pub(super) async fn run(
-    call: &Call,
-    reach: &Reach,
-    reply: &str,
-    question: &Question,
-    evidence: &Evidence,
-) -> Result<Attributed> {
-    let mut projection = call.session.projection.lock().await;
+pub(super) async fn run(call: &Call, question: &Question, prepared: &Prepared, reply: &str) -> Result<Attributed> {
+    let mut projection = call.session.hold::<Projection>().await;
     projection.refresh(call).await?;
-    let view = projection.view(reach);
-    Ok(attribute(reply, &question.text, evidence, &|text, passage| view.share(text, passage)))
+    let view = projection.view(&prepared.reach);
+    Ok(attribute(reply, &question.text, &prepared.evidence, &|text, passage| view.share(text, passage)))
 }
 
 fn attribute(reply: &str, question: &str, evidence: &Evidence, share: Share) -> Attributed {
-    let (text, markers) = without_markers(reply);
-    let wholes: Vec<String> = evidence.passages.iter().map(|passage| passage.whole()).collect();
+    let Unmarked { text, markers } = unmark(reply);
+    let wholes: Vec<String> = evidence.passages().iter().map(|passage| passage.whole()).collect();
     let asked: Vec<f32> = wholes.iter().map(|passage| QUESTION_WEIGHT * share(question, passage)).collect();
     let claims = claims(&text);
-    let mut answer = Attributed::new(evidence.unless_backed);
+    let mut answer = Attributed::new(evidence.unless_backed());
     let mut copied = 0;
 
     for (index, claim) in claims.iter().enumerate() {
@@ -113,9 +106,10 @@ fn attribute(reply: &str, question: &str, evidence: &Evidence, share: Share) -> 
             cited.extend(first_best(candidates, |at| backing[*at] + asked[*at]));
         }
 
-        let known = cited.iter().flat_map(|at| [wholes[*at].as_str(), &evidence.passages[*at].name]).chain([question]);
+        let known =
+            cited.iter().flat_map(|at| [wholes[*at].as_str(), &evidence.passages()[*at].name]).chain([question]);
         let is_backed = cited.iter().any(|at| backing[*at] >= CITES) && facts_stand_in(sentence, known);
-        if is_backed && cited.iter().any(|at| backing[*at] >= GROUNDS && evidence.bearing[*at]) {
+        if is_backed && cited.iter().any(|at| backing[*at] >= GROUNDS && evidence.bearing()[*at]) {
             answer.grounding = Grounding::Grounded;
         }
 
@@ -127,7 +121,7 @@ fn attribute(reply: &str, question: &str, evidence: &Evidence, share: Share) -> 
             answer.spans.unverified.push(span);
         }
         for passage in cited {
-            answer.cite(Quote { passage, range: quote(&evidence.passages[passage].text, sentence, question, share) });
+            answer.cite(Quote { passage, range: quote(&evidence.passages()[passage].text, sentence, question, share) });
         }
     }
     answer.push(&text[copied..]);
@@ -156,36 +150,14 @@ fn quote(passage: &str, claim: &str, question: &str, share: Share) -> Range<usiz
     first_best(spans, score).map_or(0..passage.len(), |(_, span)| span)
 }
 
-/// Whether each number and name of a sentence stands in one of the texts. A wrong answer often keeps a passage's
-/// words and changes just these.
-pub(crate) fn facts_stand_in<'a>(sentence: &str, texts: impl Iterator<Item = &'a str>) -> bool {
-    // `1,200.50` and `1.200,50` are one number, and a possessive is its name.
-    let plain = |word: &str| -> String {
-        let word = word.split(['\'', '’']).next().unwrap_or(word);
-        word.nfkc().flat_map(char::to_lowercase).filter(|letter| letter.is_alphanumeric()).collect()
-    };
-    let known: HashSet<String> = texts.flat_map(|text| text.unicode_words()).map(plain).collect();
-    let stands = |word: &str| {
-        let word = plain(word);
-        // A name may take an ending, as German nouns and plurals do. A number may not.
-        let is_form_of =
-            |other: &String| other.len().min(word.len()) >= 4 && (word.starts_with(other) || other.starts_with(&word));
-        known.contains(&word) || (!word.contains(char::is_numeric) && known.iter().any(is_form_of))
-    };
-    let is_fact = |(position, word): &(usize, &str)| {
-        word.contains(char::is_numeric)
-            || (*position > 0 && word.chars().count() > 1 && word.starts_with(char::is_uppercase))
-    };
-    sentence.unicode_words().enumerate().filter(is_fact).all(|(_, word)| stands(word))
-}
-
 #[cfg(test)]
 mod tests {
     use carrel_index::{Hit, Index, pack_terms};
 
     use super::*;
-    use crate::api::DocumentId;
-    use crate::search::Passage;
+    use crate::answer::evidence::Weighed;
+    use crate::base::api::DocumentId;
+    use crate::library::search::Passage;
 
     const PASSAGES: [&str; 2] = [
         "The lease began in spring. The monthly rent is 1,200 euros, paid to Halden Estates. Pets are banned.",
@@ -202,7 +174,8 @@ mod tests {
             context: String::new(),
             text: text.into(),
         };
-        let evidence = Evidence::of((0..).zip(PASSAGES).map(passage).zip([bearing; 2]));
+        let evidence =
+            Evidence::of((0..).zip(PASSAGES).map(passage).map(|passage| Weighed { passage, bears: bearing }));
         let mut index = Index::default();
         index.insert(1, &pack_terms(&PASSAGES), &[]).unwrap();
         let view = index.within(&[1]);

@@ -7,7 +7,7 @@
 use carrel_index::keywords;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::context::history::Exchange;
+use crate::chat::context::history::Exchange;
 
 /// How many exchanges back a run of follow-ups is traced to its subject.
 pub(super) const REACH: u32 = 4;
@@ -109,7 +109,7 @@ pub(super) fn in_context(question: &str, earlier: &[Exchange]) -> Option<String>
     let last = earlier.last()?;
     let subject = earlier.iter().rfind(|exchange| kind(&exchange.question) == Kind::Standalone).unwrap_or(&earlier[0]);
     let start = |text: &str| text[..text.floor_char_boundary(BORROWED)].to_owned();
-    let answer = last.answer.as_ref().map(|(_, answer)| start(answer)).unwrap_or_default();
+    let answer = last.answer.as_ref().map(|answer| start(&answer.text)).unwrap_or_default();
     Some([start(&subject.question), answer, question.into()].join("\n"))
 }
 

@@ -1,26 +1,19 @@
 //! Running the model, with the right to every source checked before each piece of its text is shown.
 
-use std::time::Duration;
-
+use carrel_access::SourceSet;
 use carrel_models::{Finish, Message, Options, Partial, ToolCall, Tools};
 use tokio::sync::watch;
 
-use super::sentences::{draft, without_markers};
-use super::writing::Turn;
-use crate::access::SourceSet;
-use crate::api::{ConversationId, Ending, Progress, ToolUse};
-use crate::background::PULSE;
-use crate::call::Call;
-use crate::context::Budget;
-use crate::error::{Fault, Result};
-use crate::models::Model;
+use crate::base::api::{Ending, Progress, ToolUse};
+use crate::base::error::{Fault, Result};
+use crate::base::sentences::draft;
+use crate::chat::context::Budget;
+use crate::chat::writing::Turn;
+use crate::model::aside::relay;
+use crate::session::Call;
 
-/// A fast model's pieces are shown together, so that it does not cost a check for each token.
-const FRAME: Duration = Duration::from_millis(40);
 /// At the usual temperature of 0, asking again would give the same answer.
 const LEAST_TEMPERATURE_AGAIN: f32 = 0.7;
-/// Room for a server's model to think before it does a short job. The built-in ones are told not to.
-const TOKENS_TO_THINK: usize = 1024;
 
 pub(super) struct Written {
     pub text: String,
@@ -48,7 +41,8 @@ pub(super) async fn answer(
     call: &Call,
     turn: &Turn<'_>,
     budget: &Budget,
-    (messages, tools): (&[Message], Option<Tools<'_>>),
+    messages: &[Message],
+    tools: Option<Tools<'_>>,
     sources: SourceSet,
     is_again: bool,
 ) -> Result<Written> {
@@ -65,7 +59,7 @@ pub(super) async fn answer(
         }
     };
     let (Partial { text, reasoning }, ending) = tokio::select! {
-        fault = relay(call, (turn.conversation, sources), shown.clone(), show) => return Err(fault),
+        fault = relay(call, turn.conversation, sources, shown.clone(), show) => return Err(fault),
         () = turn.stopped.cancelled() => (shown.borrow().clone(), Ending::Stopped),
         reply = replying => {
             let reply = reply?;
@@ -79,55 +73,5 @@ pub(super) async fn answer(
         ("", Ending::Stopped) => Err(Fault::Cancelled),
         ("", _) if calls.is_empty() => Err(Fault::EmptyReply),
         (text, _) => Ok(Written { text: text.into(), reasoning, ending, calls, used: Vec::new() }),
-    }
-}
-
-/// Text that nobody watches being written, such as a summary, without the model's reasoning or markers.
-pub(crate) async fn aside(
-    call: &Call,
-    model: &Model,
-    (conversation, sources): (ConversationId, SourceSet),
-    messages: &[Message],
-    max_tokens: usize,
-) -> Result<String> {
-    call.read_in(conversation).await?.require_usable(sources).await?;
-    let (_silent, nothing) = watch::channel(Partial::default());
-    tokio::select! {
-        fault = relay(call, (conversation, sources), nothing, drop) => Err(fault),
-        text = on_own_words(model, messages, max_tokens) => text,
-    }
-}
-
-/// The same for a prompt that holds nothing but the member's own words.
-pub(crate) async fn on_own_words(model: &Model, messages: &[Message], max_tokens: usize) -> Result<String> {
-    let write = async |max_tokens| {
-        model
-            .chat
-            .generate(messages, Options { max_tokens, temperature: 0.0, aside: true }, &watch::Sender::default())
-            .await
-    };
-    let reply = match write(max_tokens).await {
-        Err(carrel_models::Error::OnlyReasoning) => write(max_tokens + TOKENS_TO_THINK).await?,
-        reply => reply?,
-    };
-    Some(without_markers(&reply.text).0.trim().to_owned()).filter(|text| !text.is_empty()).ok_or(Fault::EmptyReply)
-}
-
-/// Shows the text as it grows, until a source is no longer readable. It looks while the model is silent too.
-async fn relay(
-    call: &Call,
-    (conversation, sources): (ConversationId, SourceSet),
-    mut written: watch::Receiver<Partial>,
-    show: impl Fn(Partial),
-) -> Fault {
-    loop {
-        let grown = matches!(tokio::time::timeout(PULSE, written.changed()).await, Ok(Ok(())));
-        let so_far = grown.then(|| written.borrow_and_update().clone());
-        let readable = async { call.read_in(conversation).await?.require_readable(sources).await };
-        if let Err(fault) = readable.await {
-            return fault;
-        }
-        so_far.map(&show);
-        tokio::time::sleep(FRAME).await;
     }
 }

@@ -1,28 +1,17 @@
 //! What a turn writes: the question, and then the answer.
 
+use carrel_access::sql;
+
 use super::attribute::Attributed;
 use super::generate::Written;
-use super::relevance::Evidence;
-use crate::access::SourceSet;
-use crate::api::{Action, Ask, ConversationId, DocumentId, MessageId, RetryAnswer};
-use crate::call::Call;
-use crate::context::Budget;
-use crate::context::prompt::Prompt;
-use crate::conversations::{self, drafts, history, messages, title};
-use crate::error::{Fault, Result};
-use crate::jobs::derive::{self, Purpose};
-use crate::memory;
-
-/// A stored question.
-#[derive(sqlx::FromRow)]
-pub(crate) struct Question {
-    pub conversation: ConversationId,
-    pub id: MessageId,
-    pub parent: Option<MessageId>,
-    pub text: String,
-    pub read_all: Option<DocumentId>,
-    pub is_answered: bool,
-}
+use super::prepared::Prepared;
+use crate::base::api::{Action, Ask, ConversationId, MessageId, RetryAnswer};
+use crate::base::error::{Fault, Result};
+use crate::chat::context::Budget;
+use crate::chat::conversations::{self, Question, drafts, history, messages, title};
+use crate::chat::jobs::{self, Purpose};
+use crate::chat::memory;
+use crate::session::Call;
 
 /// Stores the question, before any model runs.
 pub(super) async fn question(call: &Call, conversation: ConversationId, request: &Ask) -> Result<Question> {
@@ -38,24 +27,26 @@ pub(super) async fn question(call: &Call, conversation: ConversationId, request:
     }
     let (parent,) = match request.replaces {
         Some(edited) => {
-            let sql = "SELECT parent_id FROM messages WHERE id = ? AND role = 'user'";
+            let sql = sql!("SELECT parent_id FROM messages WHERE id = ? AND role = 'user'");
             scope.query(sql).bind(edited).optional().await?.ok_or(Fault::missing("question"))?
         }
         None => {
             drafts::clear(&mut scope).await?;
-            scope.query("SELECT head FROM entered").one().await?
+            scope.query(sql!("SELECT head FROM entered")).one().await?
         }
     };
     let (id, read_all, stored) = (MessageId::random(), request.read_all, scope.keep(text));
-    let sql = "INSERT INTO messages (id, parent_id, read_all, text, role, conversation_id, created_at)
-               SELECT ?, ?, ?, ?, 'user', entered.id, now FROM entered, me RETURNING number";
-    let (number,) = scope.query(sql).bind(id).bind(parent).bind(read_all).bind(stored).one().await?;
+    let sql = sql!(
+        "INSERT INTO messages (id, parent_id, read_all, text, role, conversation_id, created_at)
+               SELECT ?, ?, ?, ?, 'user', entered.id, now FROM entered, me"
+    );
+    let number = scope.query(sql).bind(id).bind(parent).bind(read_all).bind(stored).insert().await?;
     messages::advance(&mut scope, id).await?;
     if !scope.is_temporary() {
         history::store_terms(&mut scope, number, text).await?;
         title::begin(&mut scope, id, text).await?;
         if memory::proposal::statement(text).is_some() {
-            derive::request(&mut scope, Purpose::Proposal, Some(id)).await?;
+            jobs::request(&mut scope, Purpose::Proposal, Some(id)).await?;
         }
     }
     scope.commit().await?;
@@ -64,10 +55,12 @@ pub(super) async fn question(call: &Call, conversation: ConversationId, request:
 
 /// The question that is to be answered again.
 pub(super) async fn asked_before(call: &Call, request: &RetryAnswer) -> Result<Question> {
-    let sql = "SELECT entered.id AS conversation, q.id, q.parent_id AS parent, q.text, q.read_all,
+    let sql = sql!(
+        "SELECT entered.id AS conversation, q.id, q.parent_id AS parent, q.text, q.read_all,
                    EXISTS (SELECT 1 FROM messages WHERE parent_id = q.id AND role = 'assistant') AS is_answered
                FROM entered CROSS JOIN messages named ON named.id = coalesce(?, head)
-               CROSS JOIN messages q ON q.id = iif(named.role = 'user', named.id, named.parent_id)";
+               CROSS JOIN messages q ON q.id = iif(named.role = 'user', named.id, named.parent_id)"
+    );
     let mut scope = call.read_in(request.conversation).await?;
     let mut question: Question =
         scope.query(sql).bind(request.message).optional().await?.ok_or(Fault::missing("question"))?;
@@ -79,8 +72,8 @@ pub(super) async fn asked_before(call: &Call, request: &RetryAnswer) -> Result<Q
 pub(super) async fn answer(
     call: &Call,
     question: &Question,
-    (budget, prompt, sources): (Option<&Budget>, &Prompt, SourceSet),
-    evidence: &Evidence,
+    budget: Option<&Budget>,
+    &Prepared { ref prompt, ref evidence, sources, .. }: &Prepared,
     answer: Attributed,
     written: &Written,
 ) -> Result<MessageId> {
@@ -90,30 +83,35 @@ pub(super) async fn answer(
     let (id, text, reasoning) = (MessageId::random(), scope.keep(&answer.text), scope.keep(&written.reasoning));
     let tools =
         if written.used.is_empty() { String::new() } else { scope.keep(&serde_json::to_string(&written.used)?) };
-    let sql = "INSERT INTO messages (id, parent_id, set_id, grounding, ending, left_out, spans, text, reasoning, tools,
+    let sql = sql!(
+        "INSERT INTO messages (id, parent_id, set_id, grounding, ending, left_out, spans, text, reasoning, tools,
                                      role, conversation_id, created_at)
-               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'assistant', entered.id, now FROM entered, me RETURNING number";
+               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'assistant', entered.id, now FROM entered, me"
+    );
     let values = scope.query(sql).bind(id).bind(question.id).bind(sources).bind(answer.grounding).bind(written.ending);
     let values = values.bind(prompt.left_out).bind(serde_json::to_string(&answer.spans)?);
-    let (number,) = values.bind(text).bind(reasoning).bind(tools).one().await?;
+    let number = values.bind(text).bind(reasoning).bind(tools).insert().await?;
     if !scope.is_temporary() {
         history::store_terms(&mut scope, number, &answer.text).await?;
     }
     for (number, quote) in (1_u32..).zip(answer.quotes) {
-        let passage = &evidence.passages[quote.passage];
+        let passage = &evidence.passages()[quote.passage];
         let stored = scope.keep(&passage.text[quote.range.clone()]);
-        let sql = "INSERT INTO citations (message_id, number, part_id, ordinal, page_number, start, quote) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let sql = sql!(
+            "INSERT INTO citations (message_id, number, part_id, ordinal, page_number, start, quote) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        );
         let values = scope.query(sql).bind(id).bind(number).bind(passage.hit.part).bind(passage.hit.passage);
         values.bind(passage.page).bind(quote.range.start as i64).bind(stored).run().await?;
     }
     // The member may have asked on without this answer. That question then follows it, and the head stays.
-    let sql =
-        "UPDATE messages SET parent_id = ? WHERE id IN (SELECT id FROM messages WHERE parent_id = ? AND role = 'user')";
+    let sql = sql!(
+        "UPDATE messages SET parent_id = ? WHERE id IN (SELECT id FROM messages WHERE parent_id = ? AND role = 'user')"
+    );
     if scope.query(sql).bind(id).bind(question.id).run().await? == 0 {
         messages::advance(&mut scope, id).await?;
     }
     if budget.is_some_and(|budget| prompt.may_need_summary(budget, &answer.text)) {
-        derive::request(&mut scope, Purpose::Summary, None).await?;
+        jobs::request(&mut scope, Purpose::Summary, None).await?;
     }
     scope.commit().await?;
     Ok(id)

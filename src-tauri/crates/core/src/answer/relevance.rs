@@ -3,15 +3,17 @@
 //! A search always has a best hit, and no fixed cosine tells relevant from irrelevant. The cosine together with
 //! the share of the question's words does. `docs/answers.md` gives the measurements.
 
+use super::evidence::{Evidence, Weighed};
 use super::follow_up::{self, Kind};
-use super::{Question, sentences};
-use crate::api::{Grounding, SearchMode};
-use crate::call::Call;
-use crate::context::{history, wording};
-use crate::error::Result;
-use crate::memory::proposal;
-use crate::records::named;
-use crate::search::{self, Passage, Reach};
+use crate::base::api::{Grounding, SearchMode};
+use crate::base::error::Result;
+use crate::base::sentences::sentences;
+use crate::chat::context::history;
+use crate::chat::conversations::Question;
+use crate::chat::memory::proposal;
+use crate::library::records::named;
+use crate::library::search::{self, Passage, Projection, Reach};
+use crate::session::Call;
 
 /// From here a passage bears on the question.
 const BEARS: f32 = 0.88;
@@ -25,111 +27,60 @@ const UNKNOWN_COSINE: f32 = 0.63;
 
 const FOLLOW_UP_CANDIDATES: usize = 12;
 
-/// The passages for one prompt, best first.
-pub(crate) struct Evidence {
-    pub passages: Vec<Passage>,
-    /// For each passage, whether it bears on the question.
-    pub bearing: Vec<bool>,
-    /// How the answer stands if no passage turns out to back it.
-    pub unless_backed: Grounding,
-}
-
 /// How many passages a model gets, and how far below the best one's score they may be.
 fn appetite(terse: bool) -> (usize, f32) {
     if terse { (3, 0.2) } else { (6, 0.3) }
 }
 
-impl Evidence {
-    pub(super) fn of(weighed: impl IntoIterator<Item = (Passage, bool)>) -> Self {
-        let (passages, bearing): (_, Vec<bool>) = weighed.into_iter().unzip();
-        let unless_backed = if bearing.contains(&true) { Grounding::Unbacked } else { Grounding::Unrelated };
-        Self { passages, bearing, unless_backed }
+/// The rows whose keys the question names, and then what a search finds.
+pub(super) async fn gather(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Evidence> {
+    let searched = searched(call, reach, question, terse).await?;
+    let rows = named::rows(call, question.conversation, &question.text).await?;
+    if rows.is_empty() {
+        return Ok(searched);
     }
+    // Other rows of the same table would only be mistaken for the one that was asked for.
+    let is_elsewhere = |other: &Weighed| rows.iter().all(|row| row.document != other.passage.document);
+    let others: Vec<_> = searched.into_weighed().filter(is_elsewhere).collect();
+    Ok(Evidence::of(rows.into_iter().map(Weighed::bearing).chain(others)))
+}
 
-    /// The rows whose keys the question names, and then what a search finds.
-    pub(super) async fn gather(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Self> {
-        let searched = Self::search(call, reach, question, terse).await?;
-        let rows = named::rows(call, question.conversation, &question.text).await?;
-        if rows.is_empty() {
-            return Ok(searched);
+async fn searched(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Evidence> {
+    let kind = follow_up::kind(&question.text);
+    if kind == Kind::SmallTalk || (kind == Kind::AboutUs && question.parent.is_some()) || reach.is_nothing() {
+        return Ok(Evidence::of([]).or_else(Grounding::General));
+    }
+    let alone = async || find(call, reach, &question.text, None, terse).await;
+    // "My rate is 140 euros" asks nothing, so it is not told that the documents do not answer it.
+    if proposal::statement(&question.text).is_some() && sentences(&question.text).len() == 1 {
+        let bearing = alone().await?.into_iter().filter(|found| found.bears);
+        return Ok(Evidence::of(bearing.map(Found::weighed)).or_else(Grounding::General));
+    }
+    let earlier = match (kind, question.parent) {
+        (Kind::Standalone, _) | (_, None) => Vec::new(),
+        _ => {
+            history::recent(&mut call.read_in(question.conversation).await?, question.parent, follow_up::REACH).await?
         }
-        // Other rows of the same table would only be mistaken for the one that was asked for.
-        let others = searched.passages.into_iter().zip(searched.bearing);
-        let others: Vec<_> =
-            others.filter(|(passage, _)| rows.iter().all(|row| row.document != passage.document)).collect();
-        Ok(Self::of(rows.into_iter().map(|row| (row, true)).chain(others)))
-    }
+    };
+    let Some(in_context) = follow_up::in_context(&question.text, &earlier) else {
+        return Ok(Evidence::of(alone().await?.into_iter().map(Found::weighed)));
+    };
 
-    /// Adds a passage that a tool has found, and gives its number in the prompt.
-    pub(super) fn add(&mut self, passage: Passage, bears: bool) -> usize {
-        let at = self.passages.iter().position(|known| known.key() == passage.key()).unwrap_or_else(|| {
-            self.passages.push(passage);
-            self.bearing.push(false);
-            self.passages.len() - 1
-        });
-        self.bearing[at] |= bears;
-        if bears && self.unless_backed == Grounding::Unrelated {
-            self.unless_backed = Grounding::Unbacked;
+    let own_words = (kind == Kind::Leaning).then_some(question.text.as_str());
+    let mut found = find(call, reach, &in_context, own_words, terse).await?;
+    let mut is_sure = found.iter().any(|found| found.holds_own_words);
+    if kind == Kind::Leaning && !is_sure {
+        // It may only look like a follow-up.
+        if let Some(best) = alone().await?.into_iter().find(|found| found.bears) {
+            found.retain(|other| other.passage.key() != best.passage.key());
+            found.insert(found.len().min(1), best);
+            found.truncate(appetite(terse).0);
+            is_sure = true;
         }
-        at + 1
     }
-
-    async fn search(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Self> {
-        let kind = follow_up::kind(&question.text);
-        if kind == Kind::SmallTalk || (kind == Kind::AboutUs && question.parent.is_some()) || reach.is_nothing() {
-            return Ok(Self { unless_backed: Grounding::General, ..Self::of([]) });
-        }
-        let alone = async || find(call, reach, &question.text, None, terse).await;
-        // "My rate is 140 euros" asks nothing, so it is not told that the documents do not answer it.
-        if proposal::statement(&question.text).is_some() && sentences(&question.text).len() == 1 {
-            let bearing = alone().await?.into_iter().filter(|found| found.bears);
-            return Ok(Self { unless_backed: Grounding::General, ..Self::of(bearing.map(Found::weighed)) });
-        }
-        let earlier = match (kind, question.parent) {
-            (Kind::Standalone, _) | (_, None) => Vec::new(),
-            _ => {
-                history::recent(&mut call.read_in(question.conversation).await?, question.parent, follow_up::REACH)
-                    .await?
-            }
-        };
-        let Some(in_context) = follow_up::in_context(&question.text, &earlier) else {
-            return Ok(Self::of(alone().await?.into_iter().map(Found::weighed)));
-        };
-
-        let own_words = (kind == Kind::Leaning).then_some(question.text.as_str());
-        let mut found = find(call, reach, &in_context, own_words, terse).await?;
-        let mut is_sure = found.iter().any(|found| found.holds_own_words);
-        if kind == Kind::Leaning && !is_sure {
-            // It may only look like a follow-up.
-            if let Some(best) = alone().await?.into_iter().find(|found| found.bears) {
-                found.retain(|other| other.passage.key() != best.passage.key());
-                found.insert(found.len().min(1), best);
-                found.truncate(appetite(terse).0);
-                is_sure = true;
-            }
-        }
-        let evidence = Self::of(found.into_iter().map(Found::weighed));
-        // The earlier turn's passages always bear on a query that repeats it. Only the answer shows if they did here.
-        Ok(if is_sure { evidence } else { Self { unless_backed: Grounding::Unrelated, ..evidence } })
-    }
-
-    /// The same evidence in terms of the passages of an earlier prompt, if they hold all that bears here.
-    pub(crate) fn among(&self, earlier: Vec<Passage>) -> Option<Self> {
-        let wanted = self.passages.iter().zip(&self.bearing).filter(|(_, bears)| **bears);
-        let wanted: Vec<_> = wanted.map(|(passage, _)| passage.key()).collect();
-        let bearing: Vec<bool> = earlier.iter().map(|passage| wanted.contains(&passage.key())).collect();
-        let holds_all = !wanted.is_empty() && bearing.iter().filter(|bears| **bears).count() == wanted.len();
-        holds_all.then_some(Self { passages: earlier, bearing, unless_backed: self.unless_backed })
-    }
-
-    pub(crate) fn worded(&self, terse: bool) -> Vec<String> {
-        (1..).zip(&self.passages).map(|(number, passage)| wording::passage(terse, number, passage)).collect()
-    }
-
-    pub(crate) fn truncate(&mut self, count: usize) {
-        self.passages.truncate(count);
-        self.bearing.truncate(count);
-    }
+    let evidence = Evidence::of(found.into_iter().map(Found::weighed));
+    // The earlier turn's passages always bear on a query that repeats it. Only the answer shows if they did here.
+    Ok(if is_sure { evidence } else { evidence.or_else(Grounding::Unrelated) })
 }
 
 struct Found {
@@ -141,8 +92,8 @@ struct Found {
 }
 
 impl Found {
-    fn weighed(self) -> (Passage, bool) {
-        (self.passage, self.bears)
+    fn weighed(self) -> Weighed {
+        Weighed { passage: self.passage, bears: self.bears }
     }
 }
 
@@ -151,7 +102,7 @@ fn relevance(passage: &Passage, share: f32) -> f32 {
 }
 
 /// Whether a passage bears on the query that found it.
-pub(crate) fn bears(view: &carrel_index::View<'_>, query: &str, passage: &Passage) -> bool {
+pub(super) fn bears(view: &carrel_index::View<'_>, query: &str, passage: &Passage) -> bool {
     relevance(passage, view.share(query, &passage.whole())) >= BEARS
 }
 
@@ -161,7 +112,7 @@ async fn find(call: &Call, reach: &Reach, query: &str, own_words: Option<&str>, 
     let (most, margin) = appetite(terse);
     let limit = if own_words.is_some() { FOLLOW_UP_CANDIDATES } else { most };
     let passages = search::retrieve(call, reach, query, SearchMode::Hybrid, limit).await?;
-    let projection = call.session.projection.lock().await;
+    let projection = call.session.hold::<Projection>().await;
     let view = projection.view(reach);
     let weigh = |passage: Passage| {
         let own = own_words.map_or(0.0, |words| view.share(words, &passage.whole()));

@@ -4,20 +4,20 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use carrel_access::PassageKey;
 use carrel_models::{Round, ToolCall, Tools};
 use serde_json::{Value, json};
 
 use super::generate::{self, Written};
-use super::writing::Turn;
-use super::{Prepared, Question};
-use crate::access::PassageKey;
-use crate::api::{Code, Grounding, Progress, Tool, ToolUse};
-use crate::call::Call;
-use crate::context::Budget;
-use crate::context::manifest::Text;
-use crate::error::Result;
-use crate::search::Passage;
-use crate::tools::{self, Finding};
+use super::prepared::Prepared;
+use super::tools::{self, Finding};
+use crate::base::api::{Code, Grounding, Progress, Tool, ToolUse};
+use crate::base::error::Result;
+use crate::chat::context::Budget;
+use crate::chat::context::manifest::Text;
+use crate::chat::conversations::Question;
+use crate::chat::writing::Turn;
+use crate::session::Call;
 
 const MOST_ROUNDS: usize = 4;
 const MOST_CALLS: usize = 4;
@@ -28,12 +28,18 @@ const EMPTY_RESULT: usize = 40;
 /// How much of a call's arguments is kept with the answer, in bytes.
 const SHOWN_ARGUMENTS: usize = 2000;
 
+/// A reply, and its prompt with all that tools have added.
+pub(super) struct Generated {
+    pub written: Written,
+    pub prepared: Prepared,
+}
+
 /// One answer's use of tools.
 struct Rounds<'a> {
     call: &'a Call,
     budget: &'a Budget,
     question: &'a Question,
-    prepared: &'a mut Prepared,
+    prepared: Prepared,
     offered: Vec<Tool>,
     /// Sources that are not among the evidence.
     behind: BTreeSet<PassageKey>,
@@ -45,8 +51,8 @@ pub(super) async fn answer(
     turn: &Turn<'_>,
     budget: &Budget,
     question: &Question,
-    prepared: &mut Prepared,
-) -> Result<Written> {
+    prepared: Prepared,
+) -> Result<Generated> {
     let can_call = question.read_all.is_none() && budget.model.chat.can_call_tools().await?;
     let offered = if can_call { tools::for_a_model(call, question.conversation).await? } else { Vec::new() };
     let specs: Vec<_> = offered.iter().map(|tool| tool.spec()).collect();
@@ -56,8 +62,10 @@ pub(super) async fn answer(
         if specs.is_empty() { 0 } else { budget.size(&described.to_string()).await? + specs.len() * EMPTY_RESULT };
     let mut state = Rounds { call, budget, question, prepared, offered, behind: BTreeSet::new(), used: Vec::new() };
     if specs.is_empty() || state.room() < size + LEAST_ROOM {
-        let Prepared { prompt, sources, .. } = &*state.prepared;
-        return generate::answer(call, turn, budget, (&prompt.messages, None), *sources, question.is_answered).await;
+        let Prepared { prompt, sources, .. } = &state.prepared;
+        let written =
+            generate::answer(call, turn, budget, &prompt.messages, None, *sources, question.is_answered).await?;
+        return Ok(Generated { written, prepared: state.prepared });
     }
 
     state.prepared.prompt.manifest.prompt_tokens += size;
@@ -65,14 +73,13 @@ pub(super) async fn answer(
     loop {
         let may_call = rounds.len() < MOST_ROUNDS && state.room() >= LEAST_ROOM;
         let (Prepared { prompt, sources, .. }, tools) =
-            (&*state.prepared, Tools { offered: &specs, rounds: &rounds, may_call });
+            (&state.prepared, Tools { offered: &specs, rounds: &rounds, may_call });
         let written =
-            generate::answer(call, turn, budget, (&prompt.messages, Some(tools)), *sources, question.is_answered)
-                .await?;
+            generate::answer(call, turn, budget, &prompt.messages, Some(tools), *sources, question.is_answered).await?;
         if written.calls.is_empty() {
             // A prompt that is carried on would count the tools again.
-            state.prepared.revisions = None;
-            return Ok(Written { used: state.used, ..written });
+            let prepared = Prepared { revisions: None, ..state.prepared };
+            return Ok(Generated { written: Written { used: state.used, ..written }, prepared });
         }
         rounds.push(turn.unless_stopped(state.round(turn, written)).await?);
     }
@@ -106,8 +113,8 @@ impl Rounds<'_> {
         }
         let text = if self.take(&written.text, 0).await?.is_some() { written.text } else { String::new() };
 
-        let Prepared { prompt, evidence, sources, .. } = &mut *self.prepared;
-        self.behind.extend(evidence.passages.iter().map(Passage::key));
+        let Prepared { prompt, evidence, sources, .. } = &mut self.prepared;
+        self.behind.extend(evidence.keys());
         let mut scope = self.call.write_in(self.question.conversation).await?;
         *sources = scope.record_sources(&Vec::from_iter(self.behind.iter().copied()), &prompt.inherited).await?;
         scope.commit().await?;
@@ -138,14 +145,15 @@ impl Rounds<'_> {
         let (mut results, mut found, total) = (Vec::new(), 0, findings.len());
         for Finding { mut shown, passage, behind, recalled, counts } in findings {
             let Some(size) = self.take(&shown.to_string(), 0).await? else { break };
-            let Prepared { prompt, evidence, .. } = &mut *self.prepared;
+            let Prepared { prompt, evidence, .. } = &mut self.prepared;
             match passage {
-                Some((passage, bears)) => {
-                    prompt.list(Text::Passage(passage.key()), size, true);
-                    shown["cite_as"] = format!("[{}]", evidence.add(passage, bears)).into();
+                Some(weighed) => {
+                    prompt.list(Text::Passage(weighed.passage.key()), size, true);
+                    shown["cite_as"] = format!("[{}]", evidence.number_of(weighed.passage.key())).into();
+                    *evidence = evidence.clone().with(weighed);
                 }
                 // A total, or an earlier message, answers without a passage that could back it.
-                None if counts > 0 => evidence.unless_backed = Grounding::General,
+                None if counts > 0 => *evidence = evidence.clone().or_else(Grounding::General),
                 None => {}
             }
             self.behind.extend(behind);

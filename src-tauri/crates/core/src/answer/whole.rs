@@ -1,19 +1,23 @@
 //! "Read all of it": a document that is longer than the context is read piece by piece into notes, and the notes
 //! again, until they fit. Every passage of the document is a source of the answer.
 
+use carrel_access::{PassageKey, sql};
 use carrel_index::PartKey;
 use carrel_models::Role;
 
-use super::sentences::{claims, without_markers};
-use super::{Evidence, Prepared, Question, generate};
-use crate::access::PassageKey;
-use crate::api::{Action, DocumentId, Grounding, Progress};
-use crate::call::Call;
-use crate::context::manifest::Text;
-use crate::context::prompt::Prompt;
-use crate::context::{Budget, wording};
-use crate::error::{Fault, Result};
-use crate::search::{self, Reach, with_context};
+use super::evidence::{Evidence, Weighed};
+use super::prepared::Prepared;
+use crate::base::api::{Action, DocumentId, Grounding, Progress};
+use crate::base::error::{Fault, Result};
+use crate::base::sentences::claims;
+use crate::chat::context::Budget;
+use crate::chat::context::manifest::Text;
+use crate::chat::context::prompt::Prompt;
+use crate::chat::conversations::Question;
+use crate::chat::wording;
+use crate::library::search::{self, Projection, Reach, with_context};
+use crate::model::aside;
+use crate::session::Call;
 
 /// A piece is at least this many times as long as its notes, so that each round of notes is shorter than the last.
 const SHRINKS: usize = 6;
@@ -37,12 +41,12 @@ pub(super) async fn prepare(
     let mut scope = call.write_in(question.conversation).await?;
     scope.require_document(document, Action::Read).await?;
     call.note_source(document);
-    let sql = "SELECT x.part_id, x.ordinal, x.revision, x.context, x.text FROM parts p CROSS JOIN passages x ON x.part_id = p.id
-               WHERE p.document_id = ? AND p.is_searched ORDER BY x.part_id, x.ordinal";
+    let sql = sql!("SELECT x.part_id, x.ordinal, x.revision, x.context, x.text FROM parts p CROSS JOIN passages x ON x.part_id = p.id
+               WHERE p.document_id = ? AND p.is_searched ORDER BY x.part_id, x.ordinal");
     let rows: Vec<(PartKey, u32, u32, String, String)> = scope.query(sql).bind(document).all().await?;
     let revision =
         rows.first().ok_or(Fault::Invalid("That document is archived, or not among this conversation's sources."))?.2;
-    let passages: Vec<PassageKey> = rows.iter().map(|(part, ordinal, ..)| (*part, *ordinal)).collect();
+    let passages: Vec<PassageKey> = rows.iter().map(|&(part, ordinal, ..)| PassageKey { part, ordinal }).collect();
     let sources = scope.record_sources(&passages, &[]).await?;
     scope.commit().await?;
 
@@ -54,9 +58,7 @@ pub(super) async fn prepare(
         for piece in &pieces {
             call.report(Progress::Reading { done, total });
             let task = wording::take_notes(piece, &question.text, room / SHRINKS);
-            notes.push(
-                generate::aside(call, &budget.model, (question.conversation, sources), &task, room / SHRINKS).await?,
-            );
+            notes.push(aside::write(call, &budget.model, question.conversation, sources, &task, room / SHRINKS).await?);
             done += 1;
         }
         call.report(Progress::Reading { done, total });
@@ -75,7 +77,7 @@ pub(super) async fn prepare(
     prompt.list(Text::Question(question.id), question_size, true);
     prompt.say(Role::System, wording::system(true, &budget.model.settings.instructions, &[], None));
     prompt.say(Role::User, wording::on_a_whole_document(&text, are_notes, &question.text));
-    let mut parts: Vec<PartKey> = passages.into_iter().map(|(part, _)| part).collect();
+    let mut parts: Vec<PartKey> = passages.into_iter().map(|key| key.part).collect();
     parts.dedup();
     Ok(Prepared {
         prompt,
@@ -86,17 +88,13 @@ pub(super) async fn prepare(
     })
 }
 
-/// The passages that may back the sentences of `reply`. The model saw no numbers, so its markers go.
-pub(super) async fn evidence(call: &Call, question: &Question, reach: &Reach, reply: &mut String) -> Result<Evidence> {
-    *reply = without_markers(reply).0;
-    let mut projection = call.session.projection.lock().await;
+/// The passages that may back the sentences of `reply`.
+pub(super) async fn evidence(call: &Call, question: &Question, reach: &Reach, reply: &str) -> Result<Evidence> {
+    let mut projection = call.session.hold::<Projection>().await;
     projection.refresh(call).await?;
     let view = projection.view(reach);
     let hits: Vec<_> =
         claims(reply).into_iter().flat_map(|claim| view.search(Some(&reply[claim]), None, CANDIDATES)).collect();
     let passages = search::read_hits(&mut call.read_in(question.conversation).await?, &hits).await?;
-    Ok(Evidence {
-        unless_backed: Grounding::Unbacked,
-        ..Evidence::of(passages.into_iter().map(|passage| (passage, true)))
-    })
+    Ok(Evidence::of(passages.into_iter().map(Weighed::bearing)).or_else(Grounding::Unbacked))
 }

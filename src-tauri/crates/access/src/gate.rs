@@ -1,0 +1,118 @@
+//! The only holder of an unlocked database. It knows whose session this is, and checks that at each use.
+
+use std::sync::Arc;
+
+use carrel_vault::{Database, KeyPair};
+use uuid::Uuid;
+
+use crate::scope::Link;
+use crate::temporary::Unsaved;
+use crate::{Credentials, Error, MemberId, PassId, Result, Scope, Time, VaultError, WorkspaceId, Workspaces};
+
+/// A member's way into a workspace's database.
+pub struct Gate {
+    /// Shared with the gates of its passes.
+    pub(crate) database: Arc<Database>,
+    pub(crate) member: MemberId,
+    pub(crate) pass: Option<PassId>,
+    epoch: i64,
+    /// Names the session in the leases of its jobs, and in its temporary chats.
+    pub(crate) session: Uuid,
+    pub(crate) unsaved: Unsaved,
+}
+
+impl Workspaces {
+    /// Opens a workspace for the member who holds `key_pair`.
+    pub async fn open(&self, workspace: WorkspaceId, key_pair: KeyPair) -> Result<Gate> {
+        Gate::identify(self.vault.unlock_with(workspace.0, key_pair).await?).await
+    }
+
+    /// Gives the holder of the recovery key, and nobody else, new credentials.
+    pub async fn recover(&self, workspace: WorkspaceId, key: KeyPair, new: Credentials) -> Result<Gate> {
+        let recipient = key.public_key();
+        let database = match self.vault.unlock_with(workspace.0, key).await {
+            Err(VaultError::KeyRetired) => Err(VaultError::WrongRecoveryKey),
+            opened => opened,
+        }?;
+        let mut draft = database.rotate().await?;
+        let sql = unscoped!(
+            "UPDATE members SET public_key = ?, sealed_key = ?, must_change_passphrase = 0
+             WHERE id = (SELECT recovery_member FROM workspace WHERE recovery_recipient = ?)"
+        );
+        if sql.on(&mut draft).bind(new.public_key).bind(new.sealed_key).bind(recipient).run().await? == 0 {
+            return Err(VaultError::WrongRecoveryKey.into());
+        }
+        draft.commit(Some(new.key_pair)).await?;
+        Gate::identify(database).await
+    }
+}
+
+impl Gate {
+    fn new(database: Arc<Database>, member: MemberId, epoch: i64, pass: Option<PassId>) -> Self {
+        Self { database, member, pass, epoch, session: Uuid::new_v4(), unsaved: Unsaved::default() }
+    }
+
+    /// Who holds a key pair is read from the database: the key file could say anything.
+    pub(crate) async fn identify(database: Database) -> Result<Self> {
+        let public_key = database.public_key().await?;
+        let sql = unscoped!("SELECT id, epoch FROM members WHERE public_key = ? AND NOT suspended");
+        let found = sql.on(&mut *database.read().await?).bind(public_key).optional().await?;
+        let (member, epoch) = found.ok_or(VaultError::KeyRetired)?;
+        Ok(Self::new(database.into(), member, epoch, None))
+    }
+
+    /// A gate that reaches what a pass of this member's does, for as long as both last.
+    pub fn under(&self, pass: PassId) -> Self {
+        Self::new(self.database.clone(), self.member, self.epoch, Some(pass))
+    }
+
+    /// The pass that it is under.
+    pub fn pass(&self) -> Option<PassId> {
+        self.pass
+    }
+
+    /// A scope for reading.
+    pub async fn read(&self) -> Result<Scope<'_>> {
+        self.scope(Link::Transaction(self.database.read().await.map_err(ended)?)).await
+    }
+
+    /// A scope that may write, once other writers are done.
+    pub async fn write(&self) -> Result<Scope<'_>> {
+        self.scope(Link::Transaction(self.database.write().await.map_err(ended)?)).await
+    }
+
+    /// A scope whose commit also rotates the database key, and rewrites the key file from the `members` table.
+    /// Every change to who can unlock goes through one.
+    pub async fn rotate(&self) -> Result<Scope<'_>> {
+        self.scope(Link::Rotation(Box::new(self.database.rotate().await.map_err(ended)?))).await
+    }
+
+    /// The epoch ends a session whose member was suspended and let back in between two of its calls.
+    async fn scope<'a>(&'a self, mut link: Link<'a>) -> Result<Scope<'a>> {
+        let now = Time::now();
+        let sql = unscoped!(
+            "SELECT is_admin AND ?3 IS NULL, rights_revision FROM members m, workspace
+             WHERE m.id = ?1 AND epoch = ?2 AND NOT suspended
+                 AND (?3 IS NULL OR EXISTS (SELECT 1 FROM passes WHERE id = ?3 AND until > ?4))"
+        );
+        let live = sql.on(link.connection()).bind(self.member).bind(self.epoch).bind(self.pass).bind(now);
+        let (is_admin, rights) = live.optional().await?.ok_or(Error::Locked)?;
+        Ok(Scope { gate: self, link, member: self.member, is_admin, rights, now, conversation: None, temporary: None })
+    }
+
+    /// Drops the texts of its temporary chats and, unless it is a pass's, the keys.
+    pub async fn close(&self) {
+        self.unsaved.texts().clear();
+        if self.pass.is_none() {
+            self.database.close().await;
+        }
+    }
+}
+
+/// A key that a rotation has retired ends the session, whichever process rotated.
+pub(crate) fn ended(error: VaultError) -> Error {
+    match error {
+        VaultError::KeyRetired => Error::Locked,
+        other => other.into(),
+    }
+}

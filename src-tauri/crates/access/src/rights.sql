@@ -1,0 +1,319 @@
+-- What one member may see, at one moment. This text goes before every query of a scope. Each name below hides
+-- the table of the same name, so a query that names `pages` gets the readable pages and no others. Only
+-- `main.pages` is the whole table. A name that begins with `_` is a helper, which holds more than the member may see.
+-- No statement outside this crate can name either.
+--
+-- `terms.rs` has the numbers of rights and standings, whose names stand in braces.
+WITH RECURSIVE
+_asker (id, now, session, conversation, pass) AS (VALUES (?, ?, ?, ?, ?)),
+
+-- No row for a member who is suspended or gone, or for a pass that has ended, and so no row anywhere below.
+-- Under a pass they reach documents as far as they do themselves, but are no administrator and no `person`: nothing
+-- of their own is in reach.
+me AS MATERIALIZED (
+    SELECT m.id, a.now, a.session, a.conversation, a.pass, coalesce(p.action, {manage}) AS most,
+        m.is_admin AS manages_all, m.is_admin AND a.pass IS NULL AS is_admin, iif(a.pass IS NULL, m.id, NULL) AS person,
+        coalesce((SELECT chooses FROM main.conversations WHERE id = a.conversation), 0) AS chooses
+    FROM _asker a JOIN main.members m ON m.id = a.id AND NOT m.suspended
+    LEFT JOIN main.passes p ON p.id = a.pass AND p.member_id = m.id AND p.until > a.now
+    WHERE a.pass IS p.id
+),
+passed AS NOT MATERIALIZED (SELECT id FROM main.pass_targets WHERE pass_id = (SELECT pass FROM me)),
+
+-- Whatever could change a right. As time passes `next_expiry`, that moves on to the one after.
+moment AS MATERIALIZED (
+    SELECT *, rights || ' ' || coalesce(next_expiry, '') AS mark FROM (
+        SELECT rights_revision AS rights, content_revision AS content,
+            (SELECT min(until) FROM main.rules WHERE until > (SELECT now FROM me)) AS next_expiry
+        FROM main.workspace
+    )
+),
+
+-- A grant raises what is allowed, and a denial lowers the ceiling.
+_my_rules AS NOT MATERIALIZED (
+    SELECT r.folder_id, r.document_id,
+        iif(r.effect = 'allow', r.action, {nothing}) AS allows,
+        iif(r.effect = 'deny', r.action - 1, {manage}) AS ceiling
+    FROM main.rules r CROSS JOIN me
+    WHERE (r.member_id = me.id OR r.group_id IN (SELECT group_id FROM main.group_members WHERE member_id = me.id))
+        AND (r.until IS NULL OR r.until > me.now)
+),
+
+-- Both pass down the folders.
+_inherited AS NOT MATERIALIZED (
+    SELECT l.folder_id, r.allows, r.ceiling FROM main.lineage l CROSS JOIN _my_rules r ON r.folder_id = l.ancestor_id
+),
+_above AS NOT MATERIALIZED (
+    SELECT l.folder_id, l.distance, f.* FROM main.lineage l CROSS JOIN main.folders f ON f.id = l.ancestor_id
+),
+_tree AS NOT MATERIALIZED (
+    SELECT f.*,
+        (SELECT coalesce(max(allows), {nothing}) FROM _inherited WHERE folder_id = f.id) AS allows,
+        (SELECT coalesce(min(ceiling), {manage}) FROM _inherited WHERE folder_id = f.id) AS ceiling,
+        EXISTS (SELECT 1 FROM main.lineage l CROSS JOIN passed p ON p.id = l.ancestor_id WHERE l.folder_id = f.id) AS is_passed,
+        (SELECT max(holds_for_review) FROM _above WHERE folder_id = f.id) AS held,
+        (
+            SELECT coalesce(group_concat(name, '/' ORDER BY distance DESC), '')
+            FROM _above WHERE folder_id = f.id AND parent_id IS NOT NULL
+        ) AS path
+    FROM main.folders f
+),
+_rated_folders AS NOT MATERIALIZED (
+    SELECT t.*, min(t.ceiling, iif(me.manages_all, {manage}, t.allows), iif(me.pass IS NULL OR t.is_passed, me.most, {nothing})) AS right_level
+    FROM _tree t CROSS JOIN me
+),
+
+-- A confidential document, and a table whose rows have owners, inherits denials but no grant and no pass. Owning
+-- rows grants `read`, but not on the whole. Tombstones are rated like any other document. No rule reaches an
+-- attachment: it is for whoever attached it.
+_rated AS NOT MATERIALIZED (
+    SELECT d.*, t.path AS folder,
+        iif(d.conversation_id IS NOT NULL, iif(d.added_by = me.person, {download}, {nothing}), min(
+            t.ceiling,
+            (SELECT coalesce(min(ceiling), {manage}) FROM _my_rules WHERE document_id = d.id),
+            iif(me.manages_all, {manage}, max(
+                iif(d.owner_column IS NULL, iif(d.confidential, {nothing}, t.allows),
+                    {read} * EXISTS (SELECT 1 FROM main.parts WHERE owner_id = me.id AND document_id = d.id)),
+                (SELECT coalesce(max(allows), {nothing}) FROM _my_rules WHERE document_id = d.id)
+            )),
+            iif(me.pass IS NULL, {manage}, me.most * (
+                EXISTS (SELECT 1 FROM passed WHERE id = d.id) OR t.is_passed AND NOT d.confidential AND d.owner_column IS NULL
+            ))
+        )) AS level,
+        iif(d.owner_column IS NULL OR me.manages_all, 1, EXISTS (SELECT 1 FROM _my_rules WHERE document_id = d.id AND allows >= {read}))
+            AS is_whole,
+        coalesce(d.conversation_id = me.conversation, 0) AS is_attached_here,
+        NOT me.chooses OR d.conversation_id IS me.conversation OR d.conversation_id IS NULL AND (
+            EXISTS (SELECT 1 FROM main.chosen_sources WHERE conversation_id = me.conversation AND id = d.id)
+            OR EXISTS (
+                SELECT 1 FROM main.lineage l CROSS JOIN main.chosen_sources c
+                WHERE l.folder_id = d.folder_id AND c.conversation_id = me.conversation AND c.id = l.ancestor_id
+            )
+        ) AS is_chosen
+    FROM main.documents d CROSS JOIN _tree t ON t.id = d.folder_id CROSS JOIN me
+),
+documents AS NOT MATERIALIZED (SELECT * FROM _rated WHERE level >= iif(state = 'awaiting_review', {manage}, {discover})),
+
+-- Discovering something shows the names of the folders above it. Everyone sees the top folder.
+_singled_out (folder_id, document_id) AS MATERIALIZED (
+    SELECT folder_id, document_id FROM _my_rules
+    UNION ALL SELECT id, id FROM passed
+    UNION ALL SELECT NULL, document_id FROM main.parts WHERE owner_id = (SELECT id FROM me)
+),
+_named AS MATERIALIZED (
+    SELECT ancestor_id FROM main.lineage WHERE folder_id IN (
+        SELECT f.id FROM _singled_out r CROSS JOIN _rated_folders f ON f.id = r.folder_id WHERE f.right_level >= {discover}
+        UNION
+        SELECT d.folder_id FROM _singled_out r CROSS JOIN documents d ON d.id = r.document_id WHERE d.state <> 'deleted'
+    )
+),
+folders AS NOT MATERIALIZED (
+    SELECT *, max({discover}, right_level) AS level FROM _rated_folders
+    WHERE CASE WHEN parent_id IS NULL OR right_level >= {discover} THEN 1 ELSE id IN _named END
+),
+lineage AS NOT MATERIALIZED (SELECT l.* FROM main.lineage l JOIN folders f ON f.id = l.folder_id),
+
+-- Text needs `read`, and an original `download`. A deleted document has neither, in the Trash or before its purge.
+readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= {read} AND state <> 'deleted'),
+-- Whoever reaches only their own rows learns nothing of the file.
+revisions AS NOT MATERIALIZED (
+    SELECT r.id, r.document_id, r.number, r.format, r.page_count, r.unread_pages, r.columns, r.created_at, d.level,
+        r.number = d.revision AS is_current, r.unread_pages = '[]' AND (r.warnings = '[]' OR NOT d.is_whole) AS is_complete,
+        iif(d.is_whole, r.bytes, 0) AS bytes, iif(d.is_whole, r.warnings, '[]') AS warnings,
+        iif(me.is_admin, r.unmatched, NULL) AS unmatched, r.sha256, r.text_digest, r.file_name, r.password, r.encoding
+    FROM main.revisions r JOIN readable d ON d.id = r.document_id CROSS JOIN me
+),
+originals AS NOT MATERIALIZED (
+    SELECT o.* FROM main.originals o JOIN revisions r ON r.id = o.revision_id WHERE r.level >= {download}
+),
+-- A PDF's pages may be drawn for whoever may read them. These bytes go to the child that draws, and no further.
+drawable AS NOT MATERIALIZED (
+    SELECT o.*, r.password FROM main.originals o JOIN revisions r ON r.id = o.revision_id
+    WHERE r.format = 'pdf' AND EXISTS (SELECT 1 FROM documents WHERE id = r.document_id AND is_whole)
+),
+-- The index may hold a part that a search, in this conversation or in none, leaves out.
+parts AS NOT MATERIALIZED (
+    SELECT p.*, d.name, d.is_chosen, d.conversation_id IS NOT NULL AS is_attached, p.revision = d.revision AS is_current,
+        p.revision = d.revision AND d.state = 'active' AS is_indexed,
+        p.revision = d.revision AND d.state = 'active' AND iif(d.conversation_id IS NULL, d.is_chosen, d.is_attached_here)
+            AS is_searched
+    FROM main.parts p JOIN readable d ON d.id = p.document_id
+    WHERE d.is_whole OR p.owner_id = (SELECT id FROM me)
+),
+pages AS NOT MATERIALIZED (SELECT x.* FROM main.pages x JOIN parts p ON p.id = x.part_id),
+passages AS NOT MATERIALIZED (
+    SELECT x.*, p.document_id, p.revision, p.name, p.is_current, p.is_searched
+    FROM main.passages x JOIN parts p ON p.id = x.part_id
+),
+-- The same rows twice, since the order of the join decides whether a key or a document is looked up first.
+records AS NOT MATERIALIZED (
+    SELECT x.*, p.document_id, p.is_current, p.is_searched FROM main.records x CROSS JOIN parts p ON p.id = x.part_id
+),
+records_of_parts AS NOT MATERIALIZED (
+    SELECT x.*, p.document_id, p.is_current FROM parts p CROSS JOIN main.records x ON x.part_id = p.id
+),
+part_terms AS NOT MATERIALIZED (SELECT x.* FROM main.part_terms x JOIN parts p ON p.id = x.part_id),
+part_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.part_vectors x JOIN parts p ON p.id = x.part_id),
+
+spare_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.spare_vectors x JOIN readable d ON d.id = x.document_id),
+
+-- An import names its actor's own files, and is theirs alone.
+imports AS NOT MATERIALIZED (SELECT * FROM main.imports WHERE actor_id = (SELECT person FROM me)),
+import_files AS NOT MATERIALIZED (SELECT f.* FROM main.import_files f JOIN imports i ON i.id = f.import_id),
+-- Readable parts whose vectors are due.
+unembedded AS NOT MATERIALIZED (
+    SELECT * FROM parts p WHERE embedded < passage_count AND is_current AND NOT EXISTS (
+        SELECT 1 FROM main.jobs j JOIN main.imports i ON i.id = j.import_id WHERE j.part_id = p.id AND i.paused
+    )
+),
+
+-- A conversation is its member's alone, and a temporary one its session's. Messages are those of the one
+-- conversation that the scope has entered.
+conversations_with_trash AS NOT MATERIALIZED (
+    SELECT *, EXISTS (SELECT 1 FROM main.summaries WHERE conversation_id = c.id) AS is_summarised FROM main.conversations c
+    WHERE member_id = (SELECT id FROM me) AND iif(session IS NULL, (SELECT pass IS NULL FROM me), session = (SELECT session FROM me))
+),
+conversations AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL),
+entered AS MATERIALIZED (SELECT * FROM conversations WHERE id = (SELECT conversation FROM me)),
+chosen_sources AS NOT MATERIALIZED (SELECT * FROM main.chosen_sources WHERE conversation_id = (SELECT id FROM entered)),
+drafts AS NOT MATERIALIZED (
+    SELECT rowid AS row, * FROM main.drafts WHERE member_id = (SELECT person FROM me) AND conversation_id IS (SELECT id FROM entered)
+),
+places AS NOT MATERIALIZED (SELECT * FROM main.places WHERE member_id = (SELECT person FROM me)),
+
+-- Provenance.
+source_passages AS NOT MATERIALIZED (
+    SELECT s.*, p.document_id,
+        coalesce((SELECT is_chosen FROM _rated WHERE id = p.document_id), 0) AS is_chosen,
+        coalesce((
+            SELECT CASE
+                WHEN d.erased THEN {erased}
+                WHEN d.state = 'deleted' THEN {removed}
+                WHEN d.revision = p.revision THEN {current}
+                WHEN EXISTS (
+                    SELECT 1 FROM main.passages used
+                    CROSS JOIN main.parts latest ON latest.document_id = d.id AND latest.revision = d.revision
+                    CROSS JOIN main.passages kept ON kept.part_id = latest.id AND kept.digest = used.digest
+                    WHERE used.part_id = s.part_id AND used.ordinal = s.ordinal AND latest.owner_id IS p.owner_id
+                ) THEN {current}
+                ELSE {changed}
+            END
+            FROM documents d WHERE d.id = p.document_id AND d.level >= {read} AND (d.is_whole OR p.owner_id = own.member_id)
+        ), {withheld}) AS standing
+    FROM main.source_passages s
+    CROSS JOIN main.source_sets own ON own.id = s.set_id
+    CROSS JOIN main.parts p ON p.id = s.part_id
+    WHERE own.member_id = (SELECT id FROM me)
+),
+-- A set's verdict comes from `provenance.sql`. One that was given under other rights withholds.
+source_sets AS NOT MATERIALIZED (
+    SELECT id, iif(judged = (SELECT mark FROM moment), max(verdict - {unusable}, {current}), {withheld}) AS standing,
+        judged = (SELECT mark FROM moment) AND verdict = {usable} AS is_usable
+    FROM main.source_sets
+    WHERE member_id = (SELECT id FROM me)
+        AND iif(conversation_id IS NULL, (SELECT pass IS NULL FROM me), conversation_id = (SELECT id FROM entered))
+),
+source_links AS NOT MATERIALIZED (SELECT l.* FROM main.source_links l JOIN source_sets s ON s.id = l.set_id),
+manifests AS NOT MATERIALIZED (SELECT x.* FROM main.manifests x JOIN source_sets s ON s.id = x.set_id),
+_judged AS NOT MATERIALIZED (
+    SELECT m.*, iif(m.role = 'user', {current}, coalesce((SELECT standing FROM source_sets WHERE id = m.set_id), {withheld})) AS standing
+    FROM main.messages m WHERE m.conversation_id = (SELECT id FROM entered)
+),
+messages AS NOT MATERIALIZED (
+    SELECT number, id, parent_id, role, set_id, read_all, created_at, standing,
+        role = 'user' OR EXISTS (SELECT 1 FROM source_sets WHERE id = set_id AND is_usable) AS is_usable,
+        iif(standing < {withheld}, text, '') AS text,
+        iif(standing < {withheld}, reasoning, '') AS reasoning,
+        iif(standing < {withheld}, tools, '') AS tools,
+        iif(standing < {withheld}, spans, NULL) AS spans,
+        iif(standing < {withheld}, grounding, NULL) AS grounding,
+        iif(standing < {withheld}, ending, NULL) AS ending,
+        iif(standing < {withheld}, left_out, 0) AS left_out
+    FROM _judged
+),
+citations AS NOT MATERIALIZED (
+    SELECT c.*, c.page_number AS page, s.document_id, s.standing, d.name
+    FROM _judged m
+    CROSS JOIN main.citations c ON c.message_id = m.id
+    CROSS JOIN source_passages s ON s.set_id = m.set_id AND s.part_id = c.part_id AND s.ordinal = c.ordinal
+    CROSS JOIN main.documents d ON d.id = s.document_id
+    WHERE m.standing < {withheld}
+),
+summaries AS NOT MATERIALIZED (
+    SELECT x.id, x.through, x.turns, x.set_id, x.created_at, s.standing, s.is_usable, iif(s.standing < {withheld}, x.text, '') AS text
+    FROM main.summaries x CROSS JOIN source_sets s ON s.id = x.set_id WHERE x.conversation_id = (SELECT id FROM entered)
+),
+-- These show no text, so they span the member's conversations. A search admits only the messages that stand.
+message_terms AS NOT MATERIALIZED (
+    SELECT t.*, m.conversation_id FROM main.message_terms t
+    CROSS JOIN main.messages m ON m.number = t.number CROSS JOIN conversations_with_trash c ON c.id = m.conversation_id
+),
+memories AS NOT MATERIALIZED (
+    SELECT x.id, x.set_id, x.proposed, x.conversation_id, x.message_id, x.updated_at, s.standing,
+        (SELECT role FROM main.messages WHERE id = x.message_id) AS role,
+        iif(s.standing < {withheld}, x.text, '') AS text,
+        s.is_usable AND NOT x.proposed AND NOT ((SELECT chooses FROM me) AND EXISTS (
+            SELECT 1 FROM source_passages WHERE set_id = x.set_id AND NOT is_chosen
+        )) AS is_usable
+    FROM main.memories x CROSS JOIN source_sets s ON s.id = x.set_id WHERE x.member_id = (SELECT id FROM me)
+),
+
+-- The workspace's settings, without its keys and salt. A guest could have the model repeat the instructions, which
+-- are no part of their pass.
+workspace AS NOT MATERIALIZED (
+    SELECT json_remove(model, '$.key') AS model, iif(me.pass IS NULL, instructions, '') AS instructions, context_tokens,
+        temperature, conversation_days, document_days, audit_days, audit_limit_from, held_since, passage_milliseconds,
+        iif(me.is_admin OR recovery_member = me.person, recovery_member, NULL) AS recovery_member
+    FROM main.workspace CROSS JOIN me
+),
+
+-- Administration. Other members see their own row, jobs and audit entries, and no group or rule.
+administration AS NOT MATERIALIZED (
+    SELECT backup_directory, backup_days, backups_kept, backup_due, backup_failure, diagnostics_until, migrated_at
+    FROM main.workspace WHERE (SELECT is_admin FROM me)
+),
+-- An administrator can lift a denial by the path of the folder that it hides from them, which they are not shown.
+folder_paths AS NOT MATERIALIZED (
+    SELECT id, path, ceiling > {nothing} OR path = '' AS is_shown FROM _tree WHERE (SELECT is_admin FROM me)
+),
+members AS NOT MATERIALIZED (SELECT m.* FROM main.members m CROSS JOIN me WHERE me.is_admin OR m.id = me.id),
+groups AS NOT MATERIALIZED (SELECT * FROM main.groups WHERE (SELECT is_admin FROM me)),
+group_members AS NOT MATERIALIZED (SELECT * FROM main.group_members WHERE (SELECT is_admin FROM me)),
+rules AS NOT MATERIALIZED (
+    SELECT r.* FROM main.rules r CROSS JOIN me
+    WHERE me.is_admin AND (r.until IS NULL OR r.until > me.now)
+        AND NOT EXISTS (SELECT 1 FROM main.documents WHERE id = r.document_id AND erased)
+),
+watches AS NOT MATERIALIZED (
+    SELECT w.* FROM main.watches w CROSS JOIN _tree t ON t.id = w.folder_id
+    WHERE (SELECT is_admin FROM me) AND t.ceiling = {manage}
+),
+watched_files AS NOT MATERIALIZED (
+    SELECT f.rowid AS row, f.*, (SELECT state FROM main.documents WHERE id = f.document_id) AS state
+    FROM main.watched_files f WHERE f.watch_id IN (SELECT id FROM watches)
+),
+jobs AS NOT MATERIALIZED (
+    SELECT j.*, coalesce((SELECT paused FROM main.imports WHERE id = j.import_id), 0) AS is_paused
+    FROM main.jobs j CROSS JOIN me WHERE j.actor_id = me.person OR (me.is_admin AND j.conversation_id IS NULL)
+),
+backups AS NOT MATERIALIZED (
+    SELECT id, directory || name AS path, time, scheduled FROM main.copies
+    WHERE item IS NULL AND time IS NOT NULL AND (SELECT is_admin FROM me)
+),
+copies AS NOT MATERIALIZED (SELECT * FROM main.copies WHERE member_id = (SELECT person FROM me)),
+receipts AS NOT MATERIALIZED (
+    SELECT r.* FROM main.receipts r CROSS JOIN me WHERE iif(r.member_id IS NULL, me.is_admin, r.member_id = me.person)
+),
+passes AS NOT MATERIALIZED (
+    SELECT p.* FROM main.passes p CROSS JOIN me WHERE me.is_admin OR p.member_id = me.person OR p.id = me.pass
+),
+pass_targets AS NOT MATERIALIZED (SELECT t.* FROM main.pass_targets t JOIN passes p ON p.id = t.pass_id),
+audit AS NOT MATERIALIZED (
+    SELECT a.number, a.time, a.request, a.member_id, a.conversation, a.operation, a.decision, a.outcome,
+        a.duration_ms,
+        -- Nobody learns from their own entry that an id which they were refused exists.
+        CASE WHEN NOT me.is_admin THEN NULL
+            WHEN a.member_id = me.id THEN json_remove(a.details, '$.out_of_scope')
+            ELSE a.details END AS details
+    FROM main.audit a CROSS JOIN me WHERE me.is_admin OR (a.member_id = me.person AND a.operation <> 'purge_job')
+)

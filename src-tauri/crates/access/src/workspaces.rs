@@ -1,0 +1,51 @@
+//! An OS user's workspaces, as far as they can be known and changed without opening a database.
+
+use std::path::PathBuf;
+
+use carrel_vault::{KeyPair, Label, Listing, Vault};
+use secrecy::SecretString;
+
+use crate::{Result, WorkspaceId};
+
+/// The folder of workspaces. Whatever opens one of them gives a [`Gate`](crate::Gate), and never the database.
+#[derive(Clone)]
+pub struct Workspaces {
+    pub(crate) vault: Vault,
+}
+
+impl Workspaces {
+    /// Those under `root`, which is made when the first one is.
+    pub fn new(root: PathBuf) -> Self {
+        Self { vault: Vault::new(root) }
+    }
+
+    /// Every workspace, those that cannot be opened too.
+    pub fn list(&self) -> Result<Vec<Listing>> {
+        Ok(self.vault.list()?)
+    }
+
+    /// One workspace.
+    pub fn describe(&self, id: WorkspaceId) -> Listing {
+        self.vault.describe(id.0)
+    }
+
+    /// Sets what [`Listing::remembered`] says.
+    pub fn set_remembered(&self, id: WorkspaceId, remembered: Option<bool>) -> Result<()> {
+        Ok(self.vault.set_remembered(id.0, remembered)?)
+    }
+
+    /// Changes a workspace's name and colour.
+    pub async fn relabel(&self, id: WorkspaceId, label: Label) -> Result<()> {
+        Ok(self.vault.relabel(id.0, label).await?)
+    }
+
+    /// The key pair that a passphrase opens, as `member` or as the longest-standing one.
+    pub async fn open_slot(&self, id: WorkspaceId, member: Option<&str>, passphrase: &SecretString) -> Result<KeyPair> {
+        Ok(self.vault.open_slot(id.0, member, passphrase).await?)
+    }
+
+    /// Deletes a workspace that cannot be opened.
+    pub async fn discard(&self, id: WorkspaceId) -> Result<()> {
+        Ok(self.vault.delete(id.0).await?)
+    }
+}

@@ -1,0 +1,82 @@
+//! Backing a workspace up, and restoring one.
+
+pub(crate) mod check;
+pub(crate) mod schedule;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use carrel_access::{BackupSecret, Label, Location, Scope, sql};
+
+use crate::admin::listing;
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::base::{Sink, names};
+use crate::library::copies;
+use crate::session::{Call, Host};
+
+pub(crate) async fn back_up(call: &Call, request: BackUp) -> Result<Backup> {
+    call.read().await?.require_admin()?;
+    write(call, &call.files().redeem_one(request.ticket)?, false).await
+}
+
+async fn write(call: &Call, path: &Path, is_scheduled: bool) -> Result<Backup> {
+    let file = call.files().create(path)?;
+    // It is known from before it holds anything, so that neither a crash nor an erasure meanwhile can miss it.
+    let Location { directory, name } = copies::located(file.path());
+    let mut scope = call.write().await?;
+    if file.path().exists() {
+        scope.require_no_hold().await?;
+    }
+    let sql =
+        sql!("INSERT INTO copies (kind, directory, name, scheduled, member_id) SELECT 'backup', ?, ?, ?, id FROM me");
+    let id = scope.query(sql).bind(&directory).bind(&name).bind(is_scheduled).insert().await?;
+    scope.commit().await?;
+
+    let writing = async {
+        call.session.gate.back_up(&file).await?;
+        tokio::task::spawn_blocking(|| file.finish()).await?.map_err(Fault::Write)
+    };
+    let (written, time) = (writing.await, Time::now());
+    let recording = async {
+        let mut scope = call.write().await?;
+        if written.is_ok() {
+            let sql = sql!("DELETE FROM copies WHERE item IS NULL AND directory = ? AND name = ? AND id <> ?");
+            scope.query(sql).bind(&directory).bind(&name).bind(id).run().await?;
+            scope.query(sql!("UPDATE copies SET time = ? WHERE id = ?")).bind(time).bind(id).run().await?;
+        } else {
+            scope.query(sql!("DELETE FROM copies WHERE id = ?")).bind(id).run().await?;
+        }
+        Ok(scope.commit().await?)
+    };
+    let recorded = recording.await;
+    written.and(recorded).map(|()| Backup { path: directory + &name, time })
+}
+
+async fn known(scope: &mut Scope<'_>) -> Result<Vec<Backup>> {
+    let rows = scope.query(sql!("SELECT path, time FROM backups ORDER BY time DESC")).all().await?;
+    Ok(rows.into_iter().map(|(path, time)| Backup { path, time }).collect())
+}
+
+pub(crate) async fn describe(call: &Call, _: DescribeBackups) -> Result<Backups> {
+    let mut scope = call.read().await?;
+    scope.require_admin()?;
+    let (failure,) = scope.query(sql!("SELECT backup_failure FROM administration")).one().await?;
+    Ok(Backups { schedule: schedule::read(&mut scope).await?, failure, known: known(&mut scope).await? })
+}
+
+pub(crate) async fn restore(host: &Arc<Host>, request: RestoreWorkspace, _: Sink) -> Result<Workspace> {
+    let name = request.name.map(|name| names::name("workspace's name", &name)).transpose()?;
+    let relabel = |label: Label| Label { name: name.unwrap_or(label.name), colour: label.colour };
+    let secret = match &request.key {
+        BackupKey::Passphrase { member, passphrase } => {
+            BackupSecret::Passphrase { member: member.as_deref(), passphrase: &passphrase.0 }
+        }
+        BackupKey::RecoveryKey { recovery_key } => BackupSecret::RecoveryKey(&recovery_key.0),
+    };
+    let path = host.files.peek_one(request.ticket)?;
+    let file = std::fs::File::open(&path).map_err(Fault::Read)?;
+    let id = host.workspaces.restore(file, copies::located(&path), secret, relabel).await?;
+    drop(host.files.redeem(request.ticket));
+    Ok(listing::shown(host.workspaces.describe(id)))
+}

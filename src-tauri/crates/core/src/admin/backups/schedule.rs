@@ -1,0 +1,102 @@
+//! Backups that are made unasked, in an administrator's session.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Instant;
+
+use carrel_access::{DAY, Scope, sql};
+
+use crate::admin::listing;
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::session::Call;
+
+/// How long after an attempt has begun the next may, should it fail or be killed.
+const RETRY: i64 = 10 * 60_000;
+
+pub(super) async fn read(scope: &mut Scope<'_>) -> Result<Option<BackupSchedule>> {
+    let sql = sql!(
+        "SELECT backup_directory, backup_days, backups_kept, backup_due FROM administration
+               WHERE backup_directory IS NOT NULL"
+    );
+    let row = scope.query(sql).optional().await?;
+    Ok(row.map(|(directory, every_days, keep, next)| BackupSchedule { directory, every_days, keep, next }))
+}
+
+pub(crate) async fn set(call: &Call, request: ScheduleBackups) -> Result<()> {
+    let mut scope = call.write().await?;
+    scope.require_admin()?;
+    if request.every_days == 0 {
+        scope.query(sql!("UPDATE workspace SET backup_directory = NULL, backup_failure = NULL")).run().await?;
+        return Ok(scope.commit().await?);
+    }
+    if request.every_days > 365 || !(1..=1000).contains(&request.keep) {
+        return Err(Fault::Invalid("Backups are made every 1 to 365 days, and 1 to 1,000 of them are kept."));
+    }
+    let (directory, due) = match (request.directory, read(&mut scope).await?) {
+        (Some(ticket), _) => {
+            let path = std::path::absolute(call.files().redeem_one(ticket)?)?;
+            let usable = path.to_str().filter(|_| path.is_dir()).map(str::to_owned);
+            (
+                usable.ok_or(Fault::Invalid("Choose a directory that exists, and whose path is valid Unicode."))?,
+                Time::now(),
+            )
+        }
+        (None, Some(before)) => (before.directory, before.next),
+        (None, None) => return Err(Fault::Invalid("Choose a directory for the backups.")),
+    };
+    let sql = sql!(
+        "UPDATE workspace SET backup_directory = ?, backup_days = ?, backups_kept = ?,
+                   backup_due = min(?, (SELECT now FROM me) + ?)"
+    );
+    let values = scope.query(sql).bind(directory).bind(request.every_days).bind(request.keep).bind(due);
+    values.bind(i64::from(request.every_days) * DAY).run().await?;
+    scope.commit().await?;
+    call.session.upkeep_due.notify_one();
+    Ok(())
+}
+
+pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
+    let Some(schedule) = read(&mut call.read().await?).await?.filter(|schedule| schedule.next <= Time::now()) else {
+        return Ok(());
+    };
+    let mut scope = call.write().await?;
+    let claim = scope.query(sql!("UPDATE workspace SET backup_due = (SELECT now FROM me) + ? WHERE backup_due = ?"));
+    if claim.bind(RETRY).bind(schedule.next).run().await? == 0 {
+        return Ok(());
+    }
+    scope.commit().await?;
+
+    let (step, started) = (call.step("backup_job"), Instant::now());
+    let moment = jiff::Timestamp::now().strftime("%F %H%M%S");
+    let name = format!("{} {moment}.carrel-backup", safe_file_name(&listing::own(call).name));
+    let result = super::write(&step, &Path::new(&schedule.directory).join(name), true).await;
+    step.audit(&result, started).await;
+
+    let mut scope = call.write().await?;
+    let sql = sql!(
+        "UPDATE workspace SET backup_failure = ?, backup_due = iif(?, (SELECT now FROM me) + backup_days * ?, backup_due)"
+    );
+    scope.query(sql).bind(result.as_ref().err().map(Fault::to_string)).bind(result.is_ok()).bind(DAY).run().await?;
+    if result.is_ok() && scope.require_no_hold().await.is_ok() {
+        prune(&mut scope, schedule.keep).await?;
+    }
+    scope.commit().await?;
+    call.announce(Event::Changed { workspace: call.session.workspace });
+    result.map(drop)
+}
+
+/// Removes the older scheduled backups. One on a drive that is not plugged in stays known.
+async fn prune(scope: &mut Scope<'_>, keep: u32) -> Result<()> {
+    let sql = sql!("SELECT id, path FROM backups WHERE scheduled ORDER BY time DESC LIMIT -1 OFFSET ?");
+    for (id, path) in scope.query(sql).bind(keep).all::<(i64, String)>().await? {
+        let is_gone = match tokio::fs::remove_file(&path).await {
+            Err(error) => error.kind() == ErrorKind::NotFound && Path::new(&path).parent().is_some_and(Path::is_dir),
+            Ok(()) => true,
+        };
+        if is_gone {
+            scope.query(sql!("DELETE FROM copies WHERE id = ?")).bind(id).run().await?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! The ways out of a workspace: the Trash, erasure with a receipt, retention, and deleting all of it.
+
+pub(crate) mod receipts;
+pub(crate) mod retention;
+pub(crate) mod trash;
+pub(crate) mod workspace;
+
+use carrel_access::{Scope, sql};
+
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::chat::writing;
+use crate::session::{Call, jobs};
+
+/// Each item once, noted for the audit log.
+fn distinct(call: &Call, mut items: Vec<Item>) -> Result<Vec<Item>> {
+    let mut seen = std::collections::HashSet::new();
+    items.retain(|item| seen.insert((std::mem::discriminant(item), item.id())));
+    items.iter().for_each(|item| call.note_item(*item));
+    if items.is_empty() { Err(Fault::Invalid("Choose a conversation or a document first.")) } else { Ok(items) }
+}
+
+/// Stops the answers in conversations that have gone, and drops what the session's memory holds of any of it.
+async fn let_go(call: &Call, items: &[Item]) {
+    for item in items {
+        if let Item::Conversation(id) = item {
+            writing::interrupt(call, *id).await;
+        }
+    }
+    call.session.drop_derived().await;
+}
+
+/// Erases `items` as `scope` commits. The purge that clears their rows is a job, which outlives a crash.
+pub(crate) async fn erase(call: &Call, mut scope: Scope<'_>, items: &[Item], erase_derived: bool) -> Result<Receipt> {
+    let receipt = scope.erase(items, erase_derived).await?;
+    scope.commit().await?;
+    let_go(call, items).await;
+    Ok(Receipt { complete: jobs::purge_quietly(call).await, ..receipt })
+}
+
+pub(crate) async fn erase_items(call: &Call, request: EraseItems) -> Result<Receipt> {
+    let items = distinct(call, request.items)?;
+    erase(call, call.write().await?, &items, request.erase_derived).await
+}
+
+pub(crate) async fn delete_document(call: &Call, request: DeleteDocument) -> Result<Receipt> {
+    erase_items(
+        call,
+        EraseItems { items: vec![Item::Document(request.document)], erase_derived: request.erase_derived },
+    )
+    .await
+}
+
+pub(crate) async fn delete_conversation(call: &Call, request: DeleteConversation) -> Result<Receipt> {
+    let (mut scope, item) = (call.write().await?, Item::Conversation(request.conversation));
+    call.note_item(item);
+    // A temporary chat has stored no text. So no hold keeps it, and it leaves no receipt behind.
+    let sql = sql!(
+        "DELETE FROM conversations WHERE id IN (SELECT id FROM conversations WHERE id = ? AND session IS NOT NULL)"
+    );
+    if scope.query(sql).bind(request.conversation).run().await? == 0 {
+        return erase(call, scope, &[item], false).await;
+    }
+    scope.forget(request.conversation);
+    scope.commit().await?;
+    let_go(call, &[item]).await;
+    let erased = vec![Erased { item: Some(item), name: String::new() }];
+    Ok(Receipt { time: Time::now(), erased, derived: None, copies: Vec::new(), complete: true })
+}

@@ -1,0 +1,47 @@
+//! The Trash. A document in it counts as deleted, and a conversation as missing, until it is taken out or erased.
+
+use carrel_access::{TRASH, sql};
+use uuid::Uuid;
+
+use crate::base::api::*;
+use crate::base::error::Result;
+use crate::session::Call;
+
+/// A row of a query that spans conversations and documents.
+#[derive(sqlx::FromRow)]
+pub(super) struct LeavingRow {
+    is_conversation: bool,
+    id: Uuid,
+    name: String,
+    due: Time,
+}
+
+pub(super) fn leaving(LeavingRow { is_conversation, id, name, due }: LeavingRow) -> Leaving {
+    Leaving { item: Item::of(is_conversation, id), name, due }
+}
+
+pub(crate) async fn trash(call: &Call, request: TrashItems) -> Result<()> {
+    let (items, mut scope) = (super::distinct(call, request.items)?, call.write().await?);
+    for &item in &items {
+        scope.trash(item).await?;
+    }
+    scope.commit().await?;
+    super::let_go(call, &items).await;
+    Ok(())
+}
+
+pub(crate) async fn keep(call: &Call, request: KeepItems) -> Result<()> {
+    let (items, mut scope) = (super::distinct(call, request.items)?, call.write().await?);
+    for item in items {
+        scope.take_out(item).await?;
+    }
+    Ok(scope.commit().await?)
+}
+
+pub(crate) async fn list(call: &Call, _: ListTrash) -> Result<Vec<Leaving>> {
+    let sql = sql!("SELECT 1 AS is_conversation, id, title AS name, trashed_at + ? AS due
+               FROM conversations_with_trash WHERE trashed_at IS NOT NULL
+               UNION ALL SELECT 0, id, name, trashed_at + ? FROM documents WHERE trashed_at IS NOT NULL AND level = {manage}
+               ORDER BY due DESC");
+    Ok(call.read().await?.query(sql).bind(TRASH).bind(TRASH).all().await?.into_iter().map(leaving).collect())
+}

@@ -1,0 +1,50 @@
+//! Deleting a whole workspace.
+
+use std::sync::Arc;
+
+use carrel_access::NewFile;
+
+use super::receipts;
+use crate::admin::{keychain, listing, passphrases};
+use crate::base::Sink;
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::session::{Call, Host};
+
+pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Receipt> {
+    let mut scope = call.read().await?;
+    let copies = scope.all_copies().await?;
+    scope.require_no_hold().await?;
+    drop(scope);
+    passphrases::confirm(call, &request.passphrase).await?;
+
+    let Workspace { id, name, .. } = listing::own(call);
+    let erased = vec![Erased { item: None, name }];
+    let receipt = Receipt { time: Time::now(), erased, derived: None, copies, complete: true };
+    // Written first, so that the workspace stays if its receipt cannot be.
+    let file = request.receipt.map(|ticket| receipts::write(call, &receipt, ticket)).transpose()?;
+    keychain::clear(call.host(), id).await?;
+
+    call.end_session_by(async { Ok(call.session.gate.delete_workspace(&call.host().workspaces).await?) }).await?;
+    call.leave_unaudited();
+    file.map(NewFile::finish).transpose().map_err(Fault::Write)?;
+    Ok(receipt)
+}
+
+pub(crate) async fn discard(host: &Arc<Host>, request: DiscardWorkspace, _: Sink) -> Result<()> {
+    let (workspaces, id) = (&host.workspaces, request.workspace);
+    let passphrase = request.passphrase.unwrap_or("".into());
+    let opening =
+        async { workspaces.open(id, workspaces.open_slot(id, request.member.as_deref(), &passphrase.0).await?).await };
+    match opening.await.map_err(Fault::from) {
+        Ok(gate) => {
+            gate.close().await;
+            Err(Fault::Invalid("This workspace opens. Unlock it to delete it."))
+        }
+        Err(fault) if fault.code() == Code::Damaged => {
+            keychain::clear(host, id).await?;
+            Ok(workspaces.discard(id).await?)
+        }
+        Err(fault) => Err(fault),
+    }
+}

@@ -1,0 +1,210 @@
+//! Writing what the member may read to a file, unencrypted.
+//!
+//! Writing takes time. So the file takes its name only after its contents have been authorised again, and noted
+//! for receipts.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+
+use carrel_access::{NewFile, Revisions, Scope, sql};
+use carrel_exchange::{Archive, Format};
+
+use super::conversion::{self, Outgoing};
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::chat::memory;
+use crate::library::{copies, documents};
+use crate::session::Call;
+
+impl From<ExportFormat> for Format {
+    fn from(format: ExportFormat) -> Self {
+        match format {
+            ExportFormat::Markdown => Self::Markdown,
+            ExportFormat::Html => Self::Html,
+            ExportFormat::Docx => Self::Docx,
+            ExportFormat::Json => Self::Json,
+        }
+    }
+}
+
+/// A file that is being written, and what has gone into it.
+struct Export {
+    file: NewFile,
+    /// As they were before any of it was read.
+    revisions: Revisions,
+    /// Each with the documents that it quotes, and the number of its messages that were withheld.
+    conversations: Vec<(ConversationId, Vec<DocumentId>, usize)>,
+    documents: Vec<(DocumentId, Action)>,
+    memories: Vec<MemoryId>,
+}
+
+impl Export {
+    async fn begin(call: &Call, ticket: Ticket) -> Result<(Self, BufWriter<File>)> {
+        let revisions = call.read().await?.revisions().await?;
+        let file = call.files().create(&call.files().redeem_one(ticket)?)?;
+        let out = BufWriter::new(file.open()?);
+        Ok((Self { file, revisions, conversations: Vec::new(), documents: Vec::new(), memories: Vec::new() }, out))
+    }
+
+    async fn take(&mut self, call: &Call, id: ConversationId) -> Result<carrel_exchange::Conversation> {
+        let Outgoing { id, contents, quoted } = conversion::read(&mut call.read_in(id).await?).await?;
+        call.note(|details| details.sources.extend(&quoted));
+        let withheld = contents.messages.iter().filter(|message| message.withheld).count();
+        self.conversations.push((id, quoted.into_iter().collect(), withheld));
+        Ok(contents)
+    }
+
+    /// Fails if the member has lost the right to anything in it.
+    async fn authorise(&self, scope: &mut Scope<'_>) -> Result<()> {
+        scope.judge().await?;
+        let sql = sql!(
+            "SELECT count(*) FROM json_each(?) JOIN memories m ON m.id = unhex(value, '-') WHERE standing < {withheld}"
+        );
+        let (memories,): (u32,) = scope.query(sql).bind(serde_json::to_string(&self.memories)?).one().await?;
+        let mut is_readable = memories as usize == self.memories.len();
+        for (id, _, withheld) in &self.conversations {
+            scope.enter(*id).await?;
+            scope.judge().await?;
+            let (now,): (u32,) =
+                scope.query(sql!("SELECT count(*) FROM messages WHERE standing >= {withheld}")).one().await?;
+            is_readable &= now as usize == *withheld;
+        }
+        for (id, action) in &self.documents {
+            scope.require_document(*id, *action).await?;
+        }
+        if is_readable { Ok(()) } else { Err(Fault::ExportOvertaken) }
+    }
+
+    async fn finish(self, call: &Call) -> Result<()> {
+        let (mut scope, path) = (call.write().await?, self.file.path());
+        if !scope.revisions().await?.has_same_rights(&self.revisions) {
+            match self.authorise(&mut scope).await {
+                Err(fault) if matches!(fault.code(), Code::NotFound | Code::Forbidden) => Err(Fault::ExportOvertaken),
+                authorised => authorised,
+            }?;
+        }
+        for (id, quoted, _) in &self.conversations {
+            // Erasing a conversation changes no right. Nothing stays of a temporary chat, its file's name included.
+            scope.enter(*id).await?;
+            if scope.is_temporary() {
+                continue;
+            }
+            copies::note(&mut scope, CopyKind::Export, path, Item::Conversation(*id), None).await?;
+            for document in quoted {
+                copies::note(&mut scope, CopyKind::Export, path, Item::Document(*document), Some(*id)).await?;
+            }
+        }
+        for (id, _) in &self.documents {
+            copies::note(&mut scope, CopyKind::Export, path, Item::Document(*id), None).await?;
+        }
+        // On a full disk, an export is how the user gets their work out. So it does not depend on the note.
+        match scope.commit().await.map_err(Fault::from) {
+            Err(fault) if fault.code() == Code::Storage => {
+                tracing::warn!("an export was not noted, so no receipt will name it")
+            }
+            noted => noted?,
+        }
+        writing(|| self.file.finish()).await
+    }
+}
+
+async fn writing<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await?.map_err(Fault::Write)
+}
+
+pub(crate) async fn conversation(call: &Call, request: ExportConversation) -> Result<()> {
+    call.read_in(request.conversation).await?;
+    let (mut export, mut out) = Export::begin(call, request.ticket).await?;
+    let contents = export.take(call, request.conversation).await?;
+    writing(move || carrel_exchange::write(request.format.into(), &contents, &mut out).and_then(|()| out.flush()))
+        .await?;
+    export.finish(call).await
+}
+
+pub(crate) async fn original(call: &Call, request: SaveOriginal) -> Result<()> {
+    call.read().await?.require_document(request.document, Action::Download).await?;
+    let (mut export, mut out) = Export::begin(call, request.ticket).await?;
+    let bytes = documents::original(call, &mut call.read().await?, request.document, request.revision).await?;
+    export.documents.push((request.document, Action::Download));
+    writing(move || out.write_all(&bytes).and_then(|()| out.flush())).await?;
+    export.finish(call).await
+}
+
+#[derive(sqlx::FromRow)]
+struct Listed {
+    id: DocumentId,
+    folder: String,
+    name: String,
+    revision: u32,
+    level: Action,
+}
+
+type Zip = Archive<BufWriter<File>>;
+
+pub(crate) async fn archive(call: &Call, request: ExportArchive) -> Result<Exported> {
+    let (is_whole, mut scope) = (request.conversations.is_none(), call.read().await?);
+    let (conversations, documents): (Vec<ConversationId>, Vec<Listed>) = match request.conversations {
+        Some(chosen) => (chosen, Vec::new()),
+        None => {
+            let sql =
+                sql!("SELECT id FROM conversations WHERE session IS NULL AND head IS NOT NULL ORDER BY created_at");
+            let conversations = scope.query(sql).all().await?.into_iter().map(|(id,)| id).collect();
+            let sql = sql!(
+                "SELECT id, folder, name, revision, level FROM readable WHERE conversation_id IS NULL OR conversation_id IN (SELECT id FROM conversations)"
+            );
+            (conversations, scope.query(sql).all().await?)
+        }
+    };
+    drop(scope);
+
+    let (mut export, out) = Export::begin(call, request.ticket).await?;
+    let (mut zip, mut exported, total) =
+        (Archive::new(out), Exported::default(), conversations.len() + documents.len());
+    let report = |Exported { conversations, originals, texts }: &Exported| {
+        call.report(Progress::Export { done: conversations + originals + texts, total: total as u32 });
+    };
+    for id in conversations {
+        let contents = export.take(call, id).await?;
+        zip = writing(move || zip.add_conversation(request.format.into(), &contents).map(|()| zip)).await?;
+        exported.conversations += 1;
+        report(&exported);
+    }
+    for document in documents {
+        let action = document.level.min(Action::Download);
+        *(if action == Action::Download { &mut exported.originals } else { &mut exported.texts }) += 1;
+        export.documents.push((document.id, action));
+        zip = add_document(call, zip, document).await?;
+        report(&exported);
+    }
+    if is_whole {
+        let mut memories = memory::list(call, ListMemories {}).await?;
+        memories.retain(|memory| memory.standing < Standing::Withheld);
+        export.memories = memories.iter().map(|memory| memory.id).collect();
+        let text: String = memories.iter().rev().map(|memory| format!("{}\n\n", memory.text)).collect();
+        if !text.is_empty() {
+            zip = writing(move || zip.add_file(&[], "memories.txt", text.as_bytes()).map(|()| zip)).await?;
+        }
+    }
+    writing(|| zip.finish()?.flush()).await?;
+    export.finish(call).await.map(|()| exported)
+}
+
+async fn add_document(call: &Call, mut zip: Zip, document: Listed) -> Result<Zip> {
+    let Listed { id, folder, name, revision, level } = document;
+    let mut scope = call.read().await?;
+    let (name, bytes) = if level >= Action::Download {
+        (name, documents::original(call, &mut scope, id, Some(revision)).await?)
+    } else {
+        call.note_source(id);
+        (
+            format!("{name}.txt"),
+            DocumentText { pages: documents::pages(&mut scope, id, revision).await? }.to_string().into(),
+        )
+    };
+    drop(scope);
+    writing(move || {
+        let folders: Vec<&str> = ["documents"].into_iter().chain(folder.split_terminator('/')).collect();
+        zip.add_file(&folders, &name, &bytes).map(|()| zip)
+    })
+    .await
+}

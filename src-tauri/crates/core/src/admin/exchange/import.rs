@@ -1,0 +1,125 @@
+//! Importing conversations. An export is read as a stream, and stored a few conversations at a time.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use carrel_access::{Scope, sql};
+use carrel_exchange::{Conversation as Incoming, Source};
+use sha2::{Digest, Sha256};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+
+use super::conversion;
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::library::copies;
+use crate::session::Call;
+
+/// Conversations that wait in memory, and that share a transaction.
+const BATCH: usize = 16;
+
+/// An export that is being read on a thread of its own. Dropping this stops it.
+struct Reader {
+    conversations: mpsc::Receiver<(Source, Incoming)>,
+    thread: JoinHandle<Result<(), carrel_exchange::Error>>,
+    done: u32,
+}
+
+impl Reader {
+    fn start(path: PathBuf) -> Self {
+        let (sender, conversations) = mpsc::channel(BATCH);
+        let pass_on = move |source, conversation| match sender.blocking_send((source, conversation)) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        };
+        Self {
+            conversations,
+            thread: tokio::task::spawn_blocking(move || carrel_exchange::read(&path, pass_on)),
+            done: 0,
+        }
+    }
+
+    /// `None` at the end of a sound export.
+    async fn next(&mut self, call: &Call) -> Result<Option<Vec<(Source, Incoming)>>> {
+        call.report(Progress::Conversations { done: self.done });
+        let mut batch = Vec::new();
+        if self.conversations.recv_many(&mut batch, BATCH).await == 0 {
+            (&mut self.thread).await??;
+            return Ok(None);
+        }
+        self.done += batch.len() as u32;
+        Ok(Some(batch))
+    }
+}
+
+/// Recognises a conversation in any later export of the same assistant.
+fn origin(source: Source, conversation: &Incoming) -> Vec<u8> {
+    Sha256::digest(format!("{}\n{}", source.name(), conversation.id))[..16].to_vec()
+}
+
+async fn is_present(scope: &mut Scope<'_>, source: Source, conversation: &Incoming) -> Result<bool> {
+    let own_id: Option<ConversationId> = conversation.id.parse().ok().filter(|_| source == Source::Carrel);
+    let sql = sql!(
+        "SELECT EXISTS (SELECT 1 FROM conversations_with_trash WHERE origin = ?)
+                   OR EXISTS (SELECT 1 FROM conversations_with_trash WHERE id = ? AND session IS NULL)"
+    );
+    Ok(scope.query(sql).bind(origin(source, conversation)).bind(own_id).one::<(bool,)>().await?.0)
+}
+
+pub(crate) async fn preview(call: &Call, request: PreviewConversations) -> Result<ConversationPreview> {
+    call.read().await?;
+    let (mut reader, mut preview) =
+        (Reader::start(call.files().peek_one(request.ticket)?), ConversationPreview::default());
+    let mut seen = HashSet::new();
+    while let Some(batch) = reader.next(call).await? {
+        let mut scope = call.read().await?;
+        for (source, conversation) in batch {
+            let key = hex::encode(origin(source, &conversation));
+            if conversation.messages.is_empty() {
+                preview.empty += 1;
+            } else if seen.insert(key.clone()) {
+                preview.conversations.push(OfferedConversation {
+                    key,
+                    source: source.name().into(),
+                    title: conversion::title_of(&conversation),
+                    updated_at: conversation.updated_at.or(conversation.created_at).map(Time::from),
+                    messages: conversation.messages.len() as u32,
+                    present: is_present(&mut scope, source, &conversation).await?,
+                });
+            }
+        }
+    }
+    preview.conversations.sort_by_key(|offered| std::cmp::Reverse(offered.updated_at));
+    Ok(preview)
+}
+
+pub(crate) async fn import(call: &Call, request: ImportConversations) -> Result<Imported> {
+    // Marks the call as one that changes things, so that it is never repeated.
+    call.write().await?;
+    let path = call.files().redeem_one(request.ticket)?;
+    let only: Option<HashSet<String>> = request.only.map(HashSet::from_iter);
+    let (mut reader, mut outcome) = (Reader::start(path.clone()), Imported::default());
+    while let Some(batch) = reader.next(call).await? {
+        let mut scope = call.write().await?;
+        for (source, conversation) in batch {
+            let origin = origin(source, &conversation);
+            if only.as_ref().is_some_and(|only| !only.contains(&hex::encode(&origin))) {
+                continue;
+            }
+            if conversation.messages.is_empty() || is_present(&mut scope, source, &conversation).await? {
+                outcome.skipped += 1;
+                continue;
+            }
+            let id = conversion::store(&mut scope, conversation, Some(&origin)).await?;
+            copies::note(&mut scope, CopyKind::Original, &path, Item::Conversation(id), None).await?;
+            outcome.imported += 1;
+        }
+        scope.commit().await?;
+    }
+    if only.is_some() && outcome.imported + outcome.skipped == 0 {
+        return Err(Fault::Invalid("The export holds none of the chosen conversations."));
+    }
+    call.announce(Event::Answered { workspace: call.session.workspace });
+    Ok(outcome)
+}

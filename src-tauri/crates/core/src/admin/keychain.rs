@@ -1,0 +1,101 @@
+//! "Remember on this computer": the private key of a workspace's one member, in the system's keychain.
+//!
+//! A mark in the workspace's folder says whether the entry may be used. So "Lock all" holds even if the keychain
+//! cannot be reached at that moment.
+
+use std::sync::Arc;
+
+use carrel_access::{Error, KeyPair};
+use carrel_system::keychain;
+
+use crate::admin::{listing, opening, passphrases};
+use crate::base::Sink;
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::session::{Call, Host};
+
+fn state(host: &Arc<Host>, workspace: WorkspaceId) -> Remembered {
+    listing::shown(host.workspaces.describe(workspace)).remembered
+}
+
+async fn store(host: &Arc<Host>, workspace: WorkspaceId, key_pair: &KeyPair) -> Result<()> {
+    keychain::store(&workspace.to_string(), &key_pair.private_key()).await?;
+    Ok(host.workspaces.set_remembered(workspace, Some(true))?)
+}
+
+pub(crate) async fn remember(call: &Call, request: RememberKey) -> Result<()> {
+    if listing::own(call).shared {
+        return Err(Fault::Invalid(
+            "A workspace with several members cannot be remembered: each needs their passphrase.",
+        ));
+    }
+    store(call.host(), call.session.workspace, &passphrases::confirm(call, &request.passphrase).await?).await?;
+    call.announce(Event::Changed { workspace: call.session.workspace });
+    Ok(())
+}
+
+pub(crate) async fn forget(call: &Call, _: ForgetKey) -> Result<()> {
+    call.read().await?;
+    let workspace = call.session.workspace;
+    if call.host().workspaces.describe(workspace).remembered.is_none() {
+        return Ok(());
+    }
+    let removed = keychain::remove(&workspace.to_string()).await;
+    call.host().workspaces.set_remembered(workspace, None)?;
+    call.announce(Event::Changed { workspace });
+    let stays = "it may still hold your key, which Carrel no longer uses. Change your passphrase to retire that key.";
+    Ok(removed.map_err(|_| keychain::Error::Failed(stays.into()))?)
+}
+
+/// Puts the key that a passphrase has just opened, or that has taken its place, where the user wants it. Without a
+/// keychain all else works, so a failure is only logged.
+pub(crate) async fn renew(host: &Arc<Host>, workspace: WorkspaceId, key_pair: &KeyPair) {
+    if state(host, workspace) != Remembered::No && store(host, workspace, key_pair).await.is_err() {
+        tracing::warn!("the keychain did not take the key, so the passphrase will be needed again");
+    }
+}
+
+/// Forgets a workspace, if it was remembered.
+pub(crate) async fn clear(host: &Arc<Host>, workspace: WorkspaceId) -> Result<()> {
+    if host.workspaces.describe(workspace).remembered.is_some() {
+        remove_entries(vec![workspace]).await;
+        host.workspaces.set_remembered(workspace, None)?;
+    }
+    Ok(())
+}
+
+/// Has every remembered workspace need its passphrase once, and gives them.
+pub(crate) fn pause_all(host: &Arc<Host>) -> Result<Vec<WorkspaceId>> {
+    let remembered = host.workspaces.list()?.into_iter().filter(|listing| listing.remembered == Some(true));
+    let pause = |id| host.workspaces.set_remembered(id, Some(false)).map(|()| id);
+    // One that fails must not spare the rest.
+    let paused: Vec<_> = remembered.map(|listing| pause(WorkspaceId(listing.id))).collect();
+    Ok(paused.into_iter().collect::<Result<_, _>>()?)
+}
+
+pub(crate) async fn remove_entries(workspaces: Vec<WorkspaceId>) {
+    for workspace in workspaces {
+        if keychain::remove(&workspace.to_string()).await.is_err() {
+            tracing::warn!("the keychain could not be reached, so an entry that Carrel no longer uses stays in it");
+        }
+    }
+}
+
+pub(crate) async fn unlock(host: &Arc<Host>, request: UnlockRemembered, _: Sink) -> Result<Handle> {
+    opening::unless_locked(host, open(host, request.workspace)).await
+}
+
+async fn open(host: &Arc<Host>, workspace: WorkspaceId) -> Result<Handle> {
+    if state(host, workspace) != Remembered::Yes {
+        return Err(Fault::NeedsPassphrase);
+    }
+    let entry = keychain::fetch(&workspace.to_string()).await.ok().flatten();
+    // The keychain may have asked for its password, and "Lock all" have come meanwhile.
+    let entry = entry.filter(|_| state(host, workspace) == Remembered::Yes);
+    let key_pair = entry.and_then(|text| KeyPair::from_recovery_key(&text).ok()).ok_or(Fault::NeedsPassphrase)?;
+    let gate = match host.workspaces.open(workspace, key_pair).await {
+        Err(Error::Vault(carrel_access::VaultError::KeyRetired)) => return Err(Fault::NeedsPassphrase),
+        gate => gate?,
+    };
+    opening::start(host, workspace, gate, "unlock_remembered").await
+}

@@ -1,0 +1,52 @@
+//! Guest mode: the window under a pass.
+
+use std::sync::Arc;
+
+use carrel_access::sql;
+
+use crate::admin::visit::Visit;
+use crate::admin::{keychain, listing, workspaces};
+use crate::base::Sink;
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::session::{Call, Host};
+
+pub(crate) async fn enter(call: &Call, request: EnterGuestMode) -> Result<()> {
+    let (host, EnterGuestMode { targets, until }) = (call.host(), request);
+    let (member,) =
+        call.read().await?.query(sql!("SELECT name FROM members WHERE id = (SELECT id FROM me)")).one().await?;
+    let pass = IssuePass { name: "Guest".into(), targets, action: Action::Read, until };
+    let session = super::start(call, PassId::random(), pass, None).await?;
+    let paused = keychain::pause_all(host).inspect_err(|_| session.ended.cancel())?;
+
+    Visit::set(
+        host,
+        Some(Visit { workspace: call.session.workspace, member, until, session: Arc::downgrade(&session) }),
+    );
+    let mut others = host.all_sessions();
+    others.retain(|other| other.handle != call.session.handle);
+    host.admit(session);
+    host.hide(call.session.clone());
+    host.close(others).await;
+    keychain::remove_entries(paused).await;
+    Ok(())
+}
+
+pub(crate) async fn describe(host: &Arc<Host>, _: DescribeGuestMode, _: Sink) -> Result<Option<GuestMode>> {
+    Ok(Visit::current(host).map(|Visit { workspace, until, session, .. }| GuestMode {
+        workspace: listing::shown(host.workspaces.describe(workspace)),
+        until,
+        ended: session.upgrade().is_none_or(|session| session.ended.is_cancelled() || session.is_hidden()),
+    }))
+}
+
+pub(crate) async fn leave(host: &Arc<Host>, request: LeaveGuestMode, sink: Sink) -> Result<Handle> {
+    let Visit { workspace, member, session, .. } =
+        Visit::current(host).ok_or(Fault::Invalid("The window is not a guest's."))?;
+    let handle =
+        workspaces::unlock(host, Unlock { workspace, member: Some(member), passphrase: request.passphrase }, sink)
+            .await?;
+    Visit::set(host, None);
+    host.close(session.upgrade().into_iter().collect()).await;
+    Ok(handle)
+}

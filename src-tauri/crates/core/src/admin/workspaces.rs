@@ -1,0 +1,101 @@
+//! Creating, unlocking, recovering and looking after a workspace.
+
+use std::sync::Arc;
+
+use carrel_access::{Founding, KeyPair, Label, name_key, sql};
+
+use super::listing::{own, shown};
+use super::opening;
+use super::passphrases::credentials;
+use super::visit::Visit;
+use crate::admin::keychain;
+use crate::base::api::*;
+use crate::base::error::Result;
+use crate::base::{Sink, names};
+use crate::session::{Call, Host};
+
+const COLOURS: [Colour; 8] = [
+    Colour::Teal,
+    Colour::Violet,
+    Colour::Amber,
+    Colour::Blue,
+    Colour::Pink,
+    Colour::Green,
+    Colour::Red,
+    Colour::Slate,
+];
+
+fn label(name: &str, colour: Colour) -> Result<Label> {
+    let colour = serde_json::from_value(serde_json::to_value(colour)?)?;
+    Ok(Label { name: names::name("workspace's name", name)?, colour })
+}
+
+pub(crate) async fn list(host: &Arc<Host>, _: ListWorkspaces, _: Sink) -> Result<Vec<Workspace>> {
+    let mut workspaces: Vec<Workspace> = host.workspaces.list()?.into_iter().map(shown).collect();
+    if let Some(visited) = Visit::current(host).map(|visit| visit.workspace) {
+        workspaces.retain(|workspace| workspace.id == visited);
+    }
+    workspaces.sort_by_cached_key(|workspace| (workspace.problem.is_some(), name_key(&workspace.name), workspace.id));
+    Ok(workspaces)
+}
+
+/// Unlike an unlock, this outlives a lock of the screen meanwhile: there is nothing to read yet, and the recovery key
+/// would never be seen.
+pub(crate) async fn create(host: &Arc<Host>, request: CreateWorkspace, sink: Sink) -> Result<Created> {
+    let others = list(host, ListWorkspaces {}, sink).await?;
+    let least_used =
+        COLOURS.into_iter().min_by_key(|colour| others.iter().filter(|other| other.colour == *colour).count());
+    let label = label(&request.name, request.colour.or(least_used).unwrap_or_default())?;
+    let member = names::name("member's name", request.member.as_deref().unwrap_or("owner"))?;
+    let credentials = credentials(&request.passphrase).await?;
+    let (id, recovery_key) = (WorkspaceId::random(), KeyPair::generate());
+    let founding = Founding { id, label, member, credentials, recovery_recipient: recovery_key.public_key() };
+    let gate = host.workspaces.found(founding).await?;
+    let handle = opening::start(host, id, gate, "create_workspace").await?;
+    Ok(Created { id, handle, recovery_key: Secret(recovery_key.private_key()) })
+}
+
+pub(crate) async fn unlock(host: &Arc<Host>, request: Unlock, _: Sink) -> Result<Handle> {
+    opening::unless_locked(host, open(host, request)).await
+}
+
+async fn open(host: &Arc<Host>, request: Unlock) -> Result<Handle> {
+    let key_pair =
+        host.workspaces.open_slot(request.workspace, request.member.as_deref(), &request.passphrase.0).await?;
+    let gate = host.workspaces.open(request.workspace, key_pair.clone()).await?;
+    keychain::renew(host, request.workspace, &key_pair).await;
+    opening::start(host, request.workspace, gate, "unlock").await
+}
+
+pub(crate) async fn recover(host: &Arc<Host>, request: Recover, _: Sink) -> Result<Handle> {
+    opening::unless_locked(host, reset_and_open(host, request)).await
+}
+
+async fn reset_and_open(host: &Arc<Host>, request: Recover) -> Result<Handle> {
+    let key = KeyPair::from_recovery_key(&request.recovery_key.0)?;
+    let credentials = credentials(&request.new_passphrase).await?;
+    let key_pair = credentials.key_pair.clone();
+    let gate = host.workspaces.recover(request.workspace, key, credentials).await?;
+    keychain::renew(host, request.workspace, &key_pair).await;
+    opening::start(host, request.workspace, gate, "recover").await
+}
+
+pub(crate) async fn describe(call: &Call, _: DescribeSession) -> Result<SessionInfo> {
+    let sql = sql!(
+        "SELECT m.id, iif(pass IS NULL, m.name, ''), me.is_admin, coalesce(person = w.recovery_member, 0),
+                   m.must_change_passphrase AND pass IS NULL
+               FROM me JOIN members m USING (id), workspace w"
+    );
+    let (member, name, is_admin, holds_recovery_key, must_change_passphrase) =
+        call.read().await?.query(sql).one().await?;
+    Ok(SessionInfo { workspace: own(call), member, name, is_admin, holds_recovery_key, must_change_passphrase })
+}
+
+pub(crate) async fn update(call: &Call, request: UpdateWorkspace) -> Result<()> {
+    call.read().await?.require_admin()?;
+    let before = own(call);
+    let label = label(request.name.as_deref().unwrap_or(&before.name), request.colour.unwrap_or(before.colour))?;
+    call.host().workspaces.relabel(before.id, label).await?;
+    call.announce(Event::Changed { workspace: before.id });
+    Ok(())
+}

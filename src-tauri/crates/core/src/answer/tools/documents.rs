@@ -1,0 +1,121 @@
+//! The tools that list, search and read documents.
+
+use base64::Engine;
+use carrel_access::{PassageKey, Scope, sql};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Finding;
+use crate::answer::evidence::Weighed;
+use crate::answer::relevance;
+use crate::base::api::{Action, ConversationId, DocumentId, SearchMode};
+use crate::base::error::{Fault, Result};
+use crate::library::documents;
+use crate::library::search::{self, Passage, Projection, Reach};
+use crate::session::Call;
+
+const LISTED: u32 = 200;
+const MOST_PASSAGES: u32 = 20;
+const LARGEST_ORIGINAL: usize = 20 << 20;
+
+#[derive(Deserialize)]
+pub(super) struct List {
+    name_contains: Option<String>,
+    offset: Option<u32>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Search {
+    query: String,
+    limit: Option<u32>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Read {
+    document_id: String,
+    #[serde(default)]
+    passage: u32,
+}
+
+impl Read {
+    fn document(&self) -> Result<DocumentId> {
+        self.document_id.parse().map_err(|_| Fault::missing("document"))
+    }
+}
+
+pub(super) async fn list(call: &Call, request: List) -> Result<Vec<Finding>> {
+    let sql = sql!(
+        "SELECT id, folder, name, level FROM documents WHERE state = 'active' AND conversation_id IS NULL
+                   AND instr(lower(folder || '/' || name), lower(?))
+               ORDER BY folder, name, id LIMIT ? OFFSET ?"
+    );
+    let mut scope = call.read().await?;
+    let page =
+        scope.query(sql).bind(request.name_contains.unwrap_or_default()).bind(LISTED).bind(request.offset.unwrap_or(0));
+    let finding = |(id, folder, name, right): (DocumentId, String, String, Action)| Finding {
+        shown: json!({ "document_id": id, "folder": folder, "name": name, "right": right }),
+        counts: 1,
+        ..Finding::default()
+    };
+    Ok(page.all().await?.into_iter().map(finding).collect())
+}
+
+/// A document's passages are numbered through the parts that the member may read, so a number tells of no other.
+async fn finding(scope: &mut Scope<'_>, passage: Passage, bears: bool) -> Result<Finding> {
+    let sql = sql!("SELECT coalesce(sum(passage_count), 0) FROM parts WHERE document_id = ? AND is_current AND id < ?");
+    let (before,): (u32,) = scope.query(sql).bind(passage.document).bind(passage.hit.part).one().await?;
+    let shown = json!({
+        "document_id": passage.document,
+        "name": passage.name,
+        "page": passage.page,
+        "passage": before + passage.hit.passage,
+        "text": passage.whole(),
+    });
+    Ok(Finding { shown, passage: Some(Weighed { passage, bears }), counts: 1, ..Finding::default() })
+}
+
+pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, request: Search) -> Result<Vec<Finding>> {
+    let limit = search::checked(&request.query, request.limit.unwrap_or(5).clamp(1, MOST_PASSAGES))?;
+    let reach = match conversation {
+        Some(conversation) => Reach::of(call, conversation).await?,
+        None => Reach::default(),
+    };
+    let passages = search::retrieve(call, &reach, &request.query, SearchMode::Hybrid, limit).await?;
+    let bearing: Vec<bool> = {
+        let projection = call.session.hold::<Projection>().await;
+        let view = projection.view(&reach);
+        passages.iter().map(|passage| relevance::bears(&view, &request.query, passage)).collect()
+    };
+    // Read again, so that this last scope vouches for all that is given.
+    let (mut scope, mut findings) = (call.read_in(conversation).await?, Vec::new());
+    for (passage, bears) in passages.into_iter().zip(bearing) {
+        if let Some(passage) = search::read_hits(&mut scope, &[passage.hit]).await?.pop() {
+            findings.push(finding(&mut scope, passage, bears).await?);
+        }
+    }
+    Ok(findings)
+}
+
+pub(super) async fn read(call: &Call, conversation: Option<ConversationId>, request: Read) -> Result<Vec<Finding>> {
+    let mut scope = call.read_in(conversation).await?;
+    let document = scope.require_document(request.document()?, Action::Read).await?.id;
+    let sql = sql!("SELECT id, passage_count FROM parts WHERE document_id = ? AND is_searched ORDER BY id");
+    let parts: Vec<(i64, u32)> = scope.query(sql).bind(document).all().await?;
+    let all = parts.into_iter().flat_map(|(part, count)| (0..count).map(move |ordinal| PassageKey { part, ordinal }));
+    let first = request.passage.saturating_sub(1) as usize;
+    let keys: Vec<PassageKey> = all.take(request.passage as usize + 2).skip(first).collect();
+    let mut findings = Vec::new();
+    for passage in search::read_passages(&mut scope, &keys).await? {
+        findings.push(finding(&mut scope, passage, true).await?);
+    }
+    Ok(findings)
+}
+
+pub(super) async fn original(call: &Call, request: Read) -> Result<Vec<Finding>> {
+    let bytes = documents::original(call, &mut call.read().await?, request.document()?, None).await?;
+    if bytes.len() > LARGEST_ORIGINAL {
+        return Err(Fault::TooLong { what: "file", size: bytes.len(), unit: "bytes", limit: LARGEST_ORIGINAL });
+    }
+    let shown = json!({ "base64": base64::engine::general_purpose::STANDARD.encode(bytes) });
+    Ok(vec![Finding { shown, counts: 1, ..Finding::default() }])
+}

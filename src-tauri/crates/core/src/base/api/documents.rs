@@ -1,0 +1,225 @@
+//! Documents, their folders, and search.
+
+use carrel_access::data;
+
+use super::{Action, DocumentId, DocumentState, FolderId, Span, Ticket, Time};
+
+data! {
+    /// A document that the member may discover.
+    #[derive(sqlx::FromRow)]
+    pub struct Document {
+        pub id: DocumentId,
+        /// The file's name.
+        pub name: String,
+        /// The folder's path, such as `cases/2026`; empty at the top.
+        pub folder: String,
+        pub folder_id: FolderId,
+        /// Counts from 1.
+        pub revision: u32,
+        pub state: DocumentState,
+        /// It inherits no grant from its folders.
+        pub confidential: bool,
+        /// The most that the member may do with it.
+        pub right: Action,
+        /// Like `bytes`, this is `null` without the right to read all of it.
+        pub pages: Option<u32>,
+        pub bytes: Option<i64>,
+        /// Pages or attachments were left out of it; its revision says which.
+        pub incomplete: bool,
+        /// It is a table of records; see `describe_records`.
+        pub records: bool,
+        /// It follows a file in a watched folder.
+        pub watched: bool,
+        /// It is found by keyword, but not yet by meaning.
+        pub indexing: bool,
+        pub updated_at: Time,
+    }
+
+    /// Lists the documents that the member may discover, by folder and name.
+    #[derive(Default)]
+    pub struct ListDocuments {
+        /// Lists the deleted ones instead, which can still be denied or erased. For those who manage them.
+        pub deleted: bool,
+    }
+
+    /// Lists a document's revisions, newest first.
+    pub struct ListRevisions {
+        pub document: DocumentId,
+    }
+
+    /// One version of a document.
+    pub struct Revision {
+        pub number: u32,
+        pub created_at: Time,
+        pub format: String,
+        pub bytes: i64,
+        pub pages: Option<u32>,
+        pub unread_pages: Vec<u32>,
+        /// What was left out of it, and why.
+        pub warnings: Vec<String>,
+    }
+
+    /// Reads a document's text, as it is indexed and quoted.
+    pub struct ReadDocument {
+        pub document: DocumentId,
+        /// By default, the current one.
+        pub revision: Option<u32>,
+    }
+
+    /// A document's text.
+    pub struct DocumentText {
+        pub pages: Vec<PageText>,
+    }
+
+    /// The plain text of a page.
+    #[derive(sqlx::FromRow)]
+    pub struct PageText {
+        /// Counts from 1; `null` in a format without pages.
+        pub page: Option<u32>,
+        pub text: String,
+    }
+
+    /// Writes a document's original to the picked file. It needs `download`.
+    pub struct SaveOriginal {
+        pub document: DocumentId,
+        /// By default, the current one.
+        pub revision: Option<u32>,
+        pub ticket: Ticket,
+    }
+
+    /// Changes what is given. Renaming and archiving need `manage`; moving, `confidential` and ending a
+    /// review are for administrators.
+    pub struct UpdateDocument {
+        pub document: DocumentId,
+        pub name: Option<String>,
+        pub folder: Option<FolderId>,
+        /// `active` or `archived`.
+        pub state: Option<DocumentState>,
+        pub confidential: Option<bool>,
+    }
+
+    /// Erases a document's text and originals for good.
+    pub struct DeleteDocument {
+        pub document: DocumentId,
+        /// Also erases every member's answers that came from it. This works on a deleted document too.
+        pub erase_derived: bool,
+    }
+
+    /// Lists the folders that the member may discover, by path. The first is the top folder.
+    pub struct ListFolders {}
+
+    /// A folder that the member may discover.
+    #[derive(sqlx::FromRow)]
+    pub struct Folder {
+        pub id: FolderId,
+        pub parent: Option<FolderId>,
+        /// Empty for the top folder, as is its path.
+        pub name: String,
+        pub path: String,
+        /// The most that the member may do with it. Adding needs `manage`.
+        pub right: Action,
+        /// New documents in it, or below it, await an administrator's review.
+        pub holds_for_review: bool,
+    }
+
+    /// Makes the folders of a path such as `cases/2026`, and gives the last.
+    pub struct CreateFolder {
+        pub parent: Option<FolderId>,
+        pub path: String,
+    }
+
+    /// Changes what is given. Renaming needs `manage`; the rest is for administrators.
+    pub struct UpdateFolder {
+        pub folder: FolderId,
+        pub name: Option<String>,
+        pub parent: Option<FolderId>,
+        pub holds_for_review: Option<bool>,
+    }
+
+    /// Removes an empty folder. For administrators.
+    pub struct DeleteFolder {
+        pub folder: FolderId,
+    }
+
+    /// What a search goes by.
+    #[derive(Copy, PartialEq, Eq, Default)]
+    pub enum SearchMode {
+        #[default]
+        Hybrid,
+        Keyword,
+        Semantic,
+    }
+
+    /// Finds passages in the active documents that the member may read.
+    pub struct Search {
+        pub query: String,
+        /// 10 by default, and at most 1,000.
+        pub limit: Option<u32>,
+        pub mode: Option<SearchMode>,
+    }
+
+    /// What a search found, best first.
+    pub struct SearchResults {
+        pub results: Vec<SearchResult>,
+        pub elapsed_ms: f64,
+    }
+
+    /// A passage that a search found.
+    pub struct SearchResult {
+        pub document_id: DocumentId,
+        pub name: String,
+        pub page: Option<u32>,
+        /// The heading, or the sheet and row, where it stands.
+        pub place: Option<String>,
+        pub text: String,
+        pub score: f32,
+    }
+
+    /// The page around a citation.
+    pub struct CitedPage {
+        pub document_id: DocumentId,
+        pub name: String,
+        pub page: Option<u32>,
+        /// The heading, or the sheet and row, where the passage stands.
+        pub place: Option<String>,
+        /// Plain text of the revision that was quoted. Of a removed source, the quote alone.
+        pub text: String,
+        /// The passage that the model saw.
+        pub passage: Span,
+        /// The part of it that backs the claim.
+        pub quote: Span,
+        /// Such as `pdf`, whose page `draw_citation` gives, or `xlsx`; `null` for a removed source.
+        pub format: Option<String>,
+    }
+
+    /// A page as it is drawn.
+    pub struct Drawing {
+        /// A PNG image, in Base64.
+        pub png: String,
+        pub width: u32,
+        pub height: u32,
+        /// Where the passage stands, line by line. Empty if it could not be placed.
+        pub passage: Vec<Area>,
+        pub quote: Vec<Area>,
+    }
+
+    /// A rectangle on a drawing, in fractions of its width and height, from its top left corner.
+    #[derive(Copy)]
+    pub struct Area {
+        pub x: f32,
+        pub y: f32,
+        pub width: f32,
+        pub height: f32,
+    }
+}
+
+impl std::fmt::Display for DocumentText {
+    /// All pages, each under its number.
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (index, PageText { page, text }) in self.pages.iter().enumerate() {
+            let heading = page.map(|number| format!("--- Page {number} ---\n\n")).unwrap_or_default();
+            write!(out, "{}{heading}{text}", if index > 0 { "\n\n" } else { "" })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! Exporting, and importing conversations from other assistants.
+
+use carrel_access::data;
+
+use super::{ConversationId, Ticket, Time};
+
+data! {
+    /// The form of an exported conversation. JSON holds every branch, and the others the current one.
+    #[derive(Copy, PartialEq, Eq)]
+    pub enum ExportFormat {
+        Markdown,
+        Html,
+        Docx,
+        Json,
+    }
+
+    /// Writes what the member may now read of a conversation to the picked file, unencrypted.
+    pub struct ExportConversation {
+        pub conversation: ConversationId,
+        pub format: ExportFormat,
+        pub ticket: Ticket,
+    }
+
+    /// Writes a zip file, unencrypted, with `export` progress.
+    pub struct ExportArchive {
+        /// By default, the whole workspace as the member may read it: their conversations and memories, and each
+        /// document, as its original if they may download it and else as its text.
+        pub conversations: Option<Vec<ConversationId>>,
+        pub format: ExportFormat,
+        pub ticket: Ticket,
+    }
+
+    /// What an archive holds.
+    #[derive(Default)]
+    pub struct Exported {
+        pub conversations: u32,
+        pub originals: u32,
+        pub texts: u32,
+    }
+
+    /// Lists the conversations in an export of ChatGPT, Claude, Open WebUI, Jan or Carrel: a zip file, a JSON file
+    /// or a folder. The ticket stays good for `import_conversations`.
+    pub struct PreviewConversations {
+        pub ticket: Ticket,
+    }
+
+    /// The conversations of an export, newest first.
+    #[derive(Default)]
+    pub struct ConversationPreview {
+        pub conversations: Vec<OfferedConversation>,
+        /// How many more have no text.
+        pub empty: u32,
+    }
+
+    /// A conversation in an export.
+    pub struct OfferedConversation {
+        pub key: String,
+        /// Such as `ChatGPT`.
+        pub source: String,
+        pub title: String,
+        pub updated_at: Option<Time>,
+        pub messages: u32,
+        /// The member has it in this workspace already, perhaps in the Trash.
+        pub present: bool,
+    }
+
+    /// Makes an export's conversations the member's, with their branches and dates, and with `conversations` progress.
+    pub struct ImportConversations {
+        pub ticket: Ticket,
+        /// Keys from the preview; by default, all.
+        pub only: Option<Vec<String>>,
+    }
+
+    /// The outcome of an import.
+    #[derive(Default)]
+    pub struct Imported {
+        pub imported: u32,
+        /// Those that are empty, or here already.
+        pub skipped: u32,
+    }
+}

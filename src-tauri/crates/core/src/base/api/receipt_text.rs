@@ -1,0 +1,52 @@
+//! A receipt of erasure in words.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{CopyKind, Erased, Item, KnownCopy, Receipt};
+use crate::base::names;
+
+/// Shows a receipt as plain English text, for a person to keep.
+pub struct ReceiptText<'a>(pub &'a Receipt);
+
+impl Display for ReceiptText<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let Self(receipt) = self;
+        writeln!(out, "Receipt of erasure\n\nErased from Carrel on {}:", receipt.time.in_words())?;
+        for Erased { item, name } in &receipt.erased {
+            let name = if name.is_empty() { String::new() } else { format!(" “{}”", names::one_line(name)) };
+            match item {
+                Some(Item::Conversation(id)) => writeln!(out, "- The conversation{name} ({id})"),
+                Some(Item::Document(id)) => writeln!(out, "- The document{name} ({id})"),
+                None => writeln!(out, "- The workspace{name}, with its keys and all that it held"),
+            }?;
+        }
+        let has_document = receipt.erased.iter().any(|line| matches!(line.item, Some(Item::Document(_))));
+        match receipt.derived.filter(|_| has_document) {
+            Some(own) => {
+                writeln!(out, "- Every answer, summary and memory that came from these documents ({own} of yours)")?
+            }
+            None if has_document => writeln!(out, "\nAnswers that quote these documents were not erased.")?,
+            None => {}
+        }
+        if !receipt.complete {
+            writeln!(out, "\nNone of it can be read any more, but the last step on disk had still to finish.")?;
+        }
+        if receipt.copies.is_empty() {
+            return writeln!(out, "\nCarrel knows of no backup, export or original file that holds any of it.");
+        }
+        writeln!(out, "\nThese files are beyond Carrel's reach, and hold some of it unless they have been removed:")?;
+        for KnownCopy { kind, path, time } in &receipt.copies {
+            let (time, place) =
+                (time.in_words(), path.as_deref().map_or("another member's file".into(), names::one_line));
+            match kind {
+                CopyKind::Backup => writeln!(out, "- Backup of {time}: {place}"),
+                CopyKind::Export => writeln!(out, "- Export of {time}: {place}"),
+                CopyKind::Original => writeln!(out, "- Original, read on {time}: {place}"),
+                CopyKind::Moved => {
+                    writeln!(out, "- Quotes in a conversation that moved to another workspace on {time}")
+                }
+            }?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! Creating, unlocking and looking after workspaces.
+
+use carrel_access::data;
+
+use super::{Code, Handle, MemberId, Remembered, Secret, WorkspaceId};
+
+data! {
+    /// The colour that frames a workspace's window.
+    #[derive(Copy, PartialEq, Eq, Default)]
+    pub enum Colour {
+        #[default]
+        Teal,
+        Blue,
+        Violet,
+        Pink,
+        Red,
+        Amber,
+        Green,
+        Slate,
+    }
+
+    /// What anyone at this computer can see of a workspace.
+    pub struct Workspace {
+        pub id: WorkspaceId,
+        pub name: String,
+        pub colour: Colour,
+        /// It has several members, so unlocking needs a member's name.
+        pub shared: bool,
+        pub remembered: Remembered,
+        /// Why it cannot be opened: `damaged` or `newer_format`. Its name may then be empty.
+        pub problem: Option<Code>,
+    }
+
+    /// Lists this OS user's workspaces, by name.
+    pub struct ListWorkspaces {}
+
+    /// Makes a workspace and unlocks it. Its name and colour are not encrypted.
+    pub struct CreateWorkspace {
+        pub name: String,
+        /// By default, the colour that is used least.
+        pub colour: Option<Colour>,
+        /// The first member's name; `owner` by default.
+        pub member: Option<String>,
+        /// At least 8 characters, as is every new passphrase.
+        pub passphrase: Secret,
+    }
+
+    /// A new workspace.
+    pub struct Created {
+        pub id: WorkspaceId,
+        pub handle: Handle,
+        /// Carrel keeps no copy, so this is the one time that it is shown.
+        pub recovery_key: Secret,
+    }
+
+    /// Starts a session.
+    pub struct Unlock {
+        pub workspace: WorkspaceId,
+        /// By default, the member who has been there longest.
+        pub member: Option<String>,
+        pub passphrase: Secret,
+    }
+
+    /// Gives the holder of the recovery key a new passphrase, and starts a session.
+    pub struct Recover {
+        pub workspace: WorkspaceId,
+        pub recovery_key: Secret,
+        pub new_passphrase: Secret,
+    }
+
+    /// Asks who and where the session is.
+    pub struct DescribeSession {}
+
+    /// Who and where a session is.
+    pub struct SessionInfo {
+        pub workspace: Workspace,
+        pub member: MemberId,
+        pub name: String,
+        pub is_admin: bool,
+        pub holds_recovery_key: bool,
+        /// Someone else chose the passphrase, so the window has the member replace it first.
+        pub must_change_passphrase: bool,
+    }
+
+    /// Renames or recolours the workspace. For administrators.
+    pub struct UpdateWorkspace {
+        pub name: Option<String>,
+        pub colour: Option<Colour>,
+    }
+
+    /// Changes the member's own passphrase and rotates the database key. This session stays open.
+    pub struct ChangePassphrase {
+        pub passphrase: Secret,
+        pub new_passphrase: Secret,
+    }
+
+    /// Retires the recovery key, and gives this administrator a new one.
+    pub struct ReplaceRecoveryKey {
+        pub passphrase: Secret,
+    }
+
+    /// The outcome of a change that may have retired the recovery key.
+    pub struct NewRecoveryKey {
+        /// The new key, now this administrator's. It is shown this once.
+        pub recovery_key: Option<Secret>,
+    }
+
+    /// Runs the waiting jobs, imports too, to their end, with `indexing` progress. The window runs them in the background.
+    pub struct FinishJobs {}
+
+    /// Keeps where the member is in the window: up to 1,000 characters, which should hold only ids. It leaves no
+    /// audit entry.
+    pub struct SavePlace {
+        pub place: String,
+    }
+
+    /// Gives what `save_place` kept, or an empty text.
+    pub struct ReadPlace {}
+
+    /// A language of the window.
+    #[derive(Copy, PartialEq, Eq)]
+    pub enum Language {
+        En,
+        Pt,
+        De,
+        Zh,
+    }
+
+    /// Light or dark.
+    #[derive(Copy, PartialEq, Eq, Default)]
+    pub enum Theme {
+        #[default]
+        System,
+        Light,
+        Dark,
+    }
+
+    /// Settings of the whole app. They are not encrypted.
+    #[serde(default)]
+    pub struct Preferences {
+        /// Switching to another workspace locks the one that is left.
+        pub lock_on_switch: bool,
+        pub theme: Theme,
+        /// Every workspace locks after so many minutes without use, or never with 0.
+        pub idle_minutes: u32,
+        /// Every workspace locks when the screen does, and when the computer goes to sleep.
+        pub lock_with_screen: bool,
+        /// `null` for the system's.
+        pub language: Option<Language>,
+        /// In percent.
+        pub zoom: u32,
+        /// The window names no workspace but the one that it shows.
+        pub presenting: bool,
+    }
+
+    /// Reads the app's settings.
+    pub struct GetPreferences {}
+
+    /// Replaces the app's settings.
+    pub struct SetPreferences {
+        pub preferences: Preferences,
+    }
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            lock_on_switch: false,
+            theme: Theme::default(),
+            idle_minutes: 15,
+            lock_with_screen: true,
+            language: None,
+            zoom: 100,
+            presenting: false,
+        }
+    }
+}

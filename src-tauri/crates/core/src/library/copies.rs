@@ -1,0 +1,55 @@
+//! Keeping track of the files outside the workspace that hold something of it, so that a receipt can name them.
+
+use std::path::Path;
+
+use carrel_access::{Location, Scope, sql};
+
+use crate::base::api::{ConversationId, CopyKind, DocumentId, Item};
+use crate::base::error::Result;
+use crate::base::paths::shown;
+
+pub(crate) fn located(path: &Path) -> Location {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let (whole, name) = (shown(&path), path.file_name().unwrap_or_default().to_string_lossy());
+    let whole = whole.trim_end_matches(std::path::is_separator);
+    Location { directory: whole.strip_suffix(&*name).unwrap_or(whole).into(), name: name.into() }
+}
+
+/// Notes that the member's file holds `item`, perhaps as quotes in a conversation.
+pub(crate) async fn note(
+    scope: &mut Scope<'_>,
+    kind: CopyKind,
+    path: &Path,
+    item: Item,
+    quoted_in: Option<ConversationId>,
+) -> Result<()> {
+    let Location { directory, name } = located(path);
+    let sql =
+        sql!("DELETE FROM copies WHERE id IN (SELECT id FROM copies WHERE item = ? AND directory = ? AND name = ?)");
+    scope.query(sql).bind(item.id()).bind(&directory).bind(&name).run().await?;
+    let sql = sql!(
+        "INSERT INTO copies (kind, directory, name, item, conversation_id, member_id, time) SELECT ?, ?, ?, ?, ?, id, now FROM me"
+    );
+    scope.query(sql).bind(kind).bind(directory).bind(name).bind(item.id()).bind(quoted_in).run().await?;
+    Ok(())
+}
+
+/// Follows a file that has been renamed or, without `to`, removed.
+pub(crate) async fn follow(scope: &mut Scope<'_>, item: Item, from: &Path, to: Option<&Path>) -> Result<()> {
+    let Location { directory, name } = located(from);
+    let sql = sql!("DELETE FROM copies WHERE kind = 'original' AND item = ? AND directory = ? AND name = ?");
+    scope.query(sql).bind(item.id()).bind(directory).bind(name).run().await?;
+    match to {
+        Some(path) => note(scope, CopyKind::Original, path, item, None).await,
+        None => Ok(()),
+    }
+}
+
+/// Notes that quotes from a document have gone to another workspace, and not which.
+pub(crate) async fn note_moved(scope: &mut Scope<'_>, document: DocumentId) -> Result<()> {
+    let sql = sql!(
+        "INSERT INTO copies (kind, directory, name, item, member_id, time) SELECT 'moved', '', '', ?, id, now FROM me"
+    );
+    scope.query(sql).bind(document).run().await?;
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! Listing, reading and changing documents.
+
+pub(crate) mod folders;
+
+use carrel_access::{Scope, sql};
+
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::base::names;
+use crate::session::Call;
+
+pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Document>> {
+    let sql = sql!(
+        r#"SELECT d.id, d.name, d.folder, d.folder_id, d.revision, d.state, d.confidential, d.level AS "right",
+            d.updated_at,
+            (SELECT page_count FROM revisions WHERE document_id = d.id AND is_current) AS pages,
+            (SELECT bytes FROM revisions WHERE document_id = d.id AND is_current AND d.is_whole) AS bytes,
+            d.key_column IS NOT NULL AND d.level >= {read} AS records,
+            EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND NOT is_complete) AS incomplete,
+            EXISTS (SELECT 1 FROM watched_files WHERE document_id = d.id) AS watched,
+            EXISTS (SELECT 1 FROM parts WHERE document_id = d.id AND is_searched AND embedded < passage_count) AS indexing
+        FROM documents d
+        WHERE d.conversation_id IS NULL AND iif(?, d.state = 'deleted' AND d.level = {manage} AND d.name <> '' AND d.trashed_at IS NULL, d.state <> 'deleted')
+        ORDER BY d.folder COLLATE NOCASE, d.name COLLATE NOCASE, d.id"#
+    );
+    Ok(call.read().await?.query(sql).bind(request.deleted).all().await?)
+}
+
+pub(crate) async fn list_revisions(call: &Call, request: ListRevisions) -> Result<Vec<Revision>> {
+    let mut scope = call.read().await?;
+    let document = scope.require_document(request.document, Action::Read).await?;
+    let sql = sql!(
+        "SELECT number, created_at, format, bytes, page_count, unread_pages, warnings FROM revisions
+               WHERE document_id = ? ORDER BY number DESC"
+    );
+    let revision = |(number, created_at, format, bytes, pages, unread, warnings): (_, _, _, _, _, String, String)| {
+        let (unread_pages, warnings) = (serde_json::from_str(&unread)?, serde_json::from_str(&warnings)?);
+        Ok(Revision { number, created_at, format, bytes, pages, unread_pages, warnings })
+    };
+    scope.query(sql).bind(document.id).all().await?.into_iter().map(revision).collect()
+}
+
+/// The id and number of a revision, by default the current one, of a document on which the member may take `action`.
+async fn revision(
+    call: &Call,
+    scope: &mut Scope<'_>,
+    id: DocumentId,
+    number: Option<u32>,
+    action: Action,
+) -> Result<(i64, u32)> {
+    scope.require_document(id, action).await?;
+    call.note_source(id);
+    let sql = sql!("SELECT id, number FROM revisions WHERE document_id = ? AND coalesce(number = ?, is_current)");
+    scope.query(sql).bind(id).bind(number).optional().await?.ok_or(Fault::missing("revision"))
+}
+
+pub(crate) async fn read(call: &Call, request: ReadDocument) -> Result<DocumentText> {
+    let mut scope = call.read().await?;
+    let (_, number) = revision(call, &mut scope, request.document, request.revision, Action::Read).await?;
+    Ok(DocumentText { pages: pages(&mut scope, request.document, number).await? })
+}
+
+pub(crate) async fn pages(scope: &mut Scope<'_>, document: DocumentId, revision: u32) -> Result<Vec<PageText>> {
+    let sql = sql!(
+        "SELECT x.number AS page, x.text FROM parts p JOIN pages x ON x.part_id = p.id
+               WHERE p.document_id = ? AND p.revision = ? ORDER BY x.ordinal, p.id"
+    );
+    Ok(scope.query(sql).bind(document).bind(revision).all().await?)
+}
+
+/// The bytes of a revision, by default the current one. It needs `download`.
+pub(crate) async fn original(
+    call: &Call,
+    scope: &mut Scope<'_>,
+    document: DocumentId,
+    number: Option<u32>,
+) -> Result<Vec<u8>> {
+    let (id, _) = revision(call, scope, document, number, Action::Download).await?;
+    Ok(scope.query(sql!("SELECT bytes FROM originals WHERE revision_id = ?")).bind(id).one::<(Vec<u8>,)>().await?.0)
+}
+
+pub(crate) async fn update(call: &Call, request: UpdateDocument) -> Result<()> {
+    let mut scope = call.write().await?;
+    let document = scope.require_document(request.document, Action::Manage).await?;
+    call.note_source(document.id);
+    // Archiving a held document would let it out of review by way of restoring it.
+    let ends_review = document.state == DocumentState::AwaitingReview && request.state.is_some();
+    if request.folder.is_some() || request.confidential.is_some() || ends_review {
+        scope.require_admin()?;
+    }
+    if matches!(request.state, Some(DocumentState::Deleted | DocumentState::AwaitingReview)) {
+        return Err(Fault::Invalid("A document can be made active or archived."));
+    }
+    if let Some(folder) = request.folder {
+        scope.require_folder(Some(folder), Action::Manage).await?;
+        call.note_subject(folder);
+    }
+    let name = request.name.map(|name| names::name("document's name", &name)).transpose()?;
+    let sql = sql!(
+        "UPDATE documents SET name = coalesce(?, name), folder_id = coalesce(?, folder_id),
+                   state = coalesce(?, state), confidential = coalesce(?, confidential)
+               WHERE id = ?"
+    );
+    let changes = scope.query(sql).bind(name).bind(request.folder).bind(request.state).bind(request.confidential);
+    changes.bind(document.id).run().await?;
+    Ok(scope.commit().await?)
+}

@@ -1,0 +1,125 @@
+//! Finding and reading the files that the user picked.
+
+use std::fs::Metadata;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use carrel_extract::{Cause, MAX_FILE_BYTES};
+use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::base::api::FileFault;
+use crate::base::error::{Fault, Result};
+use crate::base::names;
+
+const MOST_FILES: usize = 200_000;
+
+/// A file, or a directory that could not be listed.
+pub(crate) struct Found {
+    /// As the user named it.
+    pub path: PathBuf,
+    /// The directories between what was picked and the file, the picked one first.
+    pub folders: Vec<String>,
+    /// `None` if it could not be looked at. Reading it then gives the cause.
+    pub metadata: Option<Metadata>,
+    /// It is a link out of the directory that was picked, and is not to be read.
+    pub leads_out: bool,
+}
+
+/// Why one file was not added. The others go on.
+pub(crate) struct Refusal {
+    pub code: FileFault,
+    pub message: String,
+}
+
+impl From<carrel_extract::Error> for Refusal {
+    fn from(error: carrel_extract::Error) -> Self {
+        let code = match error.code() {
+            Cause::NeedsPassword => FileFault::NeedsPassword,
+            Cause::NoText => FileFault::NoText,
+            Cause::Unsupported => FileFault::Unsupported,
+            Cause::Encoding => FileFault::Encoding,
+            Cause::TooLarge => FileFault::TooLarge,
+            Cause::Unreadable => FileFault::Unreadable,
+        };
+        Self { code, message: error.to_string() }
+    }
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Refusal {
+    Refusal { code: FileFault::Unreadable, message: format!("It could not be opened: {cause}") }
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    names::one_line(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// What systems, editors and downloads leave in a directory, and nobody means to add.
+fn is_clutter(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    let is_known =
+        ["thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information"].contains(&&*name);
+    let is_unfinished =
+        ["~", ".tmp", ".part", ".partial", ".crdownload", ".download"].iter().any(|end| name.ends_with(end));
+    entry.depth() > 0 && (name.starts_with('.') || name.starts_with("~$") || is_known || is_unfinished)
+}
+
+/// Every file among and below `picked`. A link out of a directory is not followed: it may lead to another
+/// client's files.
+pub(crate) fn find(picked: &[PathBuf]) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    for root in picked {
+        let resolved = root.canonicalize().unwrap_or_else(|_| root.clone());
+        let top = name_of(&resolved);
+        for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| !is_clutter(entry)) {
+            let (path, metadata) = match entry {
+                Ok(entry) if entry.file_type().is_dir() || (entry.depth() == 0 && root.is_dir()) => continue,
+                Ok(entry) => (entry.path().to_owned(), entry.path().metadata().ok()),
+                Err(error) => (error.path().unwrap_or(root).into(), None),
+            };
+            let below = path.strip_prefix(root).ok().and_then(Path::parent);
+            let folders =
+                below.map(|below| std::iter::once(top.clone()).chain(below.iter().map(|name| name_of(name.as_ref()))));
+            let folders = folders.into_iter().flatten().filter(|name| !name.is_empty()).collect();
+            let leads_out = path.is_symlink() && path.canonicalize().is_ok_and(|target| !target.starts_with(&resolved));
+            found.push(Found { path, folders, metadata, leads_out });
+            if found.len() > MOST_FILES {
+                return Err(Fault::Invalid("There are over 200,000 files there. Add fewer at a time."));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// A file as it was read.
+pub(crate) struct Contents {
+    pub bytes: Vec<u8>,
+    pub sha256: Vec<u8>,
+    /// The path that identifies it, however it was named.
+    pub source: PathBuf,
+}
+
+pub(crate) fn read(path: &Path) -> Result<Contents, Refusal> {
+    let metadata = path.metadata().map_err(unreadable)?;
+    if metadata.is_dir() {
+        path.read_dir().map_err(unreadable)?;
+        return Err(unreadable("it is a link to a directory. Add that directory itself"));
+    }
+    // Opening a pipe or a device would wait for ever.
+    if !metadata.is_file() {
+        return Err(unreadable("it is not an ordinary file"));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(carrel_extract::Error::too_large().into());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(Contents { sha256: Sha256::digest(&bytes).to_vec(), bytes, source: identity(path).map_err(unreadable)? })
+}
+
+/// The directory resolved, and the file's own name, so that a link to a file is not the file that it leads to.
+fn identity(path: &Path) -> std::io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
+}

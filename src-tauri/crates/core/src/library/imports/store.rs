@@ -1,0 +1,234 @@
+//! Writing a document's revision: its original, pages, passages and terms, and the job that gives it vectors.
+
+use std::path::Path;
+
+use carrel_access::{Permitted, Scope, sql};
+use carrel_extract::{Page, Passage, Source};
+use carrel_index::PartKey;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::files::Refusal;
+use super::tables::{self, Columns, Layout, Owner, Parsed, Share};
+use crate::base::api::{DocumentId, FolderId, ImportId, Time};
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::library::search::{embed, stored, with_context};
+use crate::session::Call;
+
+const ROWS_AT_ONCE: usize = 500;
+
+/// A parsed file, with the slow work done before the write lock is taken.
+pub(crate) struct Revision {
+    source: Source,
+    sha256: Vec<u8>,
+    format: String,
+    unread_pages: Vec<u32>,
+    warnings: Vec<String>,
+    parts: Vec<Part>,
+    layout: Option<Layout>,
+}
+
+/// A file that could not be read, given back for another try.
+pub(super) struct Refused {
+    pub refusal: Refusal,
+    pub source: Source,
+}
+
+struct Part {
+    owner: Owner,
+    pages: Vec<Page>,
+    digests: Vec<[u8; 16]>,
+    terms: Vec<u8>,
+    /// Its passages and records as JSON lists of rows. A statement for each would hold the lock several times as long.
+    passages: Vec<String>,
+    records: Vec<String>,
+}
+
+/// What a new file is compared with.
+#[derive(sqlx::FromRow)]
+pub(super) struct Current {
+    pub sha256: Vec<u8>,
+    pub text_digest: Vec<u8>,
+    pub is_complete: bool,
+    pub password: Option<String>,
+    pub encoding: Option<String>,
+    #[sqlx(flatten)]
+    pub columns: Columns,
+}
+
+pub(super) async fn current(scope: &mut Scope<'_>, id: DocumentId) -> Result<Current> {
+    let sql = sql!(
+        "SELECT sha256, text_digest, is_complete, password, encoding, owner_column, key_column
+               FROM readable d CROSS JOIN revisions r ON r.document_id = d.id WHERE d.id = ? AND is_current"
+    );
+    Ok(scope.query(sql).bind(id).one().await?)
+}
+
+pub(super) async fn new_document(
+    scope: &mut Scope<'_>,
+    folder: FolderId,
+    name: &str,
+    source: &Path,
+) -> Result<DocumentId> {
+    let sql = sql!(
+        "INSERT INTO documents (id, name, source_path, updated_at, folder_id, added_by, state, revision)
+               SELECT ?, ?, ?, ?, id, (SELECT id FROM me), iif(held, 'awaiting_review', 'active'), 1
+               FROM folders WHERE id = ? AND level = {manage}"
+    );
+    let id = DocumentId::random();
+    let values = scope.query(sql).bind(id).bind(name).bind(paths::to_bytes(source));
+    values.bind(Time::now()).bind(folder).insert().await?;
+    Ok(id)
+}
+
+/// Moves a document on to its next revision. The one before keeps its text, for the answers that quote it, and
+/// leaves the index. Unless an administrator makes it, a revision is held for review as a new document would be.
+pub(super) async fn next_revision(scope: &mut Scope<'_>, document: &Permitted) -> Result<DocumentId> {
+    stored::retire(scope, document.id).await?;
+    scope.query(sql!("DELETE FROM jobs WHERE purpose = 'embed' AND document_id = ?")).bind(document.id).run().await?;
+    let sql = sql!(
+        "UPDATE documents SET revision = revision + 1, updated_at = ?,
+                   state = iif((SELECT held AND NOT me.is_admin FROM folders, me WHERE folders.id = ?),
+                               'awaiting_review', state)
+               WHERE id = ?"
+    );
+    scope.query(sql).bind(Time::now()).bind(document.folder_id).bind(document.id).run().await?;
+    Ok(document.id)
+}
+
+fn in_chunks(rows: &[impl Serialize]) -> Vec<String> {
+    rows.chunks(ROWS_AT_ONCE).map(|rows| serde_json::to_string(rows).expect("numbers and text are JSON")).collect()
+}
+
+impl Part {
+    fn prepare(Share { owner, pages, records }: Share) -> Self {
+        let (mut texts, mut digests, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+        for (page_ordinal, page) in pages.iter().enumerate() {
+            for Passage { range, place, context } in &page.passages {
+                let text = &page.text[range.clone()];
+                let whole = with_context(context, text);
+                let digest: [u8; 16] = Sha256::digest(&whole).first_chunk().copied().unwrap_or_default();
+                rows.push((
+                    rows.len(),
+                    hex::encode(digest),
+                    page_ordinal,
+                    page.number,
+                    range.start,
+                    place,
+                    context,
+                    text,
+                ));
+                digests.push(digest);
+                texts.push(whole);
+            }
+        }
+        let terms = carrel_index::pack_terms(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+        let passages = in_chunks(&rows);
+        Self { owner, pages, digests, terms, passages, records: in_chunks(&records) }
+    }
+
+    async fn store(self, scope: &mut Scope<'_>, document: DocumentId, revision: u32) -> Result<PartKey> {
+        let sql = sql!(
+            "INSERT INTO parts (document_id, revision, owner_id, passage_count, stamp)
+                   VALUES (?, ?, ?, ?, (SELECT content + 1 FROM moment))"
+        );
+        let values = scope.query(sql).bind(document).bind(revision).bind(self.owner.stored());
+        let part = values.bind(self.digests.len() as i64).insert().await?;
+        for (page_ordinal, page) in (0_u32..).zip(&self.pages) {
+            let values = scope.query(sql!("INSERT INTO pages VALUES (?, ?, ?, ?)")).bind(part).bind(page_ordinal);
+            values.bind(page.number).bind(&page.text).run().await?;
+        }
+        for rows in &self.passages {
+            let sql = sql!("INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text)
+                       SELECT ?, value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, value ->> 4, value ->> 5,
+                           value ->> 6, value ->> 7
+                       FROM jsonb_each(?)");
+            scope.query(sql).bind(part).bind(rows).run().await?;
+        }
+        for rows in &self.records {
+            let sql = sql!("INSERT INTO records (part_id, ordinal, position, key, cells, folded, numbers)
+                       SELECT ?, value ->> 'ordinal', value ->> 'position', value ->> 'key', value -> 'cells', value -> 'folded',
+                           value -> 'numbers'
+                       FROM jsonb_each(?)");
+            scope.query(sql).bind(part).bind(rows).run().await?;
+        }
+        stored::put_terms(scope, part, &self.terms).await?;
+        Ok(part)
+    }
+}
+
+impl Revision {
+    /// Parses it in a child process, as records if `columns` names any. The inner error is the file's own.
+    pub(super) async fn read(call: &Call, source: Source, columns: &Columns) -> Result<Result<Self, Refused>> {
+        let program = &call.config().program;
+        let parsed = if columns.are_named() {
+            let members = call.read().await?.members_by_name().await?;
+            let (table, columns) = (carrel_extract::extract_table(program, &source).await, columns.clone());
+            tokio::task::spawn_blocking(move || tables::divide(table?, &columns, &members)).await?
+        } else {
+            carrel_extract::extract(program, &source).await.map(Parsed::from).map_err(Refusal::from)
+        };
+        let Parsed { format, unread_pages, warnings, shares, layout } = match parsed {
+            Ok(parsed) => parsed,
+            Err(refusal) => return Ok(Err(Refused { refusal, source })),
+        };
+        let preparing = move || {
+            let (sha256, parts) =
+                (Sha256::digest(&source.bytes).to_vec(), shares.into_iter().map(Part::prepare).collect());
+            Self { source, sha256, format, unread_pages, warnings, parts, layout }
+        };
+        Ok(Ok(tokio::task::spawn_blocking(preparing).await?))
+    }
+
+    /// Of all its passages, in order, and of whose they are.
+    pub(super) fn text_digest(&self) -> Vec<u8> {
+        let mut digest = Sha256::new_with_prefix(self.layout.as_ref().map_or("", |layout| &layout.key_column));
+        for part in &self.parts {
+            digest.update(part.owner.stored().unwrap_or_default());
+            digest.update(part.digests.as_flattened());
+        }
+        digest.finalize().to_vec()
+    }
+
+    /// Stores it as the document's current revision.
+    pub(super) async fn store(
+        self,
+        scope: &mut Scope<'_>,
+        document: DocumentId,
+        import: Option<ImportId>,
+    ) -> Result<()> {
+        let (text_digest, layout) = (self.text_digest(), self.layout.as_ref());
+        let Source { name, bytes, password, encoding } = self.source;
+        let numbers = self.parts.iter().flat_map(|part| &part.pages).filter_map(|page| page.number);
+        let page_count = numbers.chain(self.unread_pages.iter().copied()).max();
+        let sql = sql!("INSERT INTO revisions (sha256, text_digest, bytes, format, page_count, unread_pages, warnings, columns, unmatched,
+                                          file_name, password, encoding, created_at, document_id, number)
+                   SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, updated_at, id, revision FROM documents
+                   WHERE id = ? AND (level = {manage} OR is_attached_here)");
+        let values = scope.query(sql).bind(self.sha256).bind(text_digest).bind(bytes.len() as i64).bind(self.format);
+        let values = values.bind(page_count).bind(json(&self.unread_pages)).bind(json(&self.warnings));
+        let values =
+            values.bind(layout.map(|layout| json(&layout.columns))).bind(layout.map(|layout| json(&layout.unmatched)));
+        let revision = values.bind(name).bind(password).bind(encoding).bind(document).insert().await?;
+        let (number,) = scope.query(sql!("SELECT revision FROM documents WHERE id = ?")).bind(document).one().await?;
+        scope.query(sql!("INSERT INTO originals VALUES (?, ?)")).bind(revision).bind(bytes).run().await?;
+
+        let sql = sql!(
+            ", new (key, owner) AS (VALUES (?, ?))
+                   UPDATE documents SET key_column = key, owner_column = owner FROM new
+                   WHERE id = ? AND (key_column, owner_column) IS NOT (key, owner)"
+        );
+        let columns = scope.query(sql).bind(layout.map(|layout| &layout.key_column));
+        columns.bind(layout.and_then(|layout| layout.owner_column.as_ref())).bind(document).run().await?;
+        for part in self.parts {
+            let part = part.store(scope, document, number).await?;
+            embed::request_vectors(scope, part, import).await?;
+        }
+        Ok(())
+    }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::json!(value).to_string()
+}

@@ -1,0 +1,160 @@
+//! Dividing a table of records into parts, one for each owner, in which each row is a passage.
+
+use std::collections::HashMap;
+
+use carrel_access::name_key;
+use carrel_extract::{Extracted, Page, Passage, Row, Table};
+
+use super::files::Refusal;
+use crate::base::api::{FileFault, MemberId, UnmatchedOwner};
+
+const MOST_UNMATCHED: usize = 100;
+/// So many of them are named in the warning.
+const NAMED: usize = 10;
+
+/// The columns that make a file a table of records.
+#[derive(Clone, Default, PartialEq, sqlx::FromRow)]
+pub(crate) struct Columns {
+    pub owner_column: Option<String>,
+    pub key_column: Option<String>,
+}
+
+impl Columns {
+    pub(crate) fn are_named(&self) -> bool {
+        self.owner_column.is_some() || self.key_column.is_some()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Owner {
+    /// The document has no owners.
+    Everyone,
+    Member(MemberId),
+    Unmatched,
+}
+
+impl Owner {
+    pub(super) fn stored(self) -> Option<Vec<u8>> {
+        match self {
+            Self::Everyone => None,
+            Self::Member(id) => Some(id.0.into()),
+            Self::Unmatched => Some(Vec::new()),
+        }
+    }
+}
+
+/// A row of the `records` table, less its part.
+#[derive(serde::Serialize)]
+pub(super) struct Record {
+    ordinal: usize,
+    position: usize,
+    key: String,
+    cells: Vec<String>,
+    folded: Vec<String>,
+    numbers: Vec<Option<f64>>,
+}
+
+/// What becomes one part.
+pub(super) struct Share {
+    pub owner: Owner,
+    pub pages: Vec<Page>,
+    pub records: Vec<Record>,
+}
+
+/// What a revision keeps of its table.
+pub(super) struct Layout {
+    pub columns: Vec<String>,
+    pub key_column: String,
+    pub owner_column: Option<String>,
+    pub unmatched: Vec<UnmatchedOwner>,
+}
+
+pub(super) struct Parsed {
+    pub format: String,
+    pub unread_pages: Vec<u32>,
+    pub warnings: Vec<String>,
+    pub shares: Vec<Share>,
+    pub layout: Option<Layout>,
+}
+
+impl From<Extracted> for Parsed {
+    fn from(Extracted { format, pages, unread_pages, warnings }: Extracted) -> Self {
+        let shares = vec![Share { owner: Owner::Everyone, pages, records: Vec::new() }];
+        Self { format, unread_pages, warnings, shares, layout: None }
+    }
+}
+
+fn position(columns: &[String], name: &str) -> Result<usize, Refusal> {
+    columns.iter().position(|column| name_key(column) == name_key(name)).ok_or_else(|| Refusal {
+        code: FileFault::Unreadable,
+        message: format!("It has no column “{name}”. Its columns are: {}.", columns.join(", ")),
+    })
+}
+
+impl Share {
+    fn new(owner: Owner, header: &str) -> Self {
+        Self {
+            owner,
+            pages: vec![Page { number: None, text: header.into(), passages: Vec::new() }],
+            records: Vec::new(),
+        }
+    }
+
+    /// A row's place is its key. Its number would tell of other people's rows.
+    fn push(&mut self, header: &str, key: usize, position: usize, Row { cells, numbers }: Row) {
+        let page = &mut self.pages[0];
+        let start = page.text.len() + 1;
+        page.text += &format!("\n{}", cells.join(" | "));
+        let place = Some(cells[key].clone()).filter(|key| !key.is_empty());
+        page.passages.push(Passage { range: start..page.text.len(), place, context: header.into() });
+        let folded: Vec<String> = cells.iter().map(|cell| name_key(cell)).collect();
+        let (ordinal, key) = (self.records.len(), folded[key].clone());
+        self.records.push(Record { ordinal, position, key, cells, folded, numbers });
+    }
+}
+
+pub(super) fn divide(table: Table, named: &Columns, members: &HashMap<String, MemberId>) -> Result<Parsed, Refusal> {
+    let Table { format, columns, mut rows, mut warnings } = table;
+    let owners = named.owner_column.as_ref().map(|name| position(&columns, name)).transpose()?;
+    let key = match &named.key_column {
+        Some(name) => position(&columns, name)?,
+        None => usize::from(owners == Some(0) && columns.len() > 1),
+    };
+    let totals = rows.extract_if(.., |row| row.is_total(key)).count();
+    warnings.extend(
+        (totals > 0).then(|| format!("Rows left out as totals, since they hold amounts and no key: {totals}.")),
+    );
+    let (header, mut shares, mut places) = (columns.join(" | "), Vec::new(), HashMap::new());
+    let mut unmatched: HashMap<String, UnmatchedOwner> = HashMap::new();
+    for (position, row) in rows.into_iter().enumerate() {
+        let owner = owners.map_or(Owner::Everyone, |at| {
+            let (name, compared) = (&row.cells[at], name_key(&row.cells[at]));
+            members.get(&compared).map(|id| Owner::Member(*id)).unwrap_or_else(|| {
+                unmatched.entry(compared).or_insert_with(|| UnmatchedOwner { name: name.clone(), rows: 0 }).rows += 1;
+                Owner::Unmatched
+            })
+        });
+        let place = *places.entry(owner).or_insert_with(|| {
+            shares.push(Share::new(owner, &header));
+            shares.len() - 1
+        });
+        shares[place].push(&header, key, position, row);
+    }
+
+    let mut unmatched: Vec<UnmatchedOwner> = unmatched.into_values().collect();
+    unmatched.sort_by(|one, other| (other.rows, &one.name).cmp(&(one.rows, &other.name)));
+    warnings.extend(warning(&unmatched));
+    unmatched.truncate(MOST_UNMATCHED);
+    let (key_column, owner_column) = (columns[key].clone(), owners.map(|at| columns[at].clone()));
+    let layout = Some(Layout { columns, key_column, owner_column, unmatched });
+    Ok(Parsed { format, unread_pages: Vec::new(), warnings, shares, layout })
+}
+
+fn warning(unmatched: &[UnmatchedOwner]) -> Option<String> {
+    let name =
+        |owner: &UnmatchedOwner| if owner.name.is_empty() { "(blank)".into() } else { format!("“{}”", owner.name) };
+    let names: Vec<String> = unmatched.iter().take(NAMED).map(name).collect();
+    let more = if unmatched.len() > NAMED { format!(" and {} more", unmatched.len() - NAMED) } else { String::new() };
+    let advice = "Only those with a right to the whole table reach their rows.";
+    (!names.is_empty()).then(|| format!("These owners match no member: {}{more}. {advice}", names.join(", ")))
+}

@@ -1,0 +1,122 @@
+//! Looking up, filtering, counting and summing rows. The database does it, and every name and value is a parameter.
+
+use std::sync::LazyLock;
+
+use carrel_access::{PassageKey, Scope, name_key, sql};
+use regex::Regex;
+
+use crate::base::api::*;
+use crate::base::error::{Fault, Result};
+use crate::session::Call;
+
+const MOST_FILTERS: usize = 16;
+const MOST_ROWS: u32 = 1000;
+static ISO_DATE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[0-9]{4}-[0-9]{2}\b").expect("a fixed pattern"));
+
+/// `found` is the rows that match. A cell is less or greater than a value only if both are of one kind: numbers,
+/// dates as ISO 8601 writes them, or text. Otherwise `matches` is NULL. An empty cell is neither.
+macro_rules! with_found {
+    ($sql:literal) => {
+        sql!(concat!(
+            ", asked (document, key) AS MATERIALIZED (VALUES (?, ?)),
+            filters (at, comparison, text, number, is_date) AS MATERIALIZED (
+                SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM json_each(?)
+            ),
+            candidates AS (
+                SELECT r.part_id, r.ordinal, r.position, r.cells, r.folded, r.numbers
+                FROM asked a CROSS JOIN records r ON r.key = a.key WHERE r.document_id = a.document AND r.is_current
+                UNION ALL
+                SELECT r.part_id, r.ordinal, r.position, r.cells, r.folded, r.numbers
+                FROM asked a CROSS JOIN records_of_parts r ON r.document_id = a.document WHERE a.key IS NULL AND r.is_current
+            ),
+            weighed AS (
+                SELECT *, (
+                    SELECT CASE WHEN max(holds IS 0) THEN 0 WHEN max(holds IS NULL) THEN NULL ELSE 1 END FROM (
+                        SELECT CASE comparison
+                            WHEN 'equals' THEN is_equal
+                            WHEN 'not_equals' THEN NOT is_equal
+                            WHEN 'contains' THEN instr(cell, text) > 0
+                            ELSE CASE WHEN cell = '' THEN 0 WHEN is_less IS NOT NULL THEN CASE comparison
+                                WHEN 'less' THEN is_less
+                                WHEN 'at_most' THEN is_less OR is_equal
+                                WHEN 'greater' THEN NOT is_less AND NOT is_equal
+                                ELSE NOT is_less
+                            END END
+                        END AS holds FROM (
+                            SELECT comparison, text, r.folded ->> at AS cell,
+                                r.folded ->> at = text OR coalesce(r.numbers ->> at = number, 0) AS is_equal,
+                                CASE WHEN number IS NOT NULL THEN r.numbers ->> at < number
+                                    WHEN r.numbers ->> at IS NULL AND (NOT is_date OR r.folded ->> at GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]*')
+                                    THEN r.folded ->> at < text
+                                END AS is_less
+                            FROM filters
+                        )
+                    )
+                ) AS matches FROM candidates r
+            ),
+            found AS (SELECT * FROM weighed WHERE matches) ",
+            $sql
+        ))
+    };
+}
+
+pub(crate) async fn query(call: &Call, request: QueryRecords) -> Result<Records> {
+    call.note_source(request.document);
+    let Found { records, .. } = run(&mut call.read().await?, &request).await?;
+    call.note(|details| details.kept = Some(records.count));
+    Ok(records)
+}
+
+pub(crate) struct Found {
+    pub records: Records,
+    /// The passage of each row that it gives.
+    pub keys: Vec<PassageKey>,
+}
+
+pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result<Found> {
+    let columns = super::read(scope, request.document).await?.1.ok_or(super::NO_TABLE)?.columns;
+    let limit = request.limit.unwrap_or(100);
+    if limit > MOST_ROWS || request.filters.len() > MOST_FILTERS {
+        return Err(Fault::Invalid("A query gives at most 1,000 rows, and takes at most 16 filters."));
+    }
+    let position = |name: &str| {
+        let at = columns.iter().position(|column| name_key(column) == name_key(name));
+        at.map(|at| at as u32).ok_or_else(|| Fault::NoColumn(columns.join(", ")))
+    };
+    let filter = |RecordFilter { column, comparison, value }: &RecordFilter| {
+        let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let (text, is_ordered) =
+            (name_key(value), !matches!(comparison, Comparison::Equals | Comparison::NotEquals | Comparison::Contains));
+        let is_date = ISO_DATE.is_match(&text);
+        // "1,000" or "03/15/2026" would be compared letter by letter.
+        if is_ordered && number.is_none() && !is_date && !text.contains(char::is_alphabetic) {
+            return Err(Fault::Invalid("To compare with a number, write it as 1234.5, and a date as 2026-05-14."));
+        }
+        Ok((position(column)?, *comparison, text, number, is_date))
+    };
+    let filters = serde_json::to_string(&request.filters.iter().map(filter).collect::<Result<Vec<_>>>()?)?;
+    let (key, summed) = (request.key.as_deref().map(name_key), request.sum.as_deref().map(position).transpose()?);
+
+    let sql = with_found!(
+        "SELECT count(*) FILTER (WHERE matches), total(numbers ->> s.at) FILTER (WHERE matches),
+             count(*) FILTER (WHERE matches AND numbers ->> s.at IS NULL AND folded ->> s.at <> ''),
+             count(*) FILTER (WHERE matches IS NULL), count(*)
+         FROM (SELECT ? AS at) s CROSS JOIN weighed"
+    );
+    let totals = scope.query(sql).bind(request.document).bind(&key).bind(&filters).bind(summed);
+    let (count, sum, not_summed, not_compared, all): (_, f64, _, u32, u32) = totals.one().await?;
+    if not_compared == all && all > 0 {
+        return Err(Fault::Invalid(
+            "No cell of that column can be compared with this value. Dates can be only if they are written as 2026-05-14.",
+        ));
+    }
+    let sql = with_found!("SELECT part_id, ordinal, cells FROM found ORDER BY position LIMIT ? OFFSET ?");
+    let page = scope.query(sql).bind(request.document).bind(&key).bind(&filters).bind(limit);
+    let found: Vec<(i64, u32, String)> = page.bind(request.offset.unwrap_or(0)).all().await?;
+
+    let rows = found.iter().map(|(.., cells)| serde_json::from_str(cells)).collect::<Result<_, _>>()?;
+    // To the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
+    let sum = summed.map(|_| format!("{sum:.14e}").parse().unwrap_or(sum));
+    let keys = found.into_iter().map(|(part, ordinal, _)| PassageKey { part, ordinal }).collect();
+    Ok(Found { records: Records { columns, rows, count, sum, not_summed, not_compared }, keys })
+}

@@ -1,0 +1,206 @@
+//! Search: filter first, rank in memory, and check each hit again as its text is read.
+
+pub(crate) mod embed;
+mod projection;
+mod rebuild;
+pub(crate) mod stored;
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use carrel_access::{PassageKey, Scope, sql};
+use carrel_index::{Hit, PartKey};
+
+use crate::base::api::{ConversationId, DocumentId, Search, SearchMode, SearchResult, SearchResults};
+use crate::base::error::{Fault, Result};
+use crate::base::{milliseconds, names};
+use crate::model;
+use crate::session::Call;
+
+pub(crate) use projection::Projection;
+pub(crate) use rebuild::verify;
+
+const LONGEST_QUERY: usize = 10_000;
+const MOST_RESULTS: u32 = 1000;
+
+/// Where a search looks: by default, in all the documents that the member may read.
+#[derive(Default)]
+pub(crate) struct Reach {
+    conversation: Option<ConversationId>,
+    /// `None` if they are the usual ones.
+    parts: Option<Vec<PartKey>>,
+}
+
+impl Reach {
+    /// A conversation's chosen sources and its attachments.
+    pub(crate) async fn of(call: &Call, conversation: ConversationId) -> Result<Self> {
+        let mut scope = call.read_in(conversation).await?;
+        let sql =
+            sql!("SELECT chooses OR EXISTS (SELECT 1 FROM readable WHERE conversation_id = entered.id) FROM entered");
+        if !scope.query(sql).one::<(bool,)>().await?.0 {
+            return Ok(Self::default());
+        }
+        let parts: Vec<(PartKey,)> = scope.query(sql!("SELECT id FROM parts WHERE is_searched")).all().await?;
+        Ok(Self { conversation: Some(conversation), parts: Some(parts.into_iter().map(|(part,)| part).collect()) })
+    }
+
+    /// Some of those.
+    pub(crate) fn only(conversation: ConversationId, parts: Vec<PartKey>) -> Self {
+        Self { conversation: Some(conversation), parts: Some(parts) }
+    }
+
+    pub(crate) fn is_nothing(&self) -> bool {
+        self.parts.as_ref().is_some_and(Vec::is_empty)
+    }
+}
+
+/// A hit that has passed the second check.
+#[derive(Clone)]
+pub(crate) struct Passage {
+    pub hit: Hit,
+    pub document: DocumentId,
+    pub name: String,
+    pub page: Option<u32>,
+    pub place: Option<String>,
+    pub context: String,
+    pub text: String,
+}
+
+impl Passage {
+    pub(crate) fn key(&self) -> PassageKey {
+        PassageKey { part: self.hit.part, ordinal: self.hit.passage }
+    }
+
+    /// What is indexed, and what a model reads.
+    pub(crate) fn whole(&self) -> String {
+        with_context(&self.context, &self.text)
+    }
+}
+
+pub(crate) fn with_context(context: &str, text: &str) -> String {
+    if context.is_empty() { text.into() } else { format!("{context}\n{text}") }
+}
+
+/// Refuses a search that is blank or too large, and gives its limit.
+pub(crate) fn checked(query: &str, limit: u32) -> Result<usize> {
+    names::at_most("query", query, LONGEST_QUERY)?;
+    if query.trim().is_empty() {
+        return Err(Fault::Invalid("Type something to search for."));
+    }
+    if !(1..=MOST_RESULTS).contains(&limit) {
+        return Err(Fault::Invalid("A search gives from 1 to 1,000 results."));
+    }
+    Ok(limit as usize)
+}
+
+pub(crate) async fn search(call: &Call, request: Search) -> Result<SearchResults> {
+    let started = Instant::now();
+    let limit = checked(&request.query, request.limit.unwrap_or(10))?;
+    let passages = retrieve(call, &Reach::default(), &request.query, request.mode.unwrap_or_default(), limit).await?;
+    note_sources(call, &passages);
+    let results = passages.into_iter().map(|Passage { hit, document, name, page, place, text, .. }| SearchResult {
+        document_id: document,
+        name,
+        page,
+        place,
+        text,
+        score: hit.score,
+    });
+    Ok(SearchResults { results: results.collect(), elapsed_ms: milliseconds(started) })
+}
+
+pub(crate) fn note_sources(call: &Call, passages: &[Passage]) {
+    call.note(|details| {
+        details.sources = passages.iter().map(|passage| passage.document).collect();
+        details.sources.sort_unstable();
+        details.sources.dedup();
+    });
+}
+
+/// Loads the index, or brings it up to date, so that the next search need not.
+pub(crate) async fn warm(call: &Call) -> Result<()> {
+    call.session.hold::<Projection>().await.refresh(call).await
+}
+
+/// The best passages that the member may read now, best first.
+pub(crate) async fn retrieve(
+    call: &Call,
+    reach: &Reach,
+    query: &str,
+    mode: SearchMode,
+    limit: usize,
+) -> Result<Vec<Passage>> {
+    call.note(|details| {
+        details.filters = vec!["rights".into(), "state:active".into(), format!("mode:{mode:?}").to_lowercase()];
+        details.filters.extend(reach.conversation.map(|_| "conversation".into()));
+    });
+    call.diagnose("query_characters", query.chars().count() as f64);
+    let mut passages = Vec::new();
+    let mut vector = None;
+    // Dropping a hit would show in the count and the scores of the rest, so the search is then made again.
+    for _ in 0..3 {
+        call.stage("filter", async { call.session.hold::<Projection>().await.refresh(call).await }).await?;
+        let is_empty = call.session.hold::<Projection>().await.is_empty(reach);
+        if vector.is_none() && mode != SearchMode::Keyword && !is_empty {
+            vector = call.stage("embed", query_vector(call, query, mode)).await?;
+        }
+        let words = (mode != SearchMode::Semantic).then_some(query);
+        let ranking =
+            async { Ok(call.session.hold::<Projection>().await.view(reach).search(words, vector.as_deref(), limit)) };
+        let hits = call.stage("rank", ranking).await?;
+        passages = call
+            .stage("check", async {
+                let mut scope = match reach.conversation {
+                    Some(conversation) => call.read_in(conversation).await?,
+                    None => call.read().await?,
+                };
+                read_hits(&mut scope, &hits).await
+            })
+            .await?;
+        call.note(|details| {
+            *details.hits.get_or_insert(0) += hits.len() as u32;
+            *details.kept.get_or_insert(0) += passages.len() as u32;
+        });
+        if passages.len() == hits.len() {
+            break;
+        }
+        let kept =
+            |hit: &&Hit| passages.iter().any(|kept| (kept.hit.part, kept.hit.passage) == (hit.part, hit.passage));
+        let suspects: Vec<PartKey> = hits.iter().filter(|hit| !kept(hit)).map(|hit| hit.part).collect();
+        call.session.hold::<Projection>().await.distrust(call, suspects).await?;
+    }
+    call.diagnose("best_score", passages.first().map_or(0.0, |passage| passage.hit.score.into()));
+    Ok(passages)
+}
+
+/// Without the embedder, a hybrid search goes by keyword alone.
+async fn query_vector(call: &Call, query: &str, mode: SearchMode) -> Result<Option<Vec<f32>>> {
+    match call.config().store().embedder() {
+        Some(embedder) => Ok(model::worker(call).await?.embed(&embedder, &[query.into()]).await?.pop()),
+        None if mode == SearchMode::Semantic => Err(Fault::NotInstalled("embedder")),
+        None => Ok(None),
+    }
+}
+
+/// Passages that were found some other way than by a search, under the same check.
+pub(crate) async fn read_passages(scope: &mut Scope<'_>, keys: &[PassageKey]) -> Result<Vec<Passage>> {
+    let hits: Vec<Hit> =
+        keys.iter().map(|key| Hit { part: key.part, passage: key.ordinal, score: 1.0, cosine: None }).collect();
+    if hits.is_empty() { Ok(Vec::new()) } else { read_hits(scope, &hits).await }
+}
+
+/// The second check: right, revision and state are all part of the query that reads the text.
+pub(crate) async fn read_hits(scope: &mut Scope<'_>, hits: &[Hit]) -> Result<Vec<Passage>> {
+    type Row = (PartKey, u32, DocumentId, String, Option<u32>, Option<String>, String, String);
+    let wanted: Vec<(PartKey, u32)> = hits.iter().map(|hit| (hit.part, hit.passage)).collect();
+    let sql = sql!("SELECT p.part_id, p.ordinal, p.document_id, p.name, p.page_number, p.place, p.context, p.text
+               FROM json_each(?) hit CROSS JOIN passages p ON p.part_id = hit.value ->> 0 AND p.ordinal = hit.value ->> 1
+               WHERE p.is_searched");
+    let rows: Vec<Row> = scope.query(sql).bind(serde_json::to_string(&wanted)?).all().await?;
+    let mut rows: HashMap<(PartKey, u32), Row> = rows.into_iter().map(|row| ((row.0, row.1), row)).collect();
+    let passage = |hit: &Hit| {
+        let (_, _, document, name, page, place, context, text) = rows.remove(&(hit.part, hit.passage))?;
+        Some(Passage { hit: *hit, document, name, page, place, context, text })
+    };
+    Ok(hits.iter().filter_map(passage).collect())
+}

@@ -1,0 +1,77 @@
+//! The stored form of the index. Each blob begins with its part's id, so that one which has ended up under
+//! another part counts as damage, and cannot make a hidden document's words findable.
+
+use std::collections::HashMap;
+
+use carrel_access::{Scope, sql};
+use carrel_index::{PartKey, VECTOR_BYTES};
+
+use crate::base::api::DocumentId;
+use crate::base::error::Result;
+
+/// What the index takes for one part.
+#[derive(Default)]
+pub(super) struct Packed {
+    pub terms: Vec<u8>,
+    pub vectors: Vec<u8>,
+}
+
+fn labelled(part: PartKey, packed: &[u8]) -> Vec<u8> {
+    [&part.to_le_bytes(), packed].concat()
+}
+
+/// A blob with the wrong label reads as empty, which is never sound.
+fn contents(part: PartKey, blob: &[u8]) -> &[u8] {
+    blob.strip_prefix(&part.to_le_bytes()).unwrap_or_default()
+}
+
+pub(crate) async fn put_terms(scope: &mut Scope<'_>, part: PartKey, terms: &[u8]) -> Result<()> {
+    scope.query(sql!("REPLACE INTO part_terms VALUES (?, ?)")).bind(part).bind(labelled(part, terms)).run().await?;
+    Ok(())
+}
+
+/// Adds the vectors of the passages from `first` on.
+pub(crate) async fn put_vectors(scope: &mut Scope<'_>, part: PartKey, first: u32, packed: &[u8]) -> Result<()> {
+    let sql = sql!("INSERT INTO part_vectors VALUES (?, ?, ?)");
+    scope.query(sql).bind(part).bind(first).bind(labelled(part, packed)).run().await?;
+    Ok(())
+}
+
+/// Takes a document's current revision out of the index. Its vectors are set aside, so that the passages which the
+/// next revision keeps are not embedded again.
+pub(crate) async fn retire(scope: &mut Scope<'_>, document: DocumentId) -> Result<()> {
+    let sql = sql!("SELECT id FROM parts WHERE document_id = ? AND is_current");
+    for (part,) in scope.query(sql).bind(document).all::<(PartKey,)>().await? {
+        let vectors = get(scope, &[part]).await?.remove(&part).unwrap_or_default().vectors;
+        for (ordinal, vector) in (0_u32..).zip(vectors.chunks_exact(VECTOR_BYTES)) {
+            let sql = sql!(
+                "REPLACE INTO spare_vectors SELECT document_id, digest, ? FROM passages WHERE part_id = ? AND ordinal = ?"
+            );
+            scope.query(sql).bind(vector).bind(part).bind(ordinal).run().await?;
+        }
+        scope.query(sql!("DELETE FROM records WHERE part_id = ?")).bind(part).run().await?;
+        scope.query(sql!("DELETE FROM part_terms WHERE part_id = ?")).bind(part).run().await?;
+        scope.query(sql!("DELETE FROM part_vectors WHERE part_id = ?")).bind(part).run().await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn get(scope: &mut Scope<'_>, parts: &[PartKey]) -> Result<HashMap<PartKey, Packed>> {
+    let ids = serde_json::to_string(parts)?;
+    let mut found: HashMap<PartKey, Packed> = HashMap::new();
+    let sql =
+        sql!("SELECT t.part_id, t.packed FROM json_each(?) wanted CROSS JOIN part_terms t ON t.part_id = wanted.value");
+    for (part, blob) in scope.query(sql).bind(&ids).all::<(PartKey, Vec<u8>)>().await? {
+        found.entry(part).or_default().terms = contents(part, &blob).into();
+    }
+    let sql = sql!(
+        "SELECT v.part_id, v.first, v.packed
+               FROM json_each(?) wanted CROSS JOIN part_vectors v ON v.part_id = wanted.value"
+    );
+    let mut groups: Vec<(PartKey, u32, Vec<u8>)> = scope.query(sql).bind(&ids).all().await?;
+    groups.sort_unstable_by_key(|(part, first, _)| (*part, *first));
+    for (part, _, blob) in groups {
+        found.entry(part).or_default().vectors.extend_from_slice(contents(part, &blob));
+    }
+    Ok(found)
+}

@@ -1,0 +1,10 @@
+//! The session's encoders and chat model.
+
+pub(crate) mod aside;
+pub(crate) mod choice;
+pub(crate) mod files;
+pub(crate) mod settings;
+mod worker;
+
+pub(crate) use choice::{Model, in_use};
+pub(crate) use worker::worker;
