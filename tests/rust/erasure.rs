@@ -1,5 +1,7 @@
 //! The Trash, erasure, receipts, and deleting a workspace.
 
+use carrel_core::ReceiptText;
+
 use crate::support::*;
 
 const NOWHERE: [&str; 0] = [];

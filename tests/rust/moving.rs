@@ -1,5 +1,7 @@
 //! Moving a conversation or a document to another workspace.
 
+use carrel_core::ReceiptText;
+
 use crate::support::*;
 
 fn moving(item: Item, to: &Person) -> MoveItem {

@@ -43,6 +43,8 @@ mod runtime;
 mod layers;
 
 #[doc(hidden)]
+pub use admin::erasure::receipt_text::ReceiptText;
+#[doc(hidden)]
 pub use admin::passes::socket::{program_tools, use_pass};
 #[doc(hidden)]
 pub use base::api;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use carrel_core::ReceiptText;
 use carrel_core::Sink;
 use carrel_core::api::*;
 use clap::Args;

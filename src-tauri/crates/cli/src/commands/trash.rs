@@ -1,5 +1,6 @@
 //! `carrel trash`
 
+use carrel_core::ReceiptText;
 use carrel_core::api::*;
 use clap::Subcommand;
 

@@ -1,5 +1,6 @@
 //! The ways out of a workspace: the Trash, erasure with a receipt, retention, and deleting all of it.
 
+pub(crate) mod receipt_text;
 pub(crate) mod receipts;
 pub(crate) mod retention;
 pub(crate) mod trash;

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use carrel_access::{NewFile, sql};
 
+use super::receipt_text::ReceiptText;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::session::Call;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{CopyKind, Erased, Item, KnownCopy, Receipt};
+use crate::base::api::{CopyKind, Erased, Item, KnownCopy, Receipt};
 use crate::base::names;
 
 /// Shows a receipt as plain English text, for a person to keep.
