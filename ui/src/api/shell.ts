@@ -27,7 +27,12 @@ async function command<T>(name: string, parameters: Record<string, unknown> = {}
 }
 
 /** Runs an operation. Progress travels apart from the result, so any that arrives after it is dropped. */
-export async function call<T>(operation: keyof typeof TRAITS, handle: Handle | null, request: unknown, onProgress?: OnProgress) {
+export async function call<T>(
+  operation: keyof typeof TRAITS,
+  handle: Handle | null,
+  request: unknown,
+  onProgress?: OnProgress,
+) {
   let running = true;
   const progress = new Channel<Progress>((news) => {
     if (running) onProgress?.(news);
