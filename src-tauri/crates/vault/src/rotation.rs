@@ -69,7 +69,11 @@ impl Database {
     pub(crate) async fn copy(&self, exclusive: Lock) -> Result<Draft<'_>> {
         let drafting = self.begin_draft(exclusive).await?;
         let mut connection = drafting.connect().await?;
-        connection.execute("SELECT sqlcipher_export('main', 'old')").await.map_err(of_an_export)?;
+        if let Err(error) = connection.execute("SELECT sqlcipher_export('main', 'old')").await {
+            // Dropped, it would close later, and until then hold the draft's room and the old generation's log.
+            let _ = connection.close().await;
+            return Err(of_an_export(error));
+        }
         drafting.finish(connection).await
     }
 

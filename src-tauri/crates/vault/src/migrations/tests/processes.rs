@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::*;
 
-/// So much that SQLite writes the copy long before it commits.
-const PAD: &str = "UPDATE originals SET bytes = randomblob(800000)";
+/// More than SQLite caches while it rebuilds the table, so that it writes to the copy before it commits.
+const PAD: &str = "UPDATE originals SET bytes = randomblob(300000)";
 
 /// Rebuilds two tables, and says when it is between them. It goes on when its input ends.
 fn later() -> [Step; 2] {
