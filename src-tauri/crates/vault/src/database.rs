@@ -143,8 +143,10 @@ impl Database {
     /// Reads and authenticates every page in use, and checks the tables against each other.
     pub async fn check(&self) -> Result<()> {
         let (_lock, mut connection) = self.connect_alone().await?;
-        check(&mut connection).await?;
-        Ok(connection.close().await?)
+        let verdict = check(&mut connection).await;
+        // Dropped, it would close later, and keep the log's files for a moment after the database has closed.
+        let closed = connection.close().await;
+        verdict.and(closed.map_err(Error::from))
     }
 
     /// A connection outside the pool, with an empty cache and settings of its own.
