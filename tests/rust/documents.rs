@@ -78,8 +78,15 @@ async fn a_link_inside_a_directory_brings_in_nothing_from_outside_it() {
         [FileStatus::Added, FileStatus::Failed, FileStatus::Failed]
     );
     let import = owner.ok(ListImports {}).await[0].id;
-    owner.ok(RetryFile { import, number: outcomes[2].number, password: None, encoding: None }).await;
-    assert_eq!(owner.finish(import).await[2].status, FileStatus::Failed);
+    let retry = async || {
+        owner.ok(RetryFile { import, number: outcomes[2].number, password: None, encoding: None }).await;
+        owner.finish(import).await[2].status
+    };
+    assert_eq!(retry().await, FileStatus::Failed);
+    let as_format_1_stored_it = "UPDATE import_files
+        SET message = 'It is a link to somewhere outside the directory. Add that by itself.' WHERE status = 'failed'";
+    lab.tamper(owner.workspace, as_format_1_stored_it).await;
+    assert_eq!(retry().await, FileStatus::Failed);
     assert!(!owner.finds(&secret).await);
     owner.import(owner.adding(lab.path("acme/shortcut"), "")).await;
     assert!(owner.finds(&secret).await);

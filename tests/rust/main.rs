@@ -45,3 +45,4 @@ mod support;
 mod tools;
 mod vault;
 mod watches;
+mod words;

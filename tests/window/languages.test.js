@@ -1,6 +1,7 @@
-// The window in another language: its words, its dates, and the errors that core writes in English.
+// The window in another language: its words, its dates, and the errors and warnings of core.
 
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { test } from "node:test";
 import { Desktop } from "./support/desktop.js";
 import { prepareMatter, story, unlock } from "./support/steps.js";
@@ -8,7 +9,7 @@ import { Window } from "./support/window.js";
 
 const ACCOUNT = { workspace: "Harbour Lettings", passphrase: "tide table pencil" };
 
-test("the chosen language reaches views, dates and errors, and outlasts a lock", async (t) => {
+test("the chosen language reaches views, dates, errors and warnings, and outlasts a lock", async (t) => {
   const step = story(t);
   const desktop = await Desktop.start();
   t.after(() => desktop.stop());
@@ -40,6 +41,16 @@ test("the chosen language reaches views, dates and errors, and outlasts a lock",
     await window.click("button", "Erstellen");
     await window.see("Zu lang: Name des Ordners mit 300 Zeichen. Erlaubt sind höchstens 255.");
     await window.click("button", "Abbrechen");
+  });
+
+  await step("a file's failure and a file's warning are German, and a name in them stays as it is", async () => {
+    const name = "{{cause}} $t(common.save) <b>.pdf";
+    const attachment = `Content-Type: application/pdf\nContent-Disposition: attachment; filename="${name}"\n\n%PDF-1.7`;
+    const head = 'From: ana@example.org\nSubject: Keys\nContent-Type: multipart/mixed; boundary="b"';
+    desktop.write("Quay/keys.eml", `${head}\n\n--b\n\nThe keys are at the desk.\n--b\n${attachment}\n--b--\n`);
+    await window.drop([dirname(desktop.write("Quay/empty.txt", ""))], "Ablegen, um");
+    await window.see("Die Datei ist leer.");
+    await window.see(`Der Anhang „${name}“ wurde nicht gelesen. Die Datei ist beschädigt`);
   });
 
   await step("Chinese holds on the lock screen", async () => {

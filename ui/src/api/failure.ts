@@ -1,14 +1,8 @@
 // The one shape of error that the page shows.
 
 import { t } from "../locales";
-import { translateSentence } from "../locales/sentences";
-import type { Code } from "./generated";
-
-/** One of core's English sentences in the language in use. One that is not known follows a line for its code. */
-export function inWords(english: string, code?: Code): string {
-  const known = translateSentence(english);
-  return known ?? (code ? t("language.untranslated", { line: t(`language.codes.${code}`), english }) : english);
-}
+import { inWords } from "../locales/words";
+import type { Code, Words } from "./generated";
 
 export class Failure extends Error {
   constructor(
@@ -21,9 +15,9 @@ export class Failure extends Error {
 
   static from(error: unknown): Failure {
     if (error instanceof Failure) return error;
-    if (typeof error === "object" && error !== null && "code" in error && "message" in error) {
-      const code = error.code as Code;
-      return new Failure(code, inWords(String(error.message), code));
+    if (typeof error === "object" && error !== null && "code" in error && "key" in error) {
+      const { code, ...words } = error as { code: Code } & Words;
+      return new Failure(code, inWords(words));
     }
     return new Failure(null, t("common.unexpected"));
   }

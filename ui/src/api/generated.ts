@@ -379,6 +379,10 @@ export type Attached = { name: string,
  */
 id: DocumentId | null, code: FileFault | null, message: string | null, 
 /**
+ * The key and parameters of `message`, which is English.
+ */
+message_words: Words | null, 
+/**
  * Stands for this file, if a password or an encoding would let it be attached.
  */
 retry: Ticket | null, };
@@ -507,6 +511,10 @@ export type Backups = { schedule: BackupSchedule | null,
  * Why the last scheduled backup failed, until one works.
  */
 failure: string | null, 
+/**
+ * The key and parameters of `failure`, which is English.
+ */
+failure_words: Words | null, 
 /**
  * Newest first.
  */
@@ -869,7 +877,11 @@ export type Device = { name: string, gpu: boolean,
 /**
  * Why no GPU is used, in a build that supports one.
  */
-fallback: string | null, };
+fallback: string | null, 
+/**
+ * The key and parameters of `fallback`, which is English.
+ */
+fallback_words: Words | null, };
 
 /**
  * Removes a workspace that is too damaged to unlock. It needs the passphrase, unless the key file is damaged.
@@ -1081,11 +1093,19 @@ export type FileOutcome = {
 /**
  * Names it within its import.
  */
-number: number, path: string, status: FileStatus, id: DocumentId | null, code: FileFault | null, message: string | null, unread_pages: Array<number>, 
+number: number, path: string, status: FileStatus, id: DocumentId | null, code: FileFault | null, message: string | null, 
+/**
+ * The key and parameters of `message`, which is English.
+ */
+message_words: Words | null, unread_pages: Array<number>, 
 /**
  * What was left out of a file that was added, and why.
  */
 warnings: Array<string>, 
+/**
+ * The key and parameters of each of `warnings`, which are English.
+ */
+warning_words: Array<Words>, 
 /**
  * It is not searched until an administrator approves it.
  */
@@ -1657,6 +1677,11 @@ export type PageText = {
 page: number | null, text: string, };
 
 /**
+ * The value of a placeholder. Text is shown as it is, and all else in the reader's language.
+ */
+export type Parameter = string | number | Array<Parameter> | Words;
+
+/**
  * A pass in force.
  */
 export type Pass = { id: PassId, name: string, issuer: string, 
@@ -1968,7 +1993,11 @@ export type Revision = { number: number, created_at: Time, format: string, bytes
 /**
  * What was left out of it, and why.
  */
-warnings: Array<string>, };
+warnings: Array<string>, 
+/**
+ * The key and parameters of each of `warnings`, which are English.
+ */
+warning_words: Array<Words>, };
 
 /**
  * Ends a pass at once.
@@ -2455,6 +2484,11 @@ folder: FolderId | null, };
  * Names a watched folder.
  */
 export type WatchId = string;
+
+/**
+ * An error, a warning or a part of one, as a key of the catalogue `errors.json` and the parameters of its text.
+ */
+export type Words = { key: string, parameters: { [key in string]: Parameter }, };
 
 /**
  * What anyone at this computer can see of a workspace.

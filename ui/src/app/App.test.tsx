@@ -13,6 +13,8 @@ import "./SessionView";
 // A busy computer must not fail a test that only waits.
 configure({ asyncUtilTimeout: 10_000 });
 
+const plain = (text: string) => ({ key: "general.plain", parameters: { text } });
+
 interface Call {
   operation: string;
   handle: string;
@@ -153,7 +155,7 @@ test("a result that comes after a switch is dropped, and neither shows nor navig
   await screen.findByText("Ask in Client b");
   await act(async () => {
     ask.progress.send({ kind: "asked", conversation: "c" });
-    ask.reject({ code: "model_failed", message: "MARKER failure" });
+    ask.reject({ code: "model_failed", ...plain("MARKER failure") });
   });
   expect(location.hash).toBe("#workspace=b&view=chat");
   expect(document.body.innerHTML).not.toContain("MARKER");
@@ -233,7 +235,13 @@ test("a running import can be paused, and is followed to its report without any 
     fraction: 0.3,
     seconds_left: 130,
   };
-  const torn = { number: 2, path: "Cases/torn.pdf", status: "failed", code: "unreadable", message: "It is cut off." };
+  const torn = {
+    number: 2,
+    path: "Cases/torn.pdf",
+    status: "failed",
+    code: "unreadable",
+    message_words: plain("It is cut off."),
+  };
   await screen.findByText("Ask in Client a");
   shell.replies.list_imports = () => [reading];
   act(() => shell.emit({ kind: "changed", workspace: "a" }));
@@ -262,7 +270,7 @@ test("a list of documents that is slower than an import's changes still arrives,
 test("a failed answer's text is void, and the question can be tried again", async () => {
   const ask = await askAndStream("MARKER");
   shell.replies.show_conversation = () => conversation(false);
-  await act(async () => ask.reject({ code: "model_failed", message: "The model stopped." }));
+  await act(async () => ask.reject({ code: "model_failed", ...plain("The model stopped.") }));
   expect(screen.getByRole("alert").textContent).toContain("The model stopped.");
   expect(document.body.textContent).not.toContain("MARKER");
   fireEvent.click(screen.getByText("Try again"));
@@ -282,7 +290,7 @@ test("a question that is refused stays in the composer", async () => {
   const composer = await type("A long question");
   fireEvent.keyDown(composer, { key: "Enter" });
   const ask = await held("ask");
-  await act(async () => ask.reject({ code: "invalid_input", message: "The question is too long." }));
+  await act(async () => ask.reject({ code: "invalid_input", ...plain("The question is too long.") }));
   expect(screen.getByRole("alert").textContent).toBe("The question is too long.");
   expect(composer.value).toBe("A long question");
 });

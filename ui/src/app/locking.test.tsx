@@ -23,7 +23,9 @@ vi.mock("@tauri-apps/api/core", () => ({
     if (operation === "list_workspaces") return ["a", "b"].map((id) => ({ id, name: id, colour: "teal", remembered }));
     if (operation === "lock_all") return void (core.remembered = "paused");
     if (operation !== "unlock_remembered") return new Promise(() => {});
-    return core.keychainWorks ? "handle" : Promise.reject({ code: "wrong_passphrase", message: "" });
+    return core.keychainWorks
+      ? "handle"
+      : Promise.reject({ code: "wrong_passphrase", key: "keychain.needs_passphrase", parameters: {} });
   },
 }));
 

@@ -8,6 +8,7 @@ import chat from "./en/chat.json";
 import common from "./en/common.json";
 import context from "./en/context.json";
 import documents from "./en/documents.json";
+import errors from "./en/errors.json";
 import exchange from "./en/exchange.json";
 import guest from "./en/guest.json";
 import language from "./en/language.json";
@@ -31,6 +32,7 @@ const en = {
     common,
     context,
     documents,
+    errors,
     exchange,
     guest,
     language,

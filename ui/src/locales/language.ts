@@ -4,7 +4,6 @@ import i18next from "i18next";
 import type { Language } from "../api/generated";
 import { createStore } from "../kit/store";
 import "./index";
-import { setSentences } from "./sentences";
 
 /** Each language by its own name, with the locale that it has unless the system names another region. */
 export const LANGUAGES: Record<Language, { name: string; locale: string }> = {
@@ -56,14 +55,12 @@ export async function setLanguage(language: Language): Promise<void> {
   latest = language;
   const files = (await chunks[`./${language}/index.ts`]?.().catch(() => undefined)) ?? {};
   if (language !== latest) return;
-  const { "./sentences.json": sentences, ...features } = files;
-  for (const [path, words] of Object.entries(features)) {
+  for (const [path, words] of Object.entries(files)) {
     const feature = path.slice("./".length, -".json".length);
     i18next.addResourceBundle(language, "translation", { [feature]: withPlurals(words) });
   }
   const locale = localeOf(language);
   void i18next.changeLanguage(locale);
-  setSentences(sentences as Record<string, string> | undefined, locale);
   document.documentElement.lang = locale;
   languageStore.set({ language, locale });
 }

@@ -1,7 +1,6 @@
 // Holds each translation against English, and tries a change of language.
 
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { Failure } from "../api/failure";
 import { formatBytes, formatDate, formatDuration, formatPlace } from "../kit/format";
 import { t } from "./index";
 import { LANGUAGES, locale, setLanguage, systemLanguage } from "./language";
@@ -9,7 +8,7 @@ import { LANGUAGES, locale, setLanguage, systemLanguage } from "./language";
 /** New English may ship before its translations, which fall back to it, but only this share of it. */
 const MOST_MISSING = 0.05;
 
-const files = import.meta.glob<object>(["./*/*.json", "!./*/sentences.json"], { eager: true, import: "default" });
+const files = import.meta.glob<object>("./*/*.json", { eager: true, import: "default" });
 
 function flatten(words: object, prefix: string): [string, string][] {
   return Object.entries(words).flatMap(([key, value]): [string, string][] =>
@@ -95,12 +94,4 @@ test("the system gives the language, and the region of that language", async () 
   expect(locale()).toBe("pt-BR");
   systemSpeaks("C");
   expect(systemLanguage()).toBe("en");
-});
-
-test("a failure is translated, and one that is not known keeps its English after a line for its code", async () => {
-  const words = (message: string) => Failure.from({ code: "not_found", message }).message;
-  expect(words("There is no such folder.")).toBe("There is no such folder.");
-  await setLanguage("de");
-  expect(words("There is no such folder.")).toBe("Nicht gefunden: Ordner.");
-  expect(words("Nobody wrote this.")).toBe("Das wurde nicht gefunden. (Auf Englisch: Nobody wrote this.)");
 });

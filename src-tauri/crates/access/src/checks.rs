@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use carrel_words::{Words, words};
 use secrecy::SecretString;
 
 use crate::{
@@ -40,13 +41,8 @@ impl Revisions {
     }
 }
 
-fn reaches(level: Action, action: Action, what: &'static str) -> Result<()> {
-    let verb = match action {
-        Action::Discover | Action::Read => "read",
-        Action::Download => "download",
-        Action::Manage => "change",
-    };
-    if level >= action { Ok(()) } else { Err(Error::Forbidden { action: verb, what }) }
+fn reaches(level: Action, action: Action, what: Words) -> Result<()> {
+    if level >= action { Ok(()) } else { Err(Error::Forbidden { action, what }) }
 }
 
 impl Scope<'_> {
@@ -69,13 +65,13 @@ impl Scope<'_> {
                 let own = self.query(sql!("SELECT 1 FROM conversations_with_trash WHERE id = ?")).bind(id);
                 match own.exists().await? {
                     true => Ok(()),
-                    false => Err(self.not_found("conversation", CONVERSATION_EXISTS, id.0).await),
+                    false => Err(self.not_found(words!(noun.conversation), CONVERSATION_EXISTS, id.0).await),
                 }
             }
             Item::Document(id) => {
                 let document = self.require_record(id, Action::Manage).await?;
                 let is_there = document.state != DocumentState::Deleted || document.is_trashed;
-                if is_there || or_tombstone { Ok(()) } else { Err(Error::missing("document")) }
+                if is_there || or_tombstone { Ok(()) } else { Err(Error::missing(words!(noun.document))) }
             }
         }
     }
@@ -95,9 +91,9 @@ impl Scope<'_> {
                    WHERE id = ? AND iif(?, conversation_id IS NULL AND (state <> 'deleted' OR (level = {manage} AND NOT erased)), state <> 'deleted')");
         let Some(document) = self.query(sql).bind(id).bind(or_tombstone).optional::<Permitted>().await? else {
             let hidden = privileged!("SELECT 1 FROM main.documents WHERE id = ? AND state <> 'deleted'");
-            return Err(self.not_found("document", hidden, id.0).await);
+            return Err(self.not_found(words!(noun.document), hidden, id.0).await);
         };
-        reaches(document.level, action, "document")?;
+        reaches(document.level, action, words!(noun.document))?;
         Ok(document)
     }
 
@@ -109,9 +105,9 @@ impl Scope<'_> {
         );
         let Some((id, level)) = self.query(sql).bind(id).optional().await? else {
             let hidden = privileged!("SELECT 1 FROM main.folders WHERE id = ? ");
-            return Err(self.not_found("folder", hidden, id.map(|id| id.0).unwrap_or_default()).await);
+            return Err(self.not_found(words!(noun.folder), hidden, id.map(|id| id.0).unwrap_or_default()).await);
         };
-        reaches(level, action, "folder")?;
+        reaches(level, action, words!(noun.folder))?;
         Ok(id)
     }
 
@@ -123,12 +119,12 @@ impl Scope<'_> {
                 self.temporary = is_temporary.then_some(id);
                 Ok(())
             }
-            None => Err(self.not_found("conversation", CONVERSATION_EXISTS, id.0).await),
+            None => Err(self.not_found(words!(noun.conversation), CONVERSATION_EXISTS, id.0).await),
         }
     }
 
     /// Tells the audit log, and nobody else, whether the id belongs to someone else's scope.
-    async fn not_found(&mut self, what: &'static str, exists: Statement<1>, id: uuid::Uuid) -> Error {
+    async fn not_found(&mut self, what: Words, exists: Statement<1>, id: uuid::Uuid) -> Error {
         let hidden = self.query(exists).bind(id).exists().await.unwrap_or(false);
         Error::NotFound { what, hidden }
     }

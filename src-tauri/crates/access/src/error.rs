@@ -1,33 +1,52 @@
 //! Why the gate or a scope refused, or failed.
 
+use carrel_words::{Words, words};
+
+use crate::Action;
+
 /// A refusal or a failure. None holds stored text.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the sentence says what each is")]
+#[allow(missing_docs, reason = "the catalogue has the words of each variant")]
+#[error("{}", self.words())]
 pub enum Error {
-    #[error("The workspace is locked. Unlock it and try again.")]
     Locked,
     /// `hidden` is for the audit log alone: the words are the same either way.
-    #[error("There is no such {what}.")]
-    NotFound { what: &'static str, hidden: bool },
-    #[error("Only an administrator of this workspace can do that.")]
+    NotFound {
+        what: Words,
+        hidden: bool,
+    },
     NotAdministrator,
-    #[error("You do not have the right to {action} this {what}. Ask an administrator.")]
-    Forbidden { action: &'static str, what: &'static str },
-    #[error("This workspace is under a hold, so nothing in it can be erased. An administrator can lift the hold.")]
+    Forbidden {
+        action: Action,
+        what: Words,
+    },
     Held,
-    #[error("The answer was stopped because your access to one of its sources changed. Ask again.")]
     Withdrawn,
-    #[error("A temporary chat stores nothing, so it cannot go to the Trash.")]
     Temporary,
-    #[error("The workspace holds a value that Carrel cannot read. Restore it from a backup.")]
     Stored(#[from] serde_json::Error),
-    #[error(transparent)]
     Vault(#[from] carrel_vault::Error),
 }
 
 impl Error {
+    /// The key and parameters of this error.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::Locked => words!(general.locked),
+            Self::NotFound { what, hidden: _ } => words!(general.not_found, what),
+            Self::NotAdministrator => words!(access.not_administrator),
+            Self::Forbidden { action: Action::Discover | Action::Read, what } => words!(access.may_not_read, what),
+            Self::Forbidden { action: Action::Download, what } => words!(access.may_not_download, what),
+            Self::Forbidden { action: Action::Manage, what } => words!(access.may_not_change, what),
+            Self::Held => words!(access.held),
+            Self::Withdrawn => words!(chat.withdrawn),
+            Self::Temporary => words!(temporary.no_trash),
+            Self::Stored(_) => words!(general.stored),
+            Self::Vault(error) => error.words(),
+        }
+    }
+
     /// For something that is not there, as far as anyone may know.
-    pub fn missing(what: &'static str) -> Self {
+    pub fn missing(what: Words) -> Self {
         Self::NotFound { what, hidden: false }
     }
 }

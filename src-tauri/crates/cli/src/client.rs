@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use carrel_core::api::*;
 use carrel_core::{App, Config, Operation, Sink};
+use carrel_words::words;
 use serde::Serialize;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::sync::OnceCell;
@@ -33,14 +34,14 @@ impl Client {
         match (name, all.as_slice()) {
             (None, []) => Err(Failure::NoWorkspace),
             (None, [only]) => Ok(only.id),
-            (None, _) => Err(Failure::Usage("There are several workspaces. Choose one with --workspace NAME.".into())),
+            (None, _) => Err(Failure::Usage(words!(command_line.several_workspaces))),
             (Some(name), _) => {
                 let named =
                     all.iter().find(|workspace| same_name(&workspace.name, name) || workspace.id.to_string() == name);
                 let missing = all
                     .iter()
                     .find_map(|workspace| workspace.problem)
-                    .map_or(Failure::NotFound("workspace"), Failure::Nameless);
+                    .map_or(Failure::NotFound(words!(noun.workspace)), Failure::Nameless);
                 Ok(named.ok_or(missing)?.id)
             }
         }
@@ -138,7 +139,7 @@ impl Client {
         }
         let (mut lines, mut result) = (BufReader::new(tokio::io::stdin()).split(b'\n'), Ok(()));
         while let Some(line) = lines.next_segment().await? {
-            let text = String::from_utf8(line).map_err(|_| Failure::Invalid("This line is not UTF-8 text."));
+            let text = String::from_utf8(line).map_err(|_| Failure::Invalid(words!(command_line.line_not_utf8)));
             match async { handle(text?.trim_matches(['\r', '\u{feff}']).into()).await }.await {
                 Ok(()) => {}
                 Err(failure) => {

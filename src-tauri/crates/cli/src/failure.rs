@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use carrel_core::api::Code;
+use carrel_words::{Words, words};
 use serde_json::{Value, json};
 
 use crate::output::printable;
@@ -12,30 +13,24 @@ use crate::output::printable;
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.words())]
 pub enum Failure {
-    #[error(transparent)]
     Core(#[from] carrel_core::Error),
-    #[error("{0}")]
-    Usage(String),
-    #[error("There is no such {0}.")]
-    NotFound(&'static str),
-    #[error("There is no workspace yet. Make one with `carrel workspace create NAME`.")]
+    Usage(Words),
+    NotFound(Words),
     NoWorkspace,
     /// A workspace whose key file cannot be read has no name, and may be the one that is meant.
-    #[error("No workspace has this name, but the name of one cannot be read: {}", match .0 {
-        Code::NewerFormat => "a newer Carrel saved it. Update Carrel.",
-        _ => "its key file is damaged. Restore it from a backup.",
-    })]
     Nameless(Code),
-    #[error("{0}")]
-    Invalid(&'static str),
-    #[error("{} could not be read: {cause}", path.display())]
-    Secret { path: PathBuf, cause: std::io::Error },
-    #[error("{failed} of {total} files could not be added.")]
-    Files { failed: usize, total: usize },
-    #[error("It was cancelled, and no file was written.")]
+    Invalid(Words),
+    Secret {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
+    Files {
+        failed: usize,
+        total: usize,
+    },
     Interrupted,
-    #[error("Input or output failed: {0}")]
     Io(#[from] std::io::Error),
 }
 
@@ -51,8 +46,24 @@ impl Failure {
         }
     }
 
+    fn words(&self) -> Words {
+        match self {
+            Self::Core(error) => error.words(),
+            Self::Usage(words) | Self::Invalid(words) => words.clone(),
+            Self::NotFound(what) => words!(general.not_found, what),
+            Self::NoWorkspace => words!(command_line.no_workspace),
+            Self::Nameless(Code::NewerFormat) => words!(command_line.nameless_newer),
+            Self::Nameless(_) => words!(command_line.nameless_damaged),
+            Self::Secret { path, cause } => words!(command_line.secret_unread, path = path.as_path(), cause),
+            Self::Files { failed, total } => words!(command_line.files_failed, failed, total),
+            Self::Interrupted => words!(command_line.interrupted),
+            Self::Io(cause) => words!(command_line.io, cause),
+        }
+    }
+
     pub fn to_json(&self) -> Value {
-        json!({ "code": self.code(), "message": self.to_string().trim() })
+        let (words, message) = (self.words(), self.to_string());
+        json!({ "code": self.code(), "message": message.trim(), "key": words.key(), "parameters": words.parameters() })
     }
 
     pub fn print(&self, json: bool) {

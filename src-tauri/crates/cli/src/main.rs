@@ -11,6 +11,7 @@ mod secrets;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use carrel_words::Words;
 use clap::{Args, Parser, Subcommand};
 
 use crate::client::Client;
@@ -67,7 +68,7 @@ fn main() -> ExitCode {
             outcome.map_or_else(|failure| failure.report(json), |()| ExitCode::SUCCESS)
         }
         Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
-            Failure::Usage(error.to_string()).report(true)
+            Failure::Usage(Words::plain(error.to_string().trim())).report(true)
         }
         Err(error) => error.exit(),
     }

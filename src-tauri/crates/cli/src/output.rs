@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use carrel_core::api::Time;
+use carrel_words::words;
 use serde::Serialize;
 use tabwriter::TabWriter;
 
@@ -62,13 +63,13 @@ pub fn confirm(yes: bool, warning: &str) -> Result<()> {
         return Ok(());
     }
     if !io::stdin().is_terminal() {
-        return Err(Failure::Usage(format!("{warning} Add --yes to go ahead.")));
+        return Err(Failure::Usage(words!(command_line.needs_yes, warning)));
     }
     eprint!("{warning} Go ahead? [y/N] ");
     let mut reply = String::new();
     io::stdin().read_line(&mut reply)?;
     match reply.trim().to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
-        _ => Err(Failure::Invalid("Nothing was changed.")),
+        _ => Err(Failure::Invalid(words!(command_line.declined))),
     }
 }

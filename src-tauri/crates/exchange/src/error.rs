@@ -2,30 +2,24 @@
 
 use std::io;
 
+use carrel_words::{Words, words};
 use zip::result::ZipError;
 
 use crate::read::MAX_CONVERSATION_BYTES;
 
 /// Why an export cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.words())]
 pub enum Error {
     /// Nothing is at the path.
-    #[error("There is no such file or folder.")]
     Missing,
     /// The file system refused.
-    #[error("The export could not be read: {0}.")]
     Unreadable(io::ErrorKind),
     /// Nothing in it is a conversation.
-    #[error(
-        "No conversations were found. Choose the zip, folder or JSON file that ChatGPT, Claude, Open WebUI or Jan \
-         hands out, or an export of Carrel in the JSON format."
-    )]
     NotAnExport,
     /// The JSON ends in the middle.
-    #[error("The export is cut short. Download or copy it again.")]
     CutShort,
     /// The JSON breaks its grammar.
-    #[error("The export is not valid JSON in UTF-8, at line {line}, column {column}. Download or copy it again.")]
     InvalidJson {
         /// From 1.
         line: usize,
@@ -33,28 +27,41 @@ pub enum Error {
         column: usize,
     },
     /// The conversation at this place in its file, from 1, has fields that make no sense.
-    #[error("Conversation {0} of the export is damaged. Export it again.")]
     DamagedConversation(usize),
     /// One conversation is above the limit.
-    #[error("A conversation in the export is larger than {} MB.", MAX_CONVERSATION_BYTES / 1_000_000)]
     TooLarge,
     /// The zip has no directory, or its bytes do not unpack.
-    #[error("The zip file is damaged or cut short. Download or copy it again.")]
     DamagedZip,
     /// The zip needs more than deflate.
-    #[error("The zip file has a password or an unusual compression. Unpack it, and import the folder.")]
     UnsupportedZip,
     /// Carrel's JSON, in this later version.
-    #[error("The export is from a newer Carrel (format version {0}). Update Carrel to import it.")]
     NewerVersion(u64),
     /// The fault lies in one of many files.
-    #[error("{part}: {cause}")]
     InPart {
         /// A name that the product chose, never a title.
         part: String,
         /// What is wrong with it.
         cause: Box<Error>,
     },
+}
+
+impl Error {
+    /// The key and parameters of this error.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::Missing => words!(exchange.missing),
+            Self::Unreadable(kind) => words!(exchange.unreadable, cause = kind.to_string()),
+            Self::NotAnExport => words!(exchange.not_an_export),
+            Self::CutShort => words!(exchange.cut_short),
+            Self::InvalidJson { line, column } => words!(exchange.invalid_json, line, column),
+            Self::DamagedConversation(number) => words!(exchange.damaged_conversation, number),
+            Self::TooLarge => words!(exchange.too_large, most = MAX_CONVERSATION_BYTES / 1_000_000),
+            Self::DamagedZip => words!(exchange.damaged_zip),
+            Self::UnsupportedZip => words!(exchange.unsupported_zip),
+            Self::NewerVersion(version) => words!(exchange.newer_version, version),
+            Self::InPart { part, cause } => words!(exchange.in_part, part, cause = cause.words()),
+        }
+    }
 }
 
 impl From<io::Error> for Error {

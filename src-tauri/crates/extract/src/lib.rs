@@ -24,6 +24,7 @@ mod writer;
 use std::fmt;
 use std::ops::Range;
 
+use carrel_words::Words;
 use serde::{Deserialize, Serialize};
 
 pub use child::{PARSER_ARGUMENT, serve};
@@ -64,7 +65,7 @@ pub struct Extracted {
     pub unread_pages: Vec<u32>,
     /// What was left out and why, in words for the user: unread pages, and attachments by name.
     /// Unlike an [`Error`], these are private and must not be logged.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Words>,
 }
 
 /// One page or slide, or all the text of a format without pages.

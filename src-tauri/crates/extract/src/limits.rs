@@ -1,8 +1,8 @@
 //! Every limit on a file, and the words that name it. `docs/documents.md` lists the same figures.
 
-use std::fmt;
 use std::time::Duration;
 
+use carrel_words::{Words, words};
 use serde::{Deserialize, Serialize};
 
 const MEGABYTE: u64 = 1_000_000;
@@ -66,41 +66,21 @@ pub enum Limit {
     Memory(u64),
 }
 
-impl fmt::Display for Limit {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::FileSize => {
-                write!(formatter, "The file is larger than the limit of {} MB", MAX_FILE_BYTES / MEGABYTE)
-            }
-            Self::Pages => write!(formatter, "The file has more pages than the limit of {MAX_PAGES}"),
-            Self::Text => {
-                write!(formatter, "The file holds more text than the limit of {} MB", MAX_TEXT_BYTES as u64 / MEGABYTE)
-            }
-            Self::Pixels => {
-                write!(formatter, "The image is larger than the limit of {} megapixels", MAX_PIXELS / 1_000_000)
-            }
-            Self::Unpacked => {
-                write!(formatter, "The file unpacks to more than the limit of {} MB", MAX_UNPACKED_BYTES / MEGABYTE)
-            }
-            Self::Part => {
-                write!(formatter, "One part of the file unpacks to more than the limit of {} MiB", MAX_PART_BYTES >> 20)
-            }
-            Self::Parts => write!(formatter, "The file has more parts than the limit of {MAX_PARTS}"),
-            Self::Content => formatter.write_str(
-                "The document passes the limit of 2 million elements, 4 million table cells or 128 MiB of pictures",
-            ),
-            Self::Nesting => {
-                write!(formatter, "The file's content is nested deeper than the limit of {MAX_NESTING} levels")
-            }
-            Self::Attachments => {
-                write!(formatter, "Attachments are nested deeper than the limit of {MAX_ATTACHMENT_DEPTH} levels")
-            }
-            Self::Time(time) => {
-                write!(formatter, "Reading the file took longer than the limit of {} seconds", time.as_secs())
-            }
-            Self::Memory(bytes) => {
-                write!(formatter, "Reading the file took more memory than the limit of {} MB", bytes / MEGABYTE)
-            }
+impl Limit {
+    pub(crate) fn words(self) -> Words {
+        match self {
+            Self::FileSize => words!(limit.file_size, most = MAX_FILE_BYTES / MEGABYTE),
+            Self::Pages => words!(limit.pages, most = MAX_PAGES),
+            Self::Text => words!(limit.text, most = MAX_TEXT_BYTES as u64 / MEGABYTE),
+            Self::Pixels => words!(limit.pixels, most = MAX_PIXELS / 1_000_000),
+            Self::Unpacked => words!(limit.unpacked, most = MAX_UNPACKED_BYTES / MEGABYTE),
+            Self::Part => words!(limit.part, most = MAX_PART_BYTES >> 20),
+            Self::Parts => words!(limit.parts, most = MAX_PARTS),
+            Self::Content => words!(limit.content),
+            Self::Nesting => words!(limit.nesting, most = MAX_NESTING),
+            Self::Attachments => words!(limit.attachments, most = MAX_ATTACHMENT_DEPTH),
+            Self::Time(time) => words!(limit.time, most = time.as_secs()),
+            Self::Memory(bytes) => words!(limit.memory, most = bytes / MEGABYTE),
         }
     }
 }

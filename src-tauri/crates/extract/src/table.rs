@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use carrel_words::Words;
 use serde::{Deserialize, Serialize};
 
 /// The one table of a file. `Debug` leaves out the text.
@@ -15,7 +16,7 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// What was left out or not understood, in words for the user. They name sheets and columns, so they must not be
     /// logged, but they hold no cell of any row.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Words>,
 }
 
 /// One record. Both lists are as long as [`Table::columns`]. `Debug` leaves them out.

@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use carrel_words::{Words, words};
 use serde::{Deserialize, Serialize};
 
 use crate::{Computer, Error, computer, convert::Family};
@@ -85,6 +86,15 @@ impl ModelName {
         };
         // Firmware and graphics keep up to a gigabyte, so "8 GB" reports as little as 7.
         computer.memory + (1 << 30) >= self.memory_bytes() && computer.cores >= cores
+    }
+
+    /// The name as an error gives it.
+    pub fn words(self) -> Words {
+        match self {
+            Self::Starter => words!(model.starter),
+            Self::Small => words!(model.small),
+            Self::Standard => words!(model.standard),
+        }
     }
 
     pub(crate) fn source(self) -> &'static Source {

@@ -1,7 +1,8 @@
-//! What can go wrong, in words for users. No variant can hold a prompt, a reply or a key.
+//! What can go wrong. No variant can hold a prompt, a reply or a key.
 
 use std::{io, path::PathBuf, time::Duration};
 
+use carrel_words::{Words, words};
 use serde::{Deserialize, Serialize};
 
 use crate::ModelName;
@@ -23,92 +24,101 @@ pub enum ErrorKind {
 
 /// A failure to fetch or run a model.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
+#[allow(missing_docs, reason = "the catalogue has the words of each variant")]
+#[error("{}", self.words())]
 pub enum Error {
-    #[error("There is no model of that name. Choose starter, small or standard.")]
     UnknownModel,
-    #[error("This file cannot be used as a chat model: {0}.")]
     Gguf(#[from] GgufFault),
-    #[error(
-        "This is not the address of a model server. Give one like http://localhost:8080/v1, \
-         without a password or a query."
-    )]
     ServerAddress,
-    #[error("Give the name of the model, as the server lists it.")]
     ServerModelName,
-    #[error("The API key holds a character that cannot be sent. Copy it again.")]
     ServerKey,
-    #[error("The text is too long for this model. Shorten it, or choose a larger model.")]
     PromptTooLong,
 
-    #[error("The download of {} was refused (HTTP {status}). {}", title(*.model), after_refusal(*.model))]
     DownloadRefused {
         /// `None` is the embedder.
         model: Option<ModelName>,
         status: u16,
     },
-    #[error("The download failed with HTTP {0}. Try again later; it resumes where it stopped.")]
     DownloadStatus(u16),
-    #[error("The download stopped: {0}. Check the network and try again; it will resume.")]
     DownloadConnection(ConnectionFault),
-    #[error(
-        "The network sent something other than the model, perhaps a sign-in page. \
-         Check it in a browser and try again; the download will resume."
-    )]
     DownloadNotTheFile,
-    #[error(
-        "What arrived is not the publisher's {file} (its size or checksum differs), so it was \
-         discarded. Try again, on another network if it happens twice."
-    )]
-    DownloadMismatch { file: &'static str },
-    #[error(
-        "The disk that holds {} is full. This model needs {:.1} GB while it is installed. \
-         Free some space and try again; the download will resume.",
-        .folder.display(), *.needed as f64 / 1e9
-    )]
-    DiskFull { folder: PathBuf, needed: u64 },
-    #[error("The model could not be stored in {}: {source}.", .folder.display())]
-    Io { folder: PathBuf, source: io::Error },
-    #[error("The model could not be removed from {}: {source}. If it is in use, lock every workspace first.", .folder.display())]
-    Remove { folder: PathBuf, source: io::Error },
-    #[error("This model is being downloaded. Stop the download, then remove it.")]
+    DownloadMismatch {
+        file: &'static str,
+    },
+    DiskFull {
+        folder: PathBuf,
+        needed: u64,
+    },
+    Io {
+        folder: PathBuf,
+        source: io::Error,
+    },
+    Remove {
+        folder: PathBuf,
+        source: io::Error,
+    },
     StillDownloading,
 
-    #[error(
-        "Built-in models need a processor with AVX2, which this computer lacks. \
-         Use a model server instead."
-    )]
     Processor,
-    #[error("The model could not be started: {0}.")]
     WorkerStart(#[source] io::Error),
-    #[error("The model stopped unexpectedly, perhaps for lack of memory. Try again.")]
     WorkerDied,
-    #[error("The model has been shut down.")]
     WorkerShutDown,
-    #[error(transparent)]
     Worker(#[from] WorkerFault),
-    #[error("The model used its whole reply for reasoning. Try again, or choose another model.")]
     OnlyReasoning,
-    #[error("The model's reply ran on without end. Try again, or choose another model.")]
     EndlessReply,
-    #[error("The model kept asking for tools and gave no answer. Try again, or choose another model.")]
     OnlyCalls,
 
-    #[error("No answer from the model server: {0}. Check that it is running, and its address.")]
     ServerConnection(ConnectionFault),
-    #[error("The model server {cause} (HTTP {status}). {}", .cause.advice())]
-    ServerStatus { status: u16, cause: ServerFault },
-    #[error("The model server is busy or limits your requests. Try again in {}.", spoken(*.0))]
+    ServerStatus {
+        status: u16,
+        cause: ServerFault,
+    },
     ServerWait(Duration),
-    #[error("The model server {cause} during its reply. {advice}", cause = .0, advice = .0.advice())]
     ServerStopped(ServerFault),
-    #[error("The model server's reply broke off before its end. Try again.")]
     ServerCutOff,
-    #[error("The reply is not that of an OpenAI-compatible server. Check the server's address.")]
     ServerFormat,
 }
 
 impl Error {
+    /// The key and parameters of this error.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::UnknownModel => words!(model.unknown_model),
+            Self::Gguf(fault) => words!(model.gguf, cause = fault.words()),
+            Self::ServerAddress => words!(server.address),
+            Self::ServerModelName => words!(server.model_name),
+            Self::ServerKey => words!(server.key),
+            Self::PromptTooLong => words!(model.prompt_too_long),
+            Self::DownloadRefused { model, status } => {
+                words!(download.refused, model = title(*model), status, advice = after_refusal(*model))
+            }
+            Self::DownloadStatus(status) => words!(download.status, status),
+            Self::DownloadConnection(fault) => words!(download.connection, cause = fault.words()),
+            Self::DownloadNotTheFile => words!(download.not_the_file),
+            Self::DownloadMismatch { file } => words!(download.mismatch, file = *file),
+            Self::DiskFull { folder, needed } => {
+                words!(model.disk_full, folder = folder.as_path(), size = (*needed as f64 / 1e8).round() / 10.0)
+            }
+            Self::Io { folder, source } => words!(model.io, folder = folder.as_path(), cause = source),
+            Self::Remove { folder, source } => words!(model.remove, folder = folder.as_path(), cause = source),
+            Self::StillDownloading => words!(model.still_downloading),
+            Self::Processor => words!(model.processor),
+            Self::WorkerStart(cause) => words!(model.worker_start, cause),
+            Self::WorkerDied => words!(model.worker_died),
+            Self::WorkerShutDown => words!(model.worker_shut_down),
+            Self::Worker(fault) => fault.words(),
+            Self::OnlyReasoning => words!(model.only_reasoning),
+            Self::EndlessReply => words!(model.endless_reply),
+            Self::OnlyCalls => words!(model.only_calls),
+            Self::ServerConnection(fault) => words!(server.connection, cause = fault.words()),
+            Self::ServerStatus { status, cause } => cause.with_status(*status),
+            Self::ServerWait(wait) => waiting(*wait),
+            Self::ServerStopped(cause) => cause.during_reply(),
+            Self::ServerCutOff => words!(server.cut_off),
+            Self::ServerFormat => words!(server.format),
+        }
+    }
+
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         match self {
@@ -143,75 +153,87 @@ impl Error {
     }
 }
 
-fn title(model: Option<ModelName>) -> String {
-    match model {
-        Some(name) => format!("the {name} model"),
-        None => "the search model".to_owned(),
-    }
+fn title(model: Option<ModelName>) -> Words {
+    model.map_or(words!(download.search_model), |name| words!(download.named_model, name = name.words()))
 }
 
-fn spoken(wait: Duration) -> String {
+fn waiting(wait: Duration) -> Words {
     match wait.as_secs().max(2) {
-        seconds @ ..120 => format!("{seconds} seconds"),
-        seconds @ ..7200 => format!("{} minutes", seconds.div_ceil(60)),
-        seconds => format!("{} hours", seconds.div_ceil(3600)),
+        seconds @ ..120 => words!(server.wait_seconds, seconds),
+        seconds @ ..7200 => words!(server.wait_minutes, minutes = seconds.div_ceil(60)),
+        seconds => words!(server.wait_hours, hours = seconds.div_ceil(3600)),
     }
 }
 
-fn after_refusal(model: Option<ModelName>) -> String {
+fn after_refusal(model: Option<ModelName>) -> Words {
     match model.and_then(ModelName::smaller) {
-        Some(smaller) => format!("Try the next smaller model, \"{smaller}\"."),
-        None => "This network may block the publisher's site; try another.".to_owned(),
+        Some(smaller) => words!(download.try_smaller, name = smaller.words()),
+        None => words!(download.try_elsewhere),
     }
 }
 
 /// Why a GGUF file is of no use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
+#[allow(missing_docs, reason = "the catalogue has the words of each variant")]
+#[error("{}", self.words())]
 pub enum GgufFault {
-    #[error("it does not exist")]
     Missing,
-    #[error("it cannot be read; check that it is a file and that you may open it")]
     Unreadable,
-    #[error("it is not in GGUF format")]
     NotGguf,
-    #[error("it is a Git LFS pointer to a model; download the model itself")]
     LfsPointer,
-    #[error("it is GGUF version {0}, and Carrel reads versions 2 and 3")]
     Version(u32),
-    #[error("it is incomplete; download it again")]
     Truncated,
-    #[error("it is damaged; download it again")]
     Damaged,
-    #[error("its weights are in a format newer than Carrel; choose another quantisation")]
     UnknownWeights,
-    #[error("it is a later part of a split model; choose the first part")]
     LaterPart,
-    #[error("it has no chat template; choose an instruct or chat model")]
     NoTemplate,
-    #[error("Carrel does not know its chat template; run it in a model server instead")]
     UnknownTemplate,
+}
+
+impl GgufFault {
+    /// The key and parameters of this fault.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::Missing => words!(gguf.missing),
+            Self::Unreadable => words!(gguf.unreadable),
+            Self::NotGguf => words!(gguf.not_gguf),
+            Self::LfsPointer => words!(gguf.lfs_pointer),
+            Self::Version(version) => words!(gguf.version, version),
+            Self::Truncated => words!(gguf.truncated),
+            Self::Damaged => words!(gguf.damaged),
+            Self::UnknownWeights => words!(gguf.unknown_weights),
+            Self::LaterPart => words!(gguf.later_part),
+            Self::NoTemplate => words!(gguf.no_template),
+            Self::UnknownTemplate => words!(gguf.unknown_template),
+        }
+    }
 }
 
 /// A failure inside the worker that it survives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
+#[allow(missing_docs, reason = "the catalogue has the words of each variant")]
+#[error("{}", self.words())]
 pub enum WorkerFault {
-    #[error("The model's file is gone. Download it again, or choose another model.")]
     Missing,
-    #[error("The model's file cannot be used: {0}.")]
     File(GgufFault),
-    #[error(
-        "The model could not be loaded. It may be damaged, too large for this computer, or of \
-         a kind newer than Carrel."
-    )]
     Load,
-    #[error("The model does not fit in memory. Close other programs, or choose a smaller one.")]
     Memory,
-    #[error("Carrel's libraries for this processor are missing. Install Carrel again, or use a model server.")]
     Libraries,
-    #[error("The model failed while it was working. Try again.")]
     Compute,
+}
+
+impl WorkerFault {
+    /// The key and parameters of this fault.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::Missing => words!(worker.missing),
+            Self::File(fault) => words!(worker.file, cause = fault.words()),
+            Self::Load => words!(worker.load),
+            Self::Memory => words!(worker.memory),
+            Self::Libraries => words!(worker.libraries),
+            Self::Compute => words!(worker.compute),
+        }
+    }
 }
 
 impl From<GgufFault> for WorkerFault {
@@ -225,60 +247,75 @@ impl From<GgufFault> for WorkerFault {
 
 /// Why a connection gave no whole response.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
+#[allow(missing_docs, reason = "the catalogue has the words of each variant")]
+#[error("{}", self.words())]
 pub enum ConnectionFault {
-    #[error("the connection was refused")]
     Refused,
-    #[error("the host could not be reached")]
     Unreachable,
-    #[error("the host's certificate is not trusted")]
     Certificate,
-    #[error("it timed out")]
     TimedOut,
-    #[error("it was redirected too often")]
     Redirects,
-    #[error("the connection broke")]
     Broken,
 }
 
+impl ConnectionFault {
+    /// The key and parameters of this fault.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::Refused => words!(connection.refused),
+            Self::Unreachable => words!(connection.unreachable),
+            Self::Certificate => words!(connection.certificate),
+            Self::TimedOut => words!(connection.timed_out),
+            Self::Redirects => words!(connection.redirects),
+            Self::Broken => words!(connection.broken),
+        }
+    }
+}
+
 /// What a model server complained of. Its own words are dropped, as they can quote the prompt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the catalogue has the words of each variant")]
 pub enum ServerFault {
-    #[error("refused the API key")]
     Key,
-    #[error("knows no such model or address")]
     NotFound,
-    #[error("points to another address")]
     Redirect,
-    #[error("found the prompt too long")]
     Context,
-    #[error("ran out of memory")]
     Memory,
-    #[error("is busy, still loading or limits your requests")]
     Busy,
-    #[error("says that your credit or quota is used up")]
     Quota,
-    #[error("withheld the answer")]
     Filtered,
-    #[error("rejected the request")]
     Rejected,
-    #[error("failed")]
     Failed,
 }
 
 impl ServerFault {
-    fn advice(self) -> &'static str {
+    fn with_status(self, status: u16) -> Words {
         match self {
-            Self::Key => "Check the key.",
-            Self::NotFound => "Check the model's name, and that the address ends in /v1.",
-            Self::Redirect => "Prompts go only to the address you gave: give the final one.",
-            Self::Context => "Give the model a larger context on the server, or choose a smaller one in Carrel.",
-            Self::Memory => "Choose a smaller model.",
-            Self::Busy => "Try again in a moment.",
-            Self::Quota => "Check your account with its provider.",
-            Self::Filtered => "Its content filter is the cause.",
-            Self::Rejected | Self::Failed => "Its log says why.",
+            Self::Key => words!(server_status.key, status),
+            Self::NotFound => words!(server_status.not_found, status),
+            Self::Redirect => words!(server_status.redirect, status),
+            Self::Context => words!(server_status.context, status),
+            Self::Memory => words!(server_status.memory, status),
+            Self::Busy => words!(server_status.busy, status),
+            Self::Quota => words!(server_status.quota, status),
+            Self::Filtered => words!(server_status.filtered, status),
+            Self::Rejected => words!(server_status.rejected, status),
+            Self::Failed => words!(server_status.failed, status),
+        }
+    }
+
+    fn during_reply(self) -> Words {
+        match self {
+            Self::Key => words!(server_stopped.key),
+            Self::NotFound => words!(server_stopped.not_found),
+            Self::Redirect => words!(server_stopped.redirect),
+            Self::Context => words!(server_stopped.context),
+            Self::Memory => words!(server_stopped.memory),
+            Self::Busy => words!(server_stopped.busy),
+            Self::Quota => words!(server_stopped.quota),
+            Self::Filtered => words!(server_stopped.filtered),
+            Self::Rejected => words!(server_stopped.rejected),
+            Self::Failed => words!(server_stopped.failed),
         }
     }
 }

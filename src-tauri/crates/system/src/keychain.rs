@@ -3,6 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use carrel_words::{Words, words};
 use keyring::Entry;
 use secrecy::{ExposeSecret, SecretString};
 
@@ -15,22 +16,31 @@ const TO_ANSWER: Duration = Duration::from_secs(120);
 
 /// Why the keychain was of no use.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.words())]
 pub enum Error {
     /// None is installed or running.
-    #[error("This computer has no keychain that Carrel can reach. On Linux, GNOME Keyring and KWallet provide one.")]
     Missing,
     /// It stayed locked, or the user said no.
-    #[error("The keychain is locked, or did not let Carrel in.")]
     Refused,
     /// It took too long.
-    #[error("The keychain did not answer.")]
     Silent,
     /// Another program has changed or doubled the entry.
-    #[error("Carrel's entry in the keychain has been changed by another program.")]
     Altered,
     /// Anything else, in the keychain's words.
-    #[error("The keychain failed: {0}")]
     Failed(String),
+}
+
+impl Error {
+    /// The key and parameters of this error.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::Missing => words!(keychain.missing),
+            Self::Refused => words!(keychain.refused),
+            Self::Silent => words!(keychain.silent),
+            Self::Altered => words!(keychain.altered),
+            Self::Failed(cause) => words!(keychain.failed, cause),
+        }
+    }
 }
 
 impl From<keyring::Error> for Error {

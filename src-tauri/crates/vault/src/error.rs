@@ -1,54 +1,40 @@
 //! What can go wrong with a workspace's files, with an error for each step of opening them.
 
+use carrel_words::{Words, words};
+
 /// A failure of the vault. No message holds a secret or stored text.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.words())]
 pub enum Error {
     /// No such workspace.
-    #[error("There is no such workspace on this computer.")]
     NoWorkspace,
     /// Another workspace has the name.
-    #[error("Another workspace has this name. Choose a different one.")]
     NameInUse,
     /// The passphrase opens no slot, or the member has none.
-    #[error("That passphrase does not open this workspace. Check it, and the member's name if you gave one.")]
     WrongPassphrase,
     /// The text is no age identity.
-    #[error("That is not a recovery key, or it has a typing error. A recovery key begins with AGE-SECRET-KEY-1.")]
     MalformedRecoveryKey,
     /// The recovery key is another workspace's, or a retired one.
-    #[error("That recovery key does not open this workspace. It belongs to another one, or has been replaced.")]
     WrongRecoveryKey,
     /// The database key is no longer encrypted to this key pair.
-    #[error("Your access to this workspace is suspended or has ended. Ask one of its administrators.")]
     KeyRetired,
     /// The database has been closed.
-    #[error("The workspace is locked.")]
     Closed,
     /// The key file fails its checksum, or is missing.
-    #[error("This workspace's key file is damaged or missing. Restore it from a backup.")]
     DamagedKeyFile,
     /// The database fails authentication or an integrity check, or is missing.
-    #[error("This workspace's database is damaged or missing. Restore it from a backup.")]
     DamagedDatabase,
     /// A backup is cut short, fails a checksum or authentication, or is none.
-    #[error("This file is not a whole backup of a Carrel workspace. It may be damaged or cut short. Try another.")]
     DamagedBackup,
     /// Another process or session is making one.
-    #[error("A backup of this workspace is being made. Wait for it to finish.")]
     BackupUnderWay,
     /// A backup's file could not be written, or did not read back the same.
-    #[error("The backup could not be written: {0}")]
     Backup(std::io::Error),
     /// SQLite could not write.
-    #[error("The workspace could not be written: {0}. Nothing that was saved before is lost.")]
-    Unwritable(&'static str),
+    Unwritable(Words),
     /// The key file or the schema has a version that this build does not know.
-    #[error("This workspace was saved by a newer version of Carrel. Update Carrel to open it.")]
     NewerFormat,
     /// The disk has no room for the copy that a migration works on.
-    #[error(
-        "Upgrading this workspace needs {needed_mb} MB of free space, and its disk has {free_mb} MB. Nothing was changed. Make room and try again."
-    )]
     NoRoomToMigrate {
         /// Millions of bytes, rounded up.
         needed_mb: u64,
@@ -56,9 +42,6 @@ pub enum Error {
         free_mb: u64,
     },
     /// A step of a migration left a table with another number of rows than it declared.
-    #[error(
-        "The upgrade to format {format} would leave {found} rows in `{table}` instead of {expected}. Nothing was changed. Use the version of Carrel that you had, and report this."
-    )]
     MigrationMiscounts {
         /// The format that the step leads to.
         format: u32,
@@ -70,9 +53,6 @@ pub enum Error {
         found: u64,
     },
     /// A step of a migration lost or broke something that it did not declare.
-    #[error(
-        "The upgrade to format {format} would damage `{part}`. Nothing was changed. Use the version of Carrel that you had, and report this."
-    )]
     MigrationBreaks {
         /// The format that the step leads to.
         format: u32,
@@ -80,9 +60,6 @@ pub enum Error {
         part: String,
     },
     /// A step of a migration ended with an error that is not the disk's.
-    #[error(
-        "The upgrade to format {format} failed: {cause}. Nothing was changed. Use the version of Carrel that you had, and report this."
-    )]
     MigrationFailed {
         /// The format that the step leads to.
         format: u32,
@@ -90,14 +67,44 @@ pub enum Error {
         cause: String,
     },
     /// SQLite was linked without SQLCipher.
-    #[error("This build of Carrel cannot encrypt, so it will not open a workspace. Install an official build.")]
     CipherInactive,
     /// The file system failed.
-    #[error("The workspace's files could not be read or written: {0}")]
     Io(#[from] std::io::Error),
     /// The database failed for a reason other than damage.
-    #[error("The workspace's database failed: {0}")]
     Database(sqlx::Error),
+}
+
+impl Error {
+    /// The key and parameters of this error.
+    pub fn words(&self) -> Words {
+        match self {
+            Self::NoWorkspace => words!(vault.no_workspace),
+            Self::NameInUse => words!(vault.name_in_use),
+            Self::WrongPassphrase => words!(vault.wrong_passphrase),
+            Self::MalformedRecoveryKey => words!(vault.malformed_recovery_key),
+            Self::WrongRecoveryKey => words!(vault.wrong_recovery_key),
+            Self::KeyRetired => words!(vault.key_retired),
+            Self::Closed => words!(vault.closed),
+            Self::DamagedKeyFile => words!(vault.damaged_key_file),
+            Self::DamagedDatabase => words!(vault.damaged_database),
+            Self::DamagedBackup => words!(vault.damaged_backup),
+            Self::BackupUnderWay => words!(vault.backup_under_way),
+            Self::Backup(cause) => words!(vault.backup, cause),
+            Self::Unwritable(cause) => words!(vault.unwritable, cause),
+            Self::NewerFormat => words!(vault.newer_format),
+            Self::NoRoomToMigrate { needed_mb, free_mb } => {
+                words!(vault.no_room_to_migrate, needed = needed_mb, free = free_mb)
+            }
+            Self::MigrationMiscounts { format, table, expected, found } => {
+                words!(vault.migration_miscounts, format, table, expected, found)
+            }
+            Self::MigrationBreaks { format, part } => words!(vault.migration_breaks, format, part),
+            Self::MigrationFailed { format, cause } => words!(vault.migration_failed, format, cause),
+            Self::CipherInactive => words!(vault.cipher_inactive),
+            Self::Io(cause) => words!(vault.io, cause),
+            Self::Database(cause) => words!(vault.database, cause = cause.to_string()),
+        }
+    }
 }
 
 impl From<sqlx::Error> for Error {
@@ -112,12 +119,10 @@ impl Error {
         // The key has been authenticated before it reaches SQLCipher, so "not a database" is damage too.
         match (code.map(|code| code & 0xff), error) {
             (Some(libsqlite3_sys::SQLITE_CORRUPT | libsqlite3_sys::SQLITE_NOTADB), _) => Self::DamagedDatabase,
-            (Some(libsqlite3_sys::SQLITE_FULL), _) => Self::Unwritable("the disk is full"),
-            (Some(libsqlite3_sys::SQLITE_IOERR), _) => Self::Unwritable("the disk is full, unplugged or failing"),
-            (Some(libsqlite3_sys::SQLITE_READONLY), _) => Self::Unwritable("its folder is read-only"),
-            (Some(libsqlite3_sys::SQLITE_CANTOPEN), _) => {
-                Self::Unwritable("its folder is read-only, or the disk is full")
-            }
+            (Some(libsqlite3_sys::SQLITE_FULL), _) => Self::Unwritable(words!(cause.disk_full)),
+            (Some(libsqlite3_sys::SQLITE_IOERR), _) => Self::Unwritable(words!(cause.disk_failing)),
+            (Some(libsqlite3_sys::SQLITE_READONLY), _) => Self::Unwritable(words!(cause.read_only)),
+            (Some(libsqlite3_sys::SQLITE_CANTOPEN), _) => Self::Unwritable(words!(cause.read_only_or_full)),
             (_, sqlx::Error::PoolClosed) => Self::Closed,
             (_, error) => Self::Database(error),
         }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use carrel_words::words;
 use tempfile::NamedTempFile;
 
 use crate::folder::sync_folder;
@@ -21,14 +22,14 @@ impl NewFile {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         if path.exists() && !path.is_file() {
             return Err(io::Error::other(if path.is_dir() {
-                "it is a directory"
+                words!(cause.directory)
             } else {
-                "it is not an ordinary file"
+                words!(cause.not_ordinary)
             }));
         }
         let (parent, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         if !parent.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(io::Error::new(io::ErrorKind::NotFound, "its directory does not exist"));
+            return Err(io::Error::new(io::ErrorKind::NotFound, words!(cause.no_directory)));
         }
         let parent = parent.canonicalize()?;
         let partial = tempfile::Builder::new().prefix("carrel-").suffix(".partial").tempfile_in(&parent);

@@ -2,7 +2,6 @@
 
 import { FileLock2 } from "lucide-react";
 import { useState } from "react";
-import { inWords } from "../../api/failure";
 import type { BackupSchedule } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { switchToRestore } from "../../app/sessions";
@@ -14,6 +13,7 @@ import { Loaded, Notice } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
+import { inWords } from "../../locales/words";
 import { Setting } from "../settings/Setting";
 import { ScheduleDialog } from "./ScheduleDialog";
 
@@ -38,7 +38,7 @@ export function BackupSettings() {
 
   return (
     <Loaded read={read}>
-      {({ schedule, failure, known }) => (
+      {({ schedule, failure_words: failure, known }) => (
         <>
           <Section title={t("backups.title")} text={t("backups.text")}>
             {failure && <Notice tone="warning">{t("backups.failure", { message: inWords(failure) })}</Notice>}

@@ -2,7 +2,7 @@
 
 import { BookOpenText, Download, Paperclip, Trash2, X } from "lucide-react";
 import { useState } from "react";
-import { Failure, inWords } from "../../api/failure";
+import { Failure } from "../../api/failure";
 import type { Attached, Attachment, Ticket } from "../../api/generated";
 import { useClient } from "../../api/session";
 import { Button, IconButton } from "../../kit/Button";
@@ -11,6 +11,7 @@ import { ActionMenu, Item } from "../../kit/Menu";
 import { Notice, Spinner } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { whyNot } from "../../locales/words";
 import { useDraft, useDrafts, type DraftKey } from "../chat/drafts";
 import { useDocumentName } from "../context/sources";
 import { useCheckFiles } from "../documents/Doubts";
@@ -68,7 +69,7 @@ export function NotAttached({ attaching }: { attaching: ReturnType<typeof useAtt
     if (!again) return;
     // A ticket serves once, so the next try needs the new one.
     setRetrying(again);
-    throw new Failure("invalid_input", inWords(again.message ?? ""));
+    throw new Failure("invalid_input", whyNot(again));
   }
 
   if (attaching.failed.length === 0 && !retrying) return null;
@@ -88,7 +89,7 @@ export function NotAttached({ attaching }: { attaching: ReturnType<typeof useAtt
         );
         return (
           <Notice key={index} tone="danger" action={actions}>
-            <strong>{t("context.attach.failed", { name: file.name })}</strong> {inWords(file.message ?? "")}
+            <strong>{t("context.attach.failed", { name: file.name })}</strong> {whyNot(file)}
           </Notice>
         );
       })}

@@ -31,13 +31,13 @@ export function RevisionsDialog({ document, onClose }: Props) {
       <Loaded read={read}>
         {(revisions) => (
           <ul className="card">
-            {revisions.map(({ number: revision, created_at, format, bytes, pages, unread_pages, warnings }) => (
+            {revisions.map(({ number: revision, created_at, format, bytes, pages, unread_pages, warning_words }) => (
               <li key={revision} className="row">
                 <div className="grow">
                   <div className="row">
                     <strong>{t("documents.version", { revision })}</strong>
                     {revision === document.revision && <Badge tone="accent">{t("documents.revisions.current")}</Badge>}
-                    {unread_pages.length + warnings.length > 0 && (
+                    {unread_pages.length + warning_words.length > 0 && (
                       <Badge tone="warning">{t("documents.incomplete")}</Badge>
                     )}
                   </div>
@@ -49,7 +49,7 @@ export function RevisionsDialog({ document, onClose }: Props) {
                       formatBytes(bytes),
                     ])}
                   </p>
-                  <LeftOut unread_pages={unread_pages} warnings={warnings} />
+                  <LeftOut unread_pages={unread_pages} warning_words={warning_words} />
                 </div>
                 <Button
                   small

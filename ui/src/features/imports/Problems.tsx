@@ -1,13 +1,13 @@
 // The files of an import that could not be read, or only in part, each with its cause.
 
 import { useState } from "react";
-import { inWords } from "../../api/failure";
 import type { FileOutcome, Import } from "../../api/generated";
 import { useClient, useRead } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { Badge } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { whyNot } from "../../locales/words";
 import { LeftOut } from "../documents/LeftOut";
 import { fileName, remedyFor } from "./RetryDialog";
 
@@ -45,7 +45,7 @@ export function Problems({ entry, onRetry }: { entry: Import; onRetry: (file: Fi
           <div className="grow">
             <strong title={file.path}>{fileName(file)}</strong>{" "}
             {file.status !== "failed" && <Badge tone="warning">{t("documents.incomplete")}</Badge>}
-            {file.status === "failed" ? <p className="hint">{inWords(file.message ?? "")}</p> : <LeftOut {...file} />}
+            {file.status === "failed" ? <p className="hint">{whyNot(file)}</p> : <LeftOut {...file} />}
           </div>
           {action(file)}
         </li>

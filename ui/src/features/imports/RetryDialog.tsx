@@ -1,11 +1,12 @@
 // Asks for the password or the encoding that a file needs, and has it read again.
 
-import { Failure, inWords } from "../../api/failure";
+import { Failure } from "../../api/failure";
 import type { FileOutcome, Import } from "../../api/generated";
 import { useClient } from "../../api/session";
 import { FormDialog } from "../../kit/Dialog";
 import { SecretField, Select } from "../../kit/fields";
 import { t } from "../../locales";
+import { whyNot } from "../../locales/words";
 
 const ENCODINGS = [
   "windows-1252",
@@ -41,7 +42,7 @@ export function RetryDialog({ entry, file, onClose }: { entry: Import; file: Fil
     await client.change("finish_import", { import: entry.id });
     const problems = await client.call("list_import_files", { import: entry.id, problems_only: true });
     const again = problems.find(({ number, status }) => number === file.number && status === "failed");
-    if (again) throw new Failure("invalid_input", inWords(again.message ?? ""));
+    if (again) throw new Failure("invalid_input", whyNot(again));
   }
 
   return <RemedyDialog name={fileName(file)} code={file.code} onRemedy={retry} onClose={onClose} />;

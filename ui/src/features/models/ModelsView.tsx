@@ -1,12 +1,12 @@
 // The workspace's model, what this computer can run, and how the model is asked.
 
 import { useAppRead } from "../../api/client";
-import { inWords } from "../../api/failure";
 import { useRead, useSessionInfo } from "../../api/session";
 import { formatFacts, formatMemory } from "../../kit/format";
 import { Page, Section } from "../../kit/Page";
 import { Badge, Loaded } from "../../kit/states";
 import { t } from "../../locales";
+import { inWords } from "../../locales/words";
 import { Setting } from "../settings/Setting";
 import { FindServers } from "./FindServers";
 import { ModelChoice } from "./ModelChoice";
@@ -28,7 +28,7 @@ function Computer() {
   const catalogue = useAppRead("list_models");
   const { data: device, error } = useRead("describe_device", {});
   const running = device
-    ? [device.name, device.fallback && t("models.computer.fallback", { reason: inWords(device.fallback) })]
+    ? [device.name, device.fallback_words && t("models.computer.fallback", { reason: inWords(device.fallback_words) })]
     : [error?.message ?? t("models.computer.notLoaded")];
   return (
     <Section title={t("models.computer.title")}>

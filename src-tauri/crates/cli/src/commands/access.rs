@@ -1,6 +1,7 @@
 //! `carrel access`
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::{Args, Subcommand};
 
 use super::{as_in_json, folder, people};
@@ -149,7 +150,7 @@ async fn clear(client: &Client, change: Change) -> Result<()> {
     }
     rules.retain(|rule| change.action.is_none_or(|action| action == rule.action));
     if rules.is_empty() {
-        return Err(Failure::Invalid("The rule there is for another action. Leave out --action to clear it."));
+        return Err(Failure::Invalid(words!(command_line.another_action)));
     }
     // The grant goes first, so that it never stands without its denial.
     rules.sort_by_key(|rule| rule.effect == Effect::Deny);

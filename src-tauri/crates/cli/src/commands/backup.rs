@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::Subcommand;
 
 use super::trash;
@@ -83,9 +84,7 @@ impl Command {
                     known.iter().flat_map(|backup| fs::canonicalize(&backup.path)).any(|own| own == there)
                 };
                 if !overwrite && file.is_file() && !file.canonicalize().is_ok_and(is_own) {
-                    return Err(Failure::Invalid(
-                        "That file is not a backup of this workspace. Choose another name, or add --overwrite.",
-                    ));
+                    return Err(Failure::Invalid(words!(command_line.not_its_backup)));
                 }
                 let backup = client.call_until_interrupted(BackUp { ticket: client.ticket(file) }).await?;
                 client.print(&backup, |backup| format!("{} is written and verified.", backup.path))

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::Subcommand;
 
 use super::add::Hints;
@@ -113,7 +114,7 @@ impl Command {
                     .await?
                     .messages
                     .pop();
-                let message = message.or(last.map(|last| last.id)).ok_or(Failure::NotFound("answer"))?;
+                let message = message.or(last.map(|last| last.id)).ok_or(Failure::NotFound(words!(noun.answer)))?;
                 client.print(&client.call(ExplainAnswer { conversation: id, message }).await?, described)
             }
         }

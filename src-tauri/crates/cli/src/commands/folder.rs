@@ -1,6 +1,7 @@
 //! `carrel folder`
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::Subcommand;
 
 use crate::client::Client;
@@ -48,8 +49,8 @@ pub fn among(folders: &[Folder], typed: &str) -> Result<FolderId> {
     let mut matching = folders.iter().filter(|folder| is_path(&folder.path, typed) || folder.id.to_string() == typed);
     match (matching.next(), matching.next()) {
         (Some(folder), None) => Ok(folder.id),
-        (None, _) => Err(Failure::NotFound("folder")),
-        _ => Err(Failure::Invalid("Several folders have this path. Give the id from `carrel folder list` instead.")),
+        (None, _) => Err(Failure::NotFound(words!(noun.folder))),
+        _ => Err(Failure::Invalid(words!(command_line.ambiguous_folder))),
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use carrel_core::Config;
 use carrel_core::api::Secret;
+use carrel_words::words;
 use clap::Args;
 use rmcp::model::*;
 use rmcp::service::RequestContext;
@@ -67,12 +68,11 @@ impl Command {
             (Some(file), _) => secrets::from_file(&file)?,
             (None, Ok(token)) => Secret(token.into()),
             (None, Err(_)) => {
-                return Err(Failure::Usage("Give the pass's token in CARREL_PASS, or with --pass-file.".into()));
+                return Err(Failure::Usage(words!(command_line.no_token)));
             }
         };
         let serving = Server { config: Config::from_env()?, token }.serve(rmcp::transport::stdio()).await;
-        let server =
-            serving.map_err(|_| Failure::Invalid("What came on standard input was not an MCP client's greeting."))?;
+        let server = serving.map_err(|_| Failure::Invalid(words!(command_line.no_greeting)))?;
         server.waiting().await.map_err(std::io::Error::from)?;
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::Subcommand;
 use indicatif::DecimalBytes;
 
@@ -86,9 +87,7 @@ fn local_choice(client: &Client, name: &str) -> Result<ModelChoice> {
             ModelChoice::File { ticket: client.ticket(name.into()) }
         }
         _ => {
-            return Err(Failure::Invalid(
-                "Name none, automatic, starter, small, standard or a GGUF file, or add --endpoint.",
-            ));
+            return Err(Failure::Invalid(words!(command_line.unknown_model)));
         }
     })
 }

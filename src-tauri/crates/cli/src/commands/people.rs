@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::Subcommand;
 
 use super::workspace::with_recovery_key;
@@ -64,12 +65,12 @@ pub enum GroupCommand {
 
 pub async fn member(client: &Client, name: &str) -> Result<MemberId> {
     let members = client.call(ListPeople {}).await?.members;
-    Ok(members.iter().find(|member| same_name(&member.name, name)).ok_or(Failure::NotFound("member"))?.id)
+    Ok(members.iter().find(|member| same_name(&member.name, name)).ok_or(Failure::NotFound(words!(noun.member)))?.id)
 }
 
 pub async fn group(client: &Client, name: &str) -> Result<GroupId> {
     let groups = client.call(ListPeople {}).await?.groups;
-    Ok(groups.iter().find(|group| same_name(&group.name, name)).ok_or(Failure::NotFound("group"))?.id)
+    Ok(groups.iter().find(|group| same_name(&group.name, name)).ok_or(Failure::NotFound(words!(noun.group)))?.id)
 }
 
 const ADDED: &str = "Added. They can see nothing until you allow it with `carrel access allow`.\n\

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::Subcommand;
 use secrecy::ExposeSecret;
 use serde_json::json;
@@ -101,9 +102,7 @@ impl Command {
             }
             Self::Recover { recovery_key_file, new_passphrase_file } => {
                 if client.options.member.is_some() {
-                    return Err(Failure::Invalid(
-                        "A recovery key resets only the administrator who holds it. Leave out --member.",
-                    ));
+                    return Err(Failure::Invalid(words!(command_line.recovery_with_member)));
                 }
                 let workspace = client.workspace().await?;
                 let recovery_key = secrets::existing(recovery_key_file.as_deref(), "Recovery key")?;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use carrel_access::{Error, KeyPair};
 use carrel_system::keychain;
+use carrel_words::words;
 
 use crate::admin::{listing, opening, passphrases};
 use crate::base::Sink;
@@ -25,9 +26,7 @@ async fn store(host: &Arc<Host>, workspace: WorkspaceId, key_pair: &KeyPair) -> 
 
 pub(crate) async fn remember(call: &Call, request: RememberKey) -> Result<()> {
     if listing::own(call).shared {
-        return Err(Fault::Invalid(
-            "A workspace with several members cannot be remembered: each needs their passphrase.",
-        ));
+        return Err(Fault::Invalid(words!(keychain.shared_workspace)));
     }
     store(call.host(), call.session.workspace, &passphrases::confirm(call, &request.passphrase).await?).await?;
     call.announce(Event::Changed { workspace: call.session.workspace });
@@ -43,8 +42,7 @@ pub(crate) async fn forget(call: &Call, _: ForgetKey) -> Result<()> {
     let removed = keychain::remove(&workspace.to_string()).await;
     call.host().workspaces.set_remembered(workspace, None)?;
     call.announce(Event::Changed { workspace });
-    let stays = "it may still hold your key, which Carrel no longer uses. Change your passphrase to retire that key.";
-    Ok(removed.map_err(|_| keychain::Error::Failed(stays.into()))?)
+    removed.map_err(|_| Fault::KeyStays)
 }
 
 /// Puts the key that a passphrase has just opened, or that has taken its place, where the user wants it. Without a

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use carrel_access::{Credentials, KeyPair, sql};
+use carrel_words::words;
 use secrecy::ExposeSecret;
 use unicode_normalization::UnicodeNormalization;
 
@@ -18,9 +19,9 @@ const LONGEST_PASSPHRASE: usize = 1024;
 pub(super) async fn credentials(passphrase: &Secret) -> Result<Credentials> {
     let text = passphrase.0.expose_secret();
     if text.trim().nfc().count() < SHORTEST_PASSPHRASE {
-        return Err(Fault::Invalid("A passphrase needs at least 8 characters. A few unrelated words make a good one."));
+        return Err(Fault::Invalid(words!(people.short_passphrase)));
     }
-    names::at_most("passphrase", text, LONGEST_PASSPHRASE)?;
+    names::at_most(words!(noun.passphrase), text, LONGEST_PASSPHRASE)?;
     Ok(Credentials::new(&passphrase.0).await?)
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use carrel_access::{Founding, KeyPair, Label, name_key, sql};
+use carrel_words::words;
 
 use super::listing::{own, shown};
 use super::opening;
@@ -27,7 +28,7 @@ const COLOURS: [Colour; 8] = [
 
 fn label(name: &str, colour: Colour) -> Result<Label> {
     let colour = serde_json::from_value(serde_json::to_value(colour)?)?;
-    Ok(Label { name: names::name("workspace's name", name)?, colour })
+    Ok(Label { name: names::name(words!(noun.workspace_name), name)?, colour })
 }
 
 pub(crate) async fn list(host: &Arc<Host>, _: ListWorkspaces, _: Sink) -> Result<Vec<Workspace>> {
@@ -46,7 +47,7 @@ pub(crate) async fn create(host: &Arc<Host>, request: CreateWorkspace, sink: Sin
     let least_used =
         COLOURS.into_iter().min_by_key(|colour| others.iter().filter(|other| other.colour == *colour).count());
     let label = label(&request.name, request.colour.or(least_used).unwrap_or_default())?;
-    let member = names::name("member's name", request.member.as_deref().unwrap_or("owner"))?;
+    let member = names::name(words!(noun.member_name), request.member.as_deref().unwrap_or("owner"))?;
     let credentials = credentials(&request.passphrase).await?;
     let (id, recovery_key) = (WorkspaceId::random(), KeyPair::generate());
     let founding = Founding { id, label, member, credentials, recovery_recipient: recovery_key.public_key() };

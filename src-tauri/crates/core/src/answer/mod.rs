@@ -14,6 +14,7 @@ pub(crate) mod tools;
 mod whole;
 
 use carrel_access::{Error, Revisions};
+use carrel_words::words;
 
 use self::attribute::Attributed;
 use self::carried::Carried;
@@ -41,9 +42,9 @@ const ATTEMPTS: usize = 3;
 pub(crate) async fn ask(call: &Call, request: Ask) -> Result<Answer> {
     let text = request.question.trim();
     if text.is_empty() {
-        return Err(Fault::Invalid("The question is blank. Type something to ask."));
+        return Err(Fault::Invalid(words!(chat.blank)));
     }
-    names::at_most("question", text, LONGEST_QUESTION)?;
+    names::at_most(words!(noun.question), text, LONGEST_QUESTION)?;
     let conversation = request.conversation.unwrap_or_else(ConversationId::random);
     let turn = Turn::begin(call, conversation).await?;
     let question = call.stage("authorise", record::question(call, conversation, &request)).await?;

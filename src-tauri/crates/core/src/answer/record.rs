@@ -1,6 +1,7 @@
 //! What a turn writes: the question, and then the answer.
 
 use carrel_access::sql;
+use carrel_words::words;
 
 use super::attribute::Attributed;
 use super::generate::Written;
@@ -28,7 +29,7 @@ pub(super) async fn question(call: &Call, conversation: ConversationId, request:
     let (parent,) = match request.replaces {
         Some(edited) => {
             let sql = sql!("SELECT parent_id FROM messages WHERE id = ? AND role = 'user'");
-            scope.query(sql).bind(edited).optional().await?.ok_or(Fault::missing("question"))?
+            scope.query(sql).bind(edited).optional().await?.ok_or(Fault::missing(words!(noun.question)))?
         }
         None => {
             drafts::clear(&mut scope).await?;
@@ -63,7 +64,7 @@ pub(super) async fn asked_before(call: &Call, request: &RetryAnswer) -> Result<Q
     );
     let mut scope = call.read_in(request.conversation).await?;
     let mut question: Question =
-        scope.query(sql).bind(request.message).optional().await?.ok_or(Fault::missing("question"))?;
+        scope.query(sql).bind(request.message).optional().await?.ok_or(Fault::missing(words!(noun.question)))?;
     scope.recall(&mut question.text);
     Ok(question)
 }

@@ -4,6 +4,7 @@
 use carrel_access::{PassageKey, sql};
 use carrel_index::PartKey;
 use carrel_models::Role;
+use carrel_words::words;
 
 use super::evidence::{Evidence, Weighed};
 use super::prepared::Prepared;
@@ -30,7 +31,7 @@ pub(super) async fn prepare(
     question: &Question,
     document: DocumentId,
 ) -> Result<Prepared> {
-    let budget = budget.ok_or(Fault::Invalid("Reading a whole document needs a model. Choose one first."))?;
+    let budget = budget.ok_or(Fault::Invalid(words!(chat.read_all_needs_model)))?;
     let mut prompt = Prompt::begin(budget).await?;
     let question_size = budget.size(&wording::on_a_whole_document("", true, &question.text)).await?;
     // The text needs room too, and so do the words that ask for notes.
@@ -44,8 +45,7 @@ pub(super) async fn prepare(
     let sql = sql!("SELECT x.part_id, x.ordinal, x.revision, x.context, x.text FROM parts p CROSS JOIN passages x ON x.part_id = p.id
                WHERE p.document_id = ? AND p.is_searched ORDER BY x.part_id, x.ordinal");
     let rows: Vec<(PartKey, u32, u32, String, String)> = scope.query(sql).bind(document).all().await?;
-    let revision =
-        rows.first().ok_or(Fault::Invalid("That document is archived, or not among this conversation's sources."))?.2;
+    let revision = rows.first().ok_or(Fault::Invalid(words!(chat.not_a_source)))?.2;
     let passages: Vec<PassageKey> = rows.iter().map(|&(part, ordinal, ..)| PassageKey { part, ordinal }).collect();
     let sources = scope.record_sources(&passages, &[]).await?;
     scope.commit().await?;

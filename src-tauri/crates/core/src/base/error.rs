@@ -1,12 +1,14 @@
-//! Errors: a stable code, and a message that says what to do.
+//! Errors: a stable code, and the key and parameters of a message that says what to do.
 
+use carrel_words::{Parameter, Words, words};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::base::api::Code;
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
-/// Why an operation failed. It serialises as `{code, message}`, and its message is for the caller, not for logs.
+/// Why an operation failed. It serialises as `{code, message, key, parameters}`. `message` is the key's text in
+/// English. All but the code is for the caller, not for logs.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct Error(#[from] pub(crate) Fault);
@@ -16,85 +18,97 @@ impl Error {
     pub fn code(&self) -> Code {
         self.0.code()
     }
+
+    #[doc(hidden)]
+    pub fn words(&self) -> Words {
+        self.0.words()
+    }
 }
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut error = serializer.serialize_struct("Error", 2)?;
+        let words = self.words();
+        let mut error = serializer.serialize_struct("Error", 4)?;
         error.serialize_field("code", &self.code())?;
-        error.serialize_field("message", &self.to_string())?;
+        error.serialize_field("message", &words.to_string())?;
+        error.serialize_field("key", words.key())?;
+        error.serialize_field("parameters", words.parameters())?;
         error.end()
     }
 }
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.words())]
 pub enum Fault {
-    #[error(transparent)]
     Access(#[from] carrel_access::Error),
-    #[error("This workspace needs its passphrase.")]
     NeedsPassphrase,
-    #[error("The table has no such column. Its columns are: {0}.")]
-    NoColumn(String),
+    NoColumn(Vec<String>),
     /// It may quote them, and goes back only to the model or program that wrote them.
-    #[error("The arguments do not fit this tool: {0}")]
     Arguments(serde_json::Error),
-    #[error("A guest cannot do that.")]
     Guest,
     /// The words are the same for a token that was never issued.
-    #[error(
-        "This pass is not in force. It has expired or been revoked, its workspace is locked, or its issuer has lost the right."
-    )]
     NoPass,
     /// From the session that holds a pass.
-    #[error("{message}")]
-    Relayed { code: Code, message: String },
-    #[error("The other workspace is locked. Unlock it and try again.")]
+    Relayed {
+        code: Code,
+        words: Words,
+    },
     OtherLocked,
-    /// The request is refused as it stands; the sentence says how to put it right.
-    #[error("{0}")]
-    Invalid(&'static str),
-    #[error("The {what} is too long: it has {size} {unit}, and the most is {limit}.")]
-    TooLong { what: &'static str, size: usize, unit: &'static str, limit: usize },
-    #[error("The {0} is empty, or holds a control character.")]
-    BadName(&'static str),
-    #[error("The request does not have the form that this operation takes.")]
+    /// The request is refused as it stands; the words say how to put it right.
+    Invalid(Words),
     Malformed,
-    #[error("The model server is on another computer. Agree to send questions, history and passages there first.")]
     ConsentNeeded,
-    #[error("The model `{0}` is not on this computer. Download it, or choose another.")]
-    NotInstalled(&'static str),
-    #[error("The model gave an empty answer. Try again, or choose another model.")]
+    NotInstalled(Words),
     EmptyReply,
-    #[error("Nothing was exported, because your access to some of it changed meanwhile. Try again.")]
     ExportOvertaken,
     /// A stored original that cannot be read as it is asked to be.
-    #[error("{0}")]
-    Unreadable(String),
-    #[error("The file could not be read: {0}")]
+    Unreadable(Words),
     Read(std::io::Error),
-    #[error("Part of this workspace is damaged and cannot be rebuilt: {what}. Nothing was changed. {advice}")]
-    Damaged { what: String, advice: String },
-    #[error(transparent)]
+    Damaged(Words),
     Exchange(#[from] carrel_exchange::Error),
-    #[error(transparent)]
     Keychain(#[from] carrel_system::keychain::Error),
-    #[error("The page could not be drawn. {0}")]
+    /// Carrel has forgotten a key that the keychain did not remove.
+    KeyStays,
     Drawing(carrel_extract::Error),
-    #[error("It was cancelled.")]
     Cancelled,
-    #[error("The file could not be written: {0}")]
     Write(std::io::Error),
-    #[error("This computer has no data folder for this user. Set CARREL_HOME.")]
     NoHome,
-    #[error("The disk could not be read or written: {0}")]
     Io(#[from] std::io::Error),
-    #[error(transparent)]
     Model(#[from] carrel_models::Error),
 }
 
 impl Fault {
-    pub(crate) fn missing(what: &'static str) -> Self {
+    pub(crate) fn missing(what: Words) -> Self {
         carrel_access::Error::missing(what).into()
+    }
+
+    pub(crate) fn words(&self) -> Words {
+        match self {
+            Self::Invalid(words) | Self::Unreadable(words) | Self::Damaged(words) => words.clone(),
+            Self::Relayed { words, .. } => words.clone(),
+            Self::Access(error) => error.words(),
+            Self::Exchange(error) => error.words(),
+            Self::Keychain(error) => error.words(),
+            Self::Model(error) => error.words(),
+            Self::NeedsPassphrase => words!(keychain.needs_passphrase),
+            Self::KeyStays => words!(keychain.key_stays),
+            Self::NoColumn(columns) => words!(records.no_column, columns = Parameter::from_iter(columns)),
+            Self::Arguments(cause) => words!(chat.tool_arguments, cause = cause.to_string()),
+            Self::Guest => words!(access.guest),
+            Self::NoPass => words!(pass.not_in_force),
+            Self::OtherLocked => words!(general.other_locked),
+            Self::Malformed => words!(general.malformed),
+            Self::ConsentNeeded => words!(model.consent_needed),
+            Self::NotInstalled(model) => words!(model.not_installed, model),
+            Self::EmptyReply => words!(chat.empty_reply),
+            Self::ExportOvertaken => words!(exchange.overtaken),
+            Self::Drawing(cause) => words!(document.not_drawn, cause = cause.words()),
+            Self::Cancelled => words!(general.cancelled),
+            Self::NoHome => words!(general.no_home),
+            Self::Read(cause) => words!(general.read, cause),
+            Self::Write(cause) => words!(general.write, cause),
+            Self::Io(cause) => words!(general.disk, cause),
+        }
     }
 
     pub(crate) fn code(&self) -> Code {
@@ -102,18 +116,18 @@ impl Fault {
 
         match self {
             Self::Access(error) => code_of(error),
-            Self::Invalid(_) | Self::TooLong { .. } | Self::BadName(_) | Self::Malformed => Code::InvalidInput,
+            Self::Invalid(_) | Self::Malformed => Code::InvalidInput,
             Self::Drawing(_) | Self::Unreadable(_) | Self::Read(_) | Self::Exchange(_) => Code::InvalidInput,
             Self::Arguments(_) | Self::NoColumn(_) | Self::OtherLocked => Code::InvalidInput,
             Self::Guest | Self::NoPass => Code::Forbidden,
             Self::Relayed { code, .. } => *code,
             Self::NeedsPassphrase => Code::WrongPassphrase,
-            Self::Damaged { .. } => Code::Damaged,
+            Self::Damaged(_) => Code::Damaged,
             Self::ConsentNeeded => Code::ConsentNeeded,
             Self::NotInstalled(_) | Self::EmptyReply => Code::ModelFailed,
             Self::ExportOvertaken => Code::Withdrawn,
             Self::Cancelled => Code::Cancelled,
-            Self::Keychain(_) | Self::Write(_) | Self::NoHome | Self::Io(_) => Code::Storage,
+            Self::Keychain(_) | Self::KeyStays | Self::Write(_) | Self::NoHome | Self::Io(_) => Code::Storage,
             Self::Model(error) => match error.kind() {
                 Model::InvalidInput => Code::InvalidInput,
                 Model::DownloadRefused => Code::DownloadRefused,

@@ -8,6 +8,7 @@ pub(crate) mod names;
 pub(crate) mod paths;
 pub(crate) mod sentences;
 mod sink;
+pub(crate) mod stored_words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;

@@ -1,24 +1,25 @@
 //! Checks on the short texts that people type.
 
+use carrel_words::{Words, words};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::{Fault, Result};
 
 const LONGEST_NAME: usize = 255;
 
-pub(crate) fn at_most(what: &'static str, text: &str, limit: usize) -> Result<()> {
+pub(crate) fn at_most(what: Words, text: &str, limit: usize) -> Result<()> {
     match text.chars().count() {
-        size if size > limit => Err(Fault::TooLong { what, size, unit: "characters", limit }),
+        size if size > limit => Err(Fault::Invalid(words!(general.too_many_characters, what, size, limit))),
         _ => Ok(()),
     }
 }
 
 /// A name or title as it is stored: trimmed, composed, and on one line.
-pub(crate) fn name(what: &'static str, text: &str) -> Result<String> {
+pub(crate) fn name(what: Words, text: &str) -> Result<String> {
     let text = text.trim();
-    at_most(what, text, LONGEST_NAME)?;
+    at_most(what.clone(), text, LONGEST_NAME)?;
     if text.is_empty() || text.chars().any(char::is_control) {
-        return Err(Fault::BadName(what));
+        return Err(Fault::Invalid(words!(general.bad_name, what)));
     }
     Ok(text.nfc().collect())
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use carrel_access::SourceSet;
+use carrel_words::words;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -14,8 +15,7 @@ use crate::base::error::{Fault, Result};
 use crate::base::locked;
 use crate::session::{Call, Holds, Kept, Urgent};
 
-pub(crate) const STILL_WRITING: Fault =
-    Fault::Invalid("An answer is still being written in this conversation. Wait for it, or stop it.");
+pub(crate) const STILL_WRITING: Fault = Fault::Invalid(words!(chat.still_writing));
 
 /// The answer so far, with the sources that a reader must have the right to.
 #[derive(Clone)]

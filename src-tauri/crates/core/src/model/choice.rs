@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use carrel_access::{Scope, sql};
 use carrel_models::{Chat, Server};
+use carrel_words::{Words, words};
 use serde::{Deserialize, Serialize};
 
 use super::files::NAMES;
@@ -61,7 +62,7 @@ pub(crate) async fn choose(call: &Call, request: UseModel) -> Result<()> {
             let path = std::path::absolute(call.files().redeem_one(ticket)?)?;
             carrel_models::check_gguf(&path)?;
             if path.to_str().is_none() {
-                return Err(Fault::Invalid("The model file's path is not valid Unicode. Rename it."));
+                return Err(Fault::Invalid(words!(model.path_not_unicode)));
             }
             Some(Setting::File { path })
         }
@@ -154,7 +155,7 @@ pub(crate) async fn in_use(call: &Call) -> Result<Option<Model>> {
         Setting::None => return Ok(None),
         Setting::Catalogue { name } => {
             let file =
-                call.config().store().chat_model(name.entry()).ok_or(Fault::NotInstalled(name.entry().as_str()))?;
+                call.config().store().chat_model(name.entry()).ok_or(Fault::NotInstalled(name.entry().words()))?;
             (name.entry().as_str().into(), Some(name), built_in(file))
         }
         Setting::File { path } => (file_name(&path), None, built_in(path)),
@@ -163,9 +164,7 @@ pub(crate) async fn in_use(call: &Call) -> Result<Option<Model>> {
             if forwards || !server.is_local() {
                 consented_server.filter(|consented| *consented == url).ok_or(Fault::ConsentNeeded)?;
             } else if server.forwards().await? {
-                return Err(Fault::Invalid(
-                    "The server now passes this model's prompts to another computer. Choose the model again to agree.",
-                ));
+                return Err(Fault::Invalid(words!(model.consent_outdated)));
             }
             (model, None, Chat::Server(server.with_context(context)))
         }
@@ -182,5 +181,10 @@ pub(crate) async fn find_servers(call: &Call, _: FindServers) -> Result<Vec<Foun
 pub(crate) async fn describe_device(call: &Call, _: DescribeDevice) -> Result<Option<Device>> {
     call.read().await?;
     let device = worker(call).await?.device();
-    Ok(device.map(|device| Device { name: device.name, gpu: device.gpu, fallback: device.fallback }))
+    Ok(device.map(|carrel_models::Device { name, gpu, fallback }| Device {
+        name,
+        gpu,
+        fallback: fallback.as_ref().map(Words::to_string),
+        fallback_words: fallback,
+    }))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use carrel_models::{PullProgress, PullStage};
+use carrel_words::words;
 use tokio::sync::Notify;
 
 use crate::base::Sink;
@@ -86,9 +87,7 @@ pub(crate) async fn install(host: &Arc<Host>, request: InstallModelFiles, sink: 
     if !unless_cancelled(host, host.config.store().install_from(&directory, &|progress| report(&sink, progress)))
         .await?
     {
-        return Err(Fault::Invalid(
-            "That folder holds none of Carrel's models. Choose a copy of another computer's folder of models.",
-        ));
+        return Err(Fault::Invalid(words!(model.none_in_folder)));
     }
     list(host, ListModels {}, sink).await
 }

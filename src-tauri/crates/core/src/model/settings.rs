@@ -1,6 +1,7 @@
 //! How a workspace's chat model is asked.
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use crate::base::api::{ChatSettings, GetChatSettings, SetChatSettings};
 use crate::base::error::{Fault, Result};
@@ -21,12 +22,12 @@ pub(crate) async fn set(call: &Call, request: SetChatSettings) -> Result<()> {
     let ChatSettings { instructions, context_tokens, temperature } = request.settings;
     let mut scope = call.write().await?;
     scope.require_admin()?;
-    names::at_most("text of the instructions", instructions.trim(), LONGEST_INSTRUCTIONS)?;
+    names::at_most(words!(noun.instructions), instructions.trim(), LONGEST_INSTRUCTIONS)?;
     if context_tokens.is_some_and(|tokens| !(1 << 10..=1 << 20).contains(&tokens)) {
-        return Err(Fault::Invalid("The context size is from 1,024 to 1,048,576 tokens."));
+        return Err(Fault::Invalid(words!(model.context_size)));
     }
     if !(0.0..=2.0).contains(&temperature) {
-        return Err(Fault::Invalid("The temperature is from 0 to 2."));
+        return Err(Fault::Invalid(words!(model.temperature)));
     }
     // No prompt that was laid out under the old settings is carried on.
     let sql = sql!(

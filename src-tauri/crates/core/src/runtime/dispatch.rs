@@ -140,7 +140,7 @@ macro_rules! operations {
                 let call = match operation {
                     $(stringify!($open) => Self::call_with_json::<$open_request> as ByName,)*
                     $(stringify!($name) => self.0.session(handle).map(|_| Self::call_with_json::<$request> as _)?,)*
-                    _ => return Err(Fault::missing("operation").into()),
+                    _ => return Err(Fault::missing(carrel_words::words!(noun.operation)).into()),
                 };
                 call(self, handle, request, sink).await
             }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use carrel_access::NewFile;
+use carrel_words::words;
 
 use crate::base::api::Ticket;
 use crate::base::error::{Fault, Result};
 use crate::base::locked;
 
-const NO_TICKET: Fault = Fault::Invalid("Pick the file again.");
+const NO_TICKET: Fault = Fault::Invalid(words!(general.pick_again));
 
 pub(crate) struct Files {
     /// The folder of workspaces.
@@ -55,13 +56,13 @@ impl Files {
     pub(crate) fn create(&self, path: &Path) -> Result<NewFile> {
         let file = NewFile::create(path).map_err(Fault::Write)?;
         if self.own.canonicalize().is_ok_and(|own| file.path().starts_with(own)) {
-            return Err(Fault::Invalid("That is where Carrel keeps the workspaces themselves. Choose another place."));
+            return Err(Fault::Invalid(words!(general.inside_home)));
         }
         Ok(file)
     }
 }
 
 fn only(paths: Vec<PathBuf>) -> Result<PathBuf> {
-    let [path] = paths.try_into().map_err(|_| Fault::Invalid("Pick one file."))?;
+    let [path] = paths.try_into().map_err(|_| Fault::Invalid(words!(general.pick_one_file)))?;
     Ok(path)
 }

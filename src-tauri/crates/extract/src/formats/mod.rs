@@ -11,6 +11,8 @@ mod records;
 mod sheets;
 mod text;
 
+use carrel_words::{Words, words};
+
 use crate::limits::MAX_ATTACHMENT_DEPTH;
 use crate::writer::Writer;
 use crate::{Error, Extracted, Limit, Source};
@@ -22,7 +24,7 @@ pub(crate) use records::read as read_table;
 #[derive(Default)]
 struct Omissions {
     pages: Vec<(u32, Error)>,
-    attachments: Vec<String>,
+    attachments: Vec<Words>,
 }
 
 /// Reads a file that is `depth` attachments deep.
@@ -79,7 +81,7 @@ fn write(kind: Kind, source: Source, depth: usize, writer: &mut Writer, omitted:
 
 impl Omissions {
     /// One warning for each cause of unread pages, then one for each attachment.
-    fn warnings(self) -> Vec<String> {
+    fn warnings(self) -> Vec<Words> {
         let mut causes: Vec<(Error, usize)> = Vec::new();
         for (_, error) in self.pages {
             match causes.iter_mut().find(|(cause, _)| *cause == error) {
@@ -87,10 +89,7 @@ impl Omissions {
                 None => causes.push((error, 1)),
             }
         }
-        let pages = causes.into_iter().map(|(cause, count)| match count {
-            1 => format!("1 page was not read. {cause}"),
-            _ => format!("{count} pages were not read. {cause}"),
-        });
+        let pages = causes.into_iter().map(|(cause, count)| words!(warning.pages_unread, count, cause = cause.words()));
         pages.chain(self.attachments).collect()
     }
 }

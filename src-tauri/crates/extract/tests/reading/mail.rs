@@ -3,7 +3,7 @@
 use carrel_extract::Cause;
 
 use crate::files::{compound, line, pdf};
-use crate::{attempt, passage_with, read, source};
+use crate::{attempt, english, passage_with, read, source};
 
 fn mail(attachments: &[(&str, &[u8])]) -> Vec<u8> {
     let mut mail = b"From: Accounts <accounts@example.com>\r\nSubject: =?ISO-8859-1?Q?Caf=E9?= lease\r\nContent-Type: multipart/mixed; boundary=part\r\n\r\n--part\r\nContent-Type: text/html; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n<p>Please <b>si=\r\ngn</b>.</p>\r\n".to_vec();
@@ -33,14 +33,14 @@ fn a_bad_attachment_costs_a_warning_and_not_the_message() {
     let extracted = read("a.eml", mail(&[("cut.pdf", b"%PDF-1.7"), ("note.txt", b"Still here")]));
     assert!(extracted.pages[0].text.ends_with("Still here"));
     assert_eq!(extracted.warnings.len(), 1);
-    assert!(extracted.warnings[0].contains("cut.pdf") && extracted.warnings[0].contains("cut off"));
+    assert!(english(&extracted.warnings)[0].contains("cut.pdf") && english(&extracted.warnings)[0].contains("cut off"));
 }
 
 #[test]
 fn attachments_nested_too_deep_name_the_limit() {
     let wrapped = |inner: String, _| format!("Subject: Forward\r\nContent-Type: message/rfc822\r\n\r\n{inner}");
     let extracted = read("a.eml", (0..12).fold("Subject: First\r\n\r\nHello".to_owned(), wrapped));
-    assert!(extracted.warnings.concat().contains("limit of 10 levels"), "{extracted:?}");
+    assert!(english(&extracted.warnings).concat().contains("limit of 10 levels"), "{extracted:?}");
 }
 
 #[test]
@@ -89,5 +89,5 @@ fn an_attached_outlook_message_is_read_in_its_own_code_page() {
     ]);
     let extracted = read("a.msg", message);
     assert_eq!(extracted.pages[0].text, "Forwarded\n\nАренда");
-    assert_eq!(extracted.warnings, [""; 0]);
+    assert_eq!(english(&extracted.warnings), [""; 0]);
 }

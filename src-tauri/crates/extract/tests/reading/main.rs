@@ -16,6 +16,7 @@ mod workbooks;
 use std::path::Path;
 
 use carrel_extract::{Error, Extracted, Passage, Source, Table, extract, extract_table};
+use carrel_words::Words;
 
 fn parser() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_carrel-read"))
@@ -23,6 +24,10 @@ fn parser() -> &'static Path {
 
 fn source(name: &str, bytes: impl AsRef<[u8]>) -> Source {
     Source { name: name.to_owned(), bytes: bytes.as_ref().to_vec(), ..Source::default() }
+}
+
+fn english(warnings: &[Words]) -> Vec<String> {
+    warnings.iter().map(Words::to_string).collect()
 }
 
 fn run<T>(future: impl Future<Output = T>) -> T {

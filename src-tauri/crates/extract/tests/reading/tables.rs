@@ -2,7 +2,7 @@
 
 use carrel_extract::{Cause, Error, Table};
 
-use crate::{lines, numbers, table};
+use crate::{english, lines, numbers, table};
 
 const ORDERS: &str = "order,owner,total\nA1001,ana,12.50\nB2002,ben,7\n";
 const AS_READ: [&str; 3] = ["order|owner|total", "A1001|ana|12.50", "B2002|ben|7"];
@@ -45,7 +45,7 @@ fn titles_totals_and_notes_are_left_out_and_named_by_number_alone() {
     let table = csv(&format!("Orders, by owner\nExported,2024-03-01\n\n{ORDERS}Total,,19.50\n\nAsk Ana\n"));
     assert_eq!(lines(&table), AS_READ);
     assert_eq!(
-        table.warnings,
+        english(&table.warnings),
         ["Left out above the column names: rows 1, 2.", "Left out as a total or a note below the table: rows 7, 9."]
     );
 }
@@ -100,7 +100,7 @@ fn a_row_whose_cells_may_have_moved_is_refused() {
     }
     let short = csv(&format!("{ORDERS}C3003,cy"));
     assert_eq!(lines(&short)[3], "C3003|cy|");
-    assert!(short.warnings[0].ends_with(": row 4."));
+    assert!(english(&short.warnings)[0].ends_with(": row 4."));
 }
 
 #[test]
@@ -170,14 +170,14 @@ fn a_column_whose_decimal_mark_is_unclear_has_no_values() {
     for cells in [["1,234", "12"], ["1.5", "2,5"]] {
         let table = column(&cells);
         assert_eq!(numbers(&table, 1), [None; 2]);
-        assert!(table.warnings[0].contains("\"value\"") && !table.warnings[0].contains(cells[0]));
+        assert!(english(&table.warnings)[0].contains("\"value\"") && !english(&table.warnings)[0].contains(cells[0]));
     }
 }
 
 #[test]
 fn a_cell_that_a_sum_leaves_out_is_named_by_its_row() {
     let table = column(&["5", "about 7", "", "9"]);
-    assert_eq!(table.warnings, ["Not an amount in the column \"value\", and so in no sum: row 3."]);
+    assert_eq!(english(&table.warnings), ["Not an amount in the column \"value\", and so in no sum: row 3."]);
 }
 
 #[test]

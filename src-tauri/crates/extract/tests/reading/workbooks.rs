@@ -3,7 +3,7 @@
 use carrel_extract::Error;
 
 use crate::files::{binary_zip, links, open_document, workbook};
-use crate::{lines, numbers, table};
+use crate::{english, lines, numbers, table};
 
 /// A sheet of rows such as `ana|5`, and merged ranges. A number that ends in `%` has the style of a percentage.
 fn sheet(rows: &[&str], merged: &[&str]) -> String {
@@ -47,7 +47,7 @@ fn the_first_sheet_that_shows_data_is_read_and_the_others_are_named() {
     ] {
         let table = table("a.xlsx", xlsx(state, first, &new)).unwrap();
         assert_eq!(lines(&table)[1..], [row]);
-        assert_eq!(table.warnings, warnings);
+        assert_eq!(english(&table.warnings), warnings);
     }
 }
 

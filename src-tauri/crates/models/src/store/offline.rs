@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use carrel_words::words;
+
 use super::{PullProgress, PullStage, Reporter, Store, is_whole};
 use crate::catalogue::{EMBEDDER, Source};
 use crate::download::Failure;
@@ -55,9 +57,7 @@ impl Store {
             let copy = staging.join("copied");
             tokio::fs::copy(file, &copy).await?;
             if !is_whole(&copy).await {
-                return Err(
-                    std::io::Error::other("its file in the chosen folder is cut short, or is no GGUF file").into()
-                );
+                return Err(std::io::Error::other(words!(cause.model_cut_short)).into());
             }
             tokio::fs::File::options().write(true).open(&copy).await?.sync_all().await?;
             tokio::fs::rename(copy, target).await?;

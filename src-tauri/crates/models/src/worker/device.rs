@@ -2,6 +2,7 @@
 
 use std::env;
 
+use carrel_words::{Words, words};
 use llama_cpp_2::{LlamaBackendDeviceType as Kind, list_llama_ggml_backend_devices};
 use serde::{Deserialize, Serialize};
 
@@ -24,8 +25,8 @@ pub struct Device {
     pub name: String,
     /// False for the processor.
     pub gpu: bool,
-    /// A sentence on why no GPU is used, if this build could use one.
-    pub fallback: Option<String>,
+    /// Why no GPU is used, if this build could use one.
+    pub fallback: Option<Words>,
 }
 
 /// Calls `load` with true if there is a GPU to try, and with false if there is none or that fails.
@@ -33,11 +34,9 @@ pub(super) fn place<T>(load: impl Fn(bool) -> Result<T, WorkerFault>) -> Result<
     let devices = list_llama_ggml_backend_devices();
     let first = |kind| devices.iter().find(|device| device.device_type == kind);
     let gpu = match first(Kind::Gpu).or(first(Kind::IntegratedGpu)) {
-        None => Err(BUILT_FOR_GPU.then_some("No GPU with a suitable driver was found.")),
-        _ if env::var_os("CARREL_GPU").is_some_and(|value| value == "off") => Err(Some("CARREL_GPU is off.")),
-        _ if env::var_os(AFTER_DEATH).is_some() => {
-            Err(Some("The model stopped unexpectedly, so the GPU is left out until the next unlock."))
-        }
+        None => Err(BUILT_FOR_GPU.then_some(words!(gpu.none_found))),
+        _ if env::var_os("CARREL_GPU").is_some_and(|value| value == "off") => Err(Some(words!(gpu.turned_off))),
+        _ if env::var_os(AFTER_DEATH).is_some() => Err(Some(words!(gpu.after_death))),
         Some(gpu) => Ok(format!("{} ({})", gpu.description.trim(), gpu.backend)),
     };
     let processor = first(Kind::Cpu).map_or("CPU", |cpu| cpu.description.trim());
@@ -45,15 +44,15 @@ pub(super) fn place<T>(load: impl Fn(bool) -> Result<T, WorkerFault>) -> Result<
 }
 
 fn choose<T>(
-    gpu: Result<String, Option<&str>>,
+    gpu: Result<String, Option<Words>>,
     processor: String,
     load: impl Fn(bool) -> Result<T, WorkerFault>,
 ) -> Result<(T, Device), WorkerFault> {
     let fallback = match gpu {
-        Err(reason) => reason.map(str::to_owned),
+        Err(reason) => reason,
         Ok(name) => match load(true) {
             Ok(loaded) => return Ok((loaded, Device { name, gpu: true, fallback: None })),
-            Err(_) => Some(format!("The model could not be loaded on {name}, most likely for lack of memory there.")),
+            Err(_) => Some(words!(gpu.not_loaded, name)),
         },
     };
     Ok((load(false)?, Device { name: processor, gpu: false, fallback }))
@@ -78,10 +77,10 @@ mod tests {
         let small_card = |gpu| if gpu { Err(WorkerFault::Memory) } else { Ok(()) };
         let ((), device) = choose(gpu(), cpu(), small_card).unwrap();
         assert_eq!((&*device.name, device.gpu), ("Chip", false));
-        assert!(device.fallback.unwrap().contains("could not be loaded on Card"));
+        assert!(device.fallback.unwrap().to_string().contains("could not be loaded on Card"));
 
-        let (tried_gpu, device) = choose(Err(Some("None.")), cpu(), Ok).unwrap();
-        assert_eq!((tried_gpu, device.fallback.as_deref()), (false, Some("None.")));
+        let (tried_gpu, device) = choose(Err(Some(words!(gpu.none_found))), cpu(), Ok).unwrap();
+        assert_eq!((tried_gpu, device.fallback), (false, Some(words!(gpu.none_found))));
         assert_eq!(choose::<()>(gpu(), cpu(), |_| Err(WorkerFault::Load)), Err(WorkerFault::Load));
     }
 

@@ -5,6 +5,7 @@ mod warnings;
 use std::time::Instant;
 
 use carrel_access::sql;
+use carrel_words::words;
 use jiff::SignedDuration;
 
 use crate::base::api::*;
@@ -31,7 +32,7 @@ pub(crate) async fn list(call: &Call, request: ListAudit) -> Result<Vec<AuditEnt
     if let Some(member) = request.member {
         let sql = sql!("SELECT 1 FROM members WHERE id = ? UNION ALL SELECT 1 FROM audit WHERE member_id = ? LIMIT 1");
         if !scope.query(sql).bind(member).bind(member).exists().await? {
-            return Err(Fault::missing("member"));
+            return Err(Fault::missing(words!(noun.member)));
         }
     }
     let filtered =
@@ -61,7 +62,7 @@ pub(crate) async fn configure(call: &Call, request: ConfigureAudit) -> Result<()
     let mut scope = call.write().await?;
     scope.require_admin()?;
     if request.diagnostics_minutes.is_some_and(|minutes| minutes > 1440) {
-        return Err(Fault::Invalid("Diagnostics can be on for at most 1,440 minutes, which is a day."));
+        return Err(Fault::Invalid(words!(access.diagnostics_too_long)));
     }
     call.note(|details| {
         details.filters.extend(request.diagnostics_minutes.map(|minutes| format!("diagnostics_minutes:{minutes}")));

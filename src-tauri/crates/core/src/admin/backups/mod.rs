@@ -7,10 +7,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use carrel_access::{BackupSecret, Label, Location, Scope, sql};
+use carrel_words::words;
 
 use crate::admin::listing;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
+use crate::base::stored_words;
 use crate::base::{Sink, names};
 use crate::library::copies;
 use crate::session::{Call, Host};
@@ -62,11 +64,12 @@ pub(crate) async fn describe(call: &Call, _: DescribeBackups) -> Result<Backups>
     let mut scope = call.read().await?;
     scope.require_admin()?;
     let (failure,) = scope.query(sql!("SELECT backup_failure FROM administration")).one().await?;
-    Ok(Backups { schedule: schedule::read(&mut scope).await?, failure, known: known(&mut scope).await? })
+    let (failure, failure_words) = stored_words::one(failure);
+    Ok(Backups { schedule: schedule::read(&mut scope).await?, failure, failure_words, known: known(&mut scope).await? })
 }
 
 pub(crate) async fn restore(host: &Arc<Host>, request: RestoreWorkspace, _: Sink) -> Result<Workspace> {
-    let name = request.name.map(|name| names::name("workspace's name", &name)).transpose()?;
+    let name = request.name.map(|name| names::name(words!(noun.workspace_name), &name)).transpose()?;
     let relabel = |label: Label| Label { name: name.unwrap_or(label.name), colour: label.colour };
     let secret = match &request.key {
         BackupKey::Passphrase { member, passphrase } => {

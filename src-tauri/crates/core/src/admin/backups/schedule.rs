@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use carrel_access::{DAY, Scope, sql};
+use carrel_words::words;
 
 use crate::admin::listing;
 use crate::base::api::*;
@@ -31,19 +32,16 @@ pub(crate) async fn set(call: &Call, request: ScheduleBackups) -> Result<()> {
         return Ok(scope.commit().await?);
     }
     if request.every_days > 365 || !(1..=1000).contains(&request.keep) {
-        return Err(Fault::Invalid("Backups are made every 1 to 365 days, and 1 to 1,000 of them are kept."));
+        return Err(Fault::Invalid(words!(backup.schedule)));
     }
     let (directory, due) = match (request.directory, read(&mut scope).await?) {
         (Some(ticket), _) => {
             let path = std::path::absolute(call.files().redeem_one(ticket)?)?;
             let usable = path.to_str().filter(|_| path.is_dir()).map(str::to_owned);
-            (
-                usable.ok_or(Fault::Invalid("Choose a directory that exists, and whose path is valid Unicode."))?,
-                Time::now(),
-            )
+            (usable.ok_or(Fault::Invalid(words!(backup.bad_directory)))?, Time::now())
         }
         (None, Some(before)) => (before.directory, before.next),
-        (None, None) => return Err(Fault::Invalid("Choose a directory for the backups.")),
+        (None, None) => return Err(Fault::Invalid(words!(backup.no_directory))),
     };
     let sql = sql!(
         "UPDATE workspace SET backup_directory = ?, backup_days = ?, backups_kept = ?,
@@ -73,11 +71,12 @@ pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
     let result = super::write(&step, &Path::new(&schedule.directory).join(name), true).await;
     step.audit(&result, started).await;
 
+    let failure = result.as_ref().err().map(|fault| fault.words().to_stored());
     let mut scope = call.write().await?;
     let sql = sql!(
         "UPDATE workspace SET backup_failure = ?, backup_due = iif(?, (SELECT now FROM me) + backup_days * ?, backup_due)"
     );
-    scope.query(sql).bind(result.as_ref().err().map(Fault::to_string)).bind(result.is_ok()).bind(DAY).run().await?;
+    scope.query(sql).bind(failure).bind(result.is_ok()).bind(DAY).run().await?;
     if result.is_ok() && scope.require_no_hold().await.is_ok() {
         prune(&mut scope, schedule.keep).await?;
     }

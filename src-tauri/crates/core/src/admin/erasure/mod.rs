@@ -7,6 +7,7 @@ pub(crate) mod trash;
 pub(crate) mod workspace;
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -18,7 +19,7 @@ fn distinct(call: &Call, mut items: Vec<Item>) -> Result<Vec<Item>> {
     let mut seen = std::collections::HashSet::new();
     items.retain(|item| seen.insert((std::mem::discriminant(item), item.id())));
     items.iter().for_each(|item| call.note_item(*item));
-    if items.is_empty() { Err(Fault::Invalid("Choose a conversation or a document first.")) } else { Ok(items) }
+    if items.is_empty() { Err(Fault::Invalid(words!(erasure.nothing_chosen))) } else { Ok(items) }
 }
 
 /// Stops the answers in conversations that have gone, and drops what the session's memory holds of any of it.

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use carrel_access::{DAY, Scope, WARNING, sql};
+use carrel_words::words;
 
 use super::trash::leaving;
 use crate::base::api::*;
@@ -57,7 +58,7 @@ pub(crate) async fn set(call: &Call, request: SetRetention) -> Result<()> {
     let limits =
         [("conversation_days", conversation_days), ("document_days", document_days), ("audit_days", audit_days)];
     if limits.iter().filter_map(|(_, days)| *days).any(|days| !(1..=LONGEST).contains(&days)) {
-        return Err(Fault::Invalid("Things are kept for 1 to 36,500 days, or for ever."));
+        return Err(Fault::Invalid(words!(erasure.retention_days)));
     }
     let noted = limits.iter().filter_map(|(name, days)| Some(format!("{name}:{}", (*days)?)));
     call.note(|details| details.filters.extend(noted));

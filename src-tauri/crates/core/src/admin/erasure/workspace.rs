@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use carrel_access::NewFile;
+use carrel_words::words;
 
 use super::receipts;
 use crate::admin::{keychain, listing, passphrases};
@@ -39,7 +40,7 @@ pub(crate) async fn discard(host: &Arc<Host>, request: DiscardWorkspace, _: Sink
     match opening.await.map_err(Fault::from) {
         Ok(gate) => {
             gate.close().await;
-            Err(Fault::Invalid("This workspace opens. Unlock it to delete it."))
+            Err(Fault::Invalid(words!(erasure.workspace_opens)))
         }
         Err(fault) if fault.code() == Code::Damaged => {
             keychain::clear(host, id).await?;

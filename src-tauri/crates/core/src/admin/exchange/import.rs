@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use carrel_access::{Scope, sql};
 use carrel_exchange::{Conversation as Incoming, Source};
+use carrel_words::words;
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
@@ -118,7 +119,7 @@ pub(crate) async fn import(call: &Call, request: ImportConversations) -> Result<
         scope.commit().await?;
     }
     if only.is_some() && outcome.imported + outcome.skipped == 0 {
-        return Err(Fault::Invalid("The export holds none of the chosen conversations."));
+        return Err(Fault::Invalid(words!(exchange.none_chosen)));
     }
     call.announce(Event::Answered { workspace: call.session.workspace });
     Ok(outcome)

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use super::conversion::{self, Outgoing};
 use crate::admin::erasure;
@@ -26,7 +27,7 @@ async fn authorise(call: &Call, item: Item, to: Handle, folder: Option<FolderId>
         Item::Document(id) => _ = scope.require_document(id, Action::Manage).await?,
     }
     if scope.is_temporary() {
-        return Err(Fault::Invalid("A temporary chat stores nothing, so it cannot move."));
+        return Err(Fault::Invalid(words!(temporary.no_move)));
     }
     scope.require_no_hold().await?;
     drop(scope);
@@ -36,7 +37,7 @@ async fn authorise(call: &Call, item: Item, to: Handle, folder: Option<FolderId>
         return Err(Fault::Guest);
     }
     if session.workspace == call.session.workspace {
-        return Err(Fault::Invalid("It is in that workspace already. Choose another."));
+        return Err(Fault::Invalid(words!(exchange.same_workspace)));
     }
     let there = Call::new(call.host(), session, "move_in", Sink::default());
     if let Item::Document(_) = item {
@@ -78,7 +79,7 @@ pub(crate) async fn preview(call: &Call, request: PreviewMove) -> Result<Crossin
                 .bind(id)
                 .optional()
                 .await?
-                .ok_or(Fault::missing("document"))?;
+                .ok_or(Fault::missing(words!(noun.document)))?;
             Ok(Crossing { name, revisions, ..Crossing::default() })
         }
     }
@@ -125,7 +126,7 @@ pub(crate) async fn move_item(call: &Call, request: MoveItem) -> Result<Moved> {
 
     let mut scope = call.write().await?;
     if extent(&mut scope, item).await? != copied {
-        return Err(Fault::Invalid("It changed while it was being copied, so it is now in both workspaces."));
+        return Err(Fault::Invalid(words!(exchange.changed_while_moving)));
     }
     Ok(Moved { item: copy, receipt: erasure::erase(call, scope, &[item], erase_derived).await? })
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use carrel_access::sql;
+use carrel_words::words;
 
 use crate::admin::visit::Visit;
 use crate::admin::{keychain, listing, workspaces};
@@ -42,7 +43,7 @@ pub(crate) async fn describe(host: &Arc<Host>, _: DescribeGuestMode, _: Sink) ->
 
 pub(crate) async fn leave(host: &Arc<Host>, request: LeaveGuestMode, sink: Sink) -> Result<Handle> {
     let Visit { workspace, member, session, .. } =
-        Visit::current(host).ok_or(Fault::Invalid("The window is not a guest's."))?;
+        Visit::current(host).ok_or(Fault::Invalid(words!(access.not_a_guest)))?;
     let handle =
         workspaces::unlock(host, Unlock { workspace, member: Some(member), passphrase: request.passphrase }, sink)
             .await?;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use carrel_access::sql;
+use carrel_words::words;
 use jiff::SignedDuration;
 use secrecy::ExposeSecret;
 use serde_json::json;
@@ -29,7 +30,7 @@ async fn start(
 ) -> Result<Arc<Session>> {
     let IssuePass { name, targets, action, until } = request;
     if !(1..=MOST_TARGETS).contains(&targets.len()) {
-        return Err(Fault::Invalid("A pass is for 1 to 1,000 folders or documents."));
+        return Err(Fault::Invalid(words!(pass.targets)));
     }
     let mut scope = call.write().await?;
     for target in &targets {
@@ -43,15 +44,15 @@ async fn start(
     }
 
     if action == Action::Manage {
-        return Err(Fault::Invalid("A pass can discover, read or download, but changes nothing."));
+        return Err(Fault::Invalid(words!(pass.changes_nothing)));
     }
     if until <= Time::now() || until > Time::now().plus(LONGEST) {
-        return Err(Fault::Invalid("A pass ends at a time within the next 30 days."));
+        return Err(Fault::Invalid(words!(pass.duration)));
     }
     let sql = sql!(
         "INSERT INTO passes (id, name, token_hash, action, until, member_id, created_at) SELECT ?, ?, ?, ?, ?, person, now FROM me"
     );
-    let values = scope.query(sql).bind(id).bind(names::name("pass's name", &name)?);
+    let values = scope.query(sql).bind(id).bind(names::name(words!(noun.pass_name), &name)?);
     values.bind(program.as_ref().map(|(token, _)| token.hash())).bind(action).bind(until).run().await?;
     for target in targets {
         let (Target::Folder(FolderId(target)) | Target::Document(DocumentId(target))) = target;
@@ -132,7 +133,7 @@ pub(crate) async fn revoke(call: &Call, request: RevokePass) -> Result<()> {
     let mut scope = call.write().await?;
     let sql = sql!("DELETE FROM passes WHERE id IN (SELECT id FROM passes WHERE id = ?)");
     if scope.query(sql).bind(request.pass).run().await? == 0 {
-        return Err(Fault::missing("pass"));
+        return Err(Fault::missing(words!(noun.pass)));
     }
     call.note_subject(request.pass);
     // So that what is being read under it at this moment is not handed out, and other windows look again.
@@ -142,7 +143,7 @@ pub(crate) async fn revoke(call: &Call, request: RevokePass) -> Result<()> {
 
 pub(crate) async fn await_end(call: &Call, request: AwaitPass) -> Result<()> {
     let session = call.session.passes().into_iter().find(|session| session.gate.pass() == Some(request.pass));
-    let ended = session.ok_or(Fault::missing("pass"))?.ended.clone();
+    let ended = session.ok_or(Fault::missing(words!(noun.pass)))?.ended.clone();
     ended.cancelled().await;
     Ok(())
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use carrel_access::sql;
 use carrel_models::ToolSpec;
+use carrel_words::{Words, words};
 use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -63,7 +64,7 @@ struct Request {
     arguments: Value,
 }
 
-type Reply = Result<Value, (Code, String)>;
+type Reply = Result<Value, (Code, Words)>;
 
 /// Short, since a socket's whole path may have only about 100 bytes.
 fn address(home: &Path, pass: PassId) -> PathBuf {
@@ -102,7 +103,7 @@ impl Listener {
         while let Some((request, reply)) = self.requests.recv().await {
             let result = answer(host, session, &request).await;
             let result = result.map_err(|fault| if fault.code() == Code::Locked { Fault::NoPass } else { fault });
-            let _ = reply.send(result.map_err(|fault| (fault.code(), fault.to_string())));
+            let _ = reply.send(result.map_err(|fault| (fault.code(), fault.words())));
         }
     }
 }
@@ -168,12 +169,12 @@ pub async fn use_pass(config: &Config, token: &Secret, tool: &str, arguments: Va
     let path = address(&config.home, request.token.pass().ok_or(Fault::NoPass)?);
     let line = format!("{}\n", json!(request));
     if line.len() as u64 > LONGEST_REQUEST {
-        return Err(Fault::TooLong {
-            what: "request",
-            size: line.len(),
-            unit: "bytes",
-            limit: LONGEST_REQUEST as usize,
-        }
+        return Err(Fault::Invalid(words!(
+            general.too_many_bytes,
+            what = words!(noun.request),
+            size = line.len(),
+            limit = LONGEST_REQUEST as usize
+        ))
         .into());
     }
     let exchange = move || -> io::Result<Reply> {
@@ -182,5 +183,5 @@ pub async fn use_pass(config: &Config, token: &Secret, tool: &str, arguments: Va
         Ok(serde_json::from_reader(BufReader::new(stream))?)
     };
     let reply = tokio::task::spawn_blocking(exchange).await.map_err(Fault::from)?.map_err(|_| Fault::NoPass)?;
-    Ok(reply.map_err(|(code, message)| Fault::Relayed { code, message })?)
+    Ok(reply.map_err(|(code, words)| Fault::Relayed { code, words })?)
 }

@@ -1,6 +1,7 @@
 //! Groups of members.
 
 use carrel_access::{Scope, name_key, sql};
+use carrel_words::words;
 
 use crate::base::api::{CreateGroup, DeleteGroup, Group, GroupId, MemberId, SetGroupMember};
 use crate::base::error::{Fault, Result};
@@ -19,13 +20,13 @@ pub(super) async fn list(scope: &mut Scope<'_>) -> Result<Vec<Group>> {
 pub(super) async fn require(call: &Call, scope: &mut Scope<'_>, id: GroupId) -> Result<()> {
     scope.require_admin()?;
     let is_there = scope.query(sql!("SELECT 1 FROM groups WHERE id = ?")).bind(id).exists().await?;
-    is_there.then(|| call.note_subject(id)).ok_or(Fault::missing("group"))
+    is_there.then(|| call.note_subject(id)).ok_or(Fault::missing(words!(noun.group)))
 }
 
 pub(crate) async fn create(call: &Call, request: CreateGroup) -> Result<GroupId> {
     let mut scope = call.write().await?;
     scope.require_admin()?;
-    let name = names::name("group's name", &request.name)?;
+    let name = names::name(words!(noun.group_name), &request.name)?;
     let sql = sql!("INSERT INTO groups (id, name, name_key) VALUES (?, ?, ?) ON CONFLICT DO NOTHING");
     scope.query(sql).bind(GroupId::random()).bind(&name).bind(name_key(&name)).run().await?;
     let sql = sql!("SELECT id FROM groups WHERE name_key = ?");

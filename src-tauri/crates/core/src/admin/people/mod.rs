@@ -4,6 +4,7 @@ pub(crate) mod groups;
 pub(crate) mod rules;
 
 use carrel_access::{Credentials, KeyPair, Scope, name_key, sql};
+use carrel_words::words;
 use secrecy::ExposeSecret;
 use unicode_normalization::UnicodeNormalization;
 
@@ -31,7 +32,7 @@ async fn members(scope: &mut Scope<'_>, only: Option<MemberId>) -> Result<Vec<Me
 /// A member whom an administrator is about to change.
 async fn member(call: &Call, scope: &mut Scope<'_>, id: MemberId) -> Result<Member> {
     scope.require_admin()?;
-    let member = members(scope, Some(id)).await?.pop().ok_or(Fault::missing("member"))?;
+    let member = members(scope, Some(id)).await?.pop().ok_or(Fault::missing(words!(noun.member)))?;
     call.note_subject(id);
     Ok(member)
 }
@@ -41,7 +42,7 @@ async fn member(call: &Call, scope: &mut Scope<'_>, id: MemberId) -> Result<Memb
 async fn rotate_for<'a>(call: &'a Call, id: MemberId) -> Result<(Scope<'a>, Member)> {
     let mut scope = call.read().await?;
     scope.require_admin()?;
-    members(&mut scope, Some(id)).await?.pop().ok_or(Fault::missing("member"))?;
+    members(&mut scope, Some(id)).await?.pop().ok_or(Fault::missing(words!(noun.member)))?;
     drop(scope);
     let mut scope = call.rotate().await?;
     let member = member(call, &mut scope, id).await?;
@@ -49,11 +50,11 @@ async fn rotate_for<'a>(call: &'a Call, id: MemberId) -> Result<(Scope<'a>, Memb
 }
 
 async fn free_name(scope: &mut Scope<'_>, text: &str, owner: MemberId) -> Result<String> {
-    let name = names::name("member's name", text)?;
+    let name = names::name(words!(noun.member_name), text)?;
     let taken =
         scope.query(sql!("SELECT 1 FROM members WHERE name_key = ? AND id <> ?")).bind(name_key(&name)).bind(owner);
     if taken.exists().await? {
-        return Err(Fault::Invalid("Another member has this name. Choose a different one."));
+        return Err(Fault::Invalid(words!(people.name_in_use)));
     }
     Ok(name)
 }
@@ -66,8 +67,8 @@ async fn refuse_self(scope: &mut Scope<'_>, member: &Member) -> Result<()> {
     let (administrators,): (u32,) =
         scope.query(sql!("SELECT count(*) FROM members WHERE is_admin AND NOT suspended")).one().await?;
     Err(Fault::Invalid(match administrators {
-        1 => "You are the last administrator. Make someone else one first.",
-        _ => "You cannot do that to yourself. Ask another administrator.",
+        1 => words!(people.last_administrator),
+        _ => words!(people.not_yourself),
     }))
 }
 
@@ -99,7 +100,7 @@ async fn set_credentials(scope: &mut Scope<'_>, member: MemberId, credentials: &
 pub(crate) async fn change_passphrase(call: &Call, request: ChangePassphrase) -> Result<()> {
     confirm(call, &request.passphrase).await?;
     if request.passphrase.0.expose_secret().nfc().eq(request.new_passphrase.0.expose_secret().nfc()) {
-        return Err(Fault::Invalid("The new passphrase is the same as the old one. Choose a different one."));
+        return Err(Fault::Invalid(words!(people.same_passphrase)));
     }
     let credentials = credentials(&request.new_passphrase).await?;
     let mut scope = call.rotate().await?;
@@ -162,7 +163,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
     let credentials = credentials(&request.passphrase).await?;
     let (mut scope, member) = rotate_for(call, request.member).await?;
     if member.id == scope.member() {
-        return Err(Fault::Invalid("That is you. Change your own passphrase instead, which keeps your conversations."));
+        return Err(Fault::Invalid(words!(people.reset_yourself)));
     }
     scope.require_no_hold().await?;
     let outcome = reclaim_recovery_key(&mut scope, &member).await?;

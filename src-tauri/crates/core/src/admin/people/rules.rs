@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use super::groups;
 use crate::base::api::*;
@@ -88,7 +89,7 @@ pub(crate) async fn set(call: &Call, request: SetRule) -> Result<RuleId> {
         Subject::Group(id) => (None, groups::require(call, &mut scope, id).await.map(|()| Some(id))?),
     };
     if request.until.is_some_and(|until| until <= Time::now()) {
-        return Err(Fault::Invalid("That time has passed. Give a later one, or none."));
+        return Err(Fault::Invalid(words!(access.past_time)));
     }
 
     // Setting a rule never lets anyone do more than the rule itself says. So a denial replaces only those that it
@@ -123,7 +124,11 @@ fn note_target(call: &Call, target: Target) {
 
 pub(crate) async fn clear(call: &Call, request: ClearRule) -> Result<()> {
     let mut scope = call.write().await?;
-    let rule = all(&mut scope).await?.into_iter().find(|rule| rule.id == request.rule).ok_or(Fault::missing("rule"))?;
+    let rule = all(&mut scope)
+        .await?
+        .into_iter()
+        .find(|rule| rule.id == request.rule)
+        .ok_or(Fault::missing(words!(noun.rule)))?;
     scope.query(sql!("DELETE FROM rules WHERE id = ?")).bind(rule.id).run().await?;
     call.note_subject(rule.id);
     note_target(call, rule.target);

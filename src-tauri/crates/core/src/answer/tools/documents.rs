@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use carrel_access::{PassageKey, Scope, sql};
+use carrel_words::words;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -39,7 +40,7 @@ pub(super) struct Read {
 
 impl Read {
     fn document(&self) -> Result<DocumentId> {
-        self.document_id.parse().map_err(|_| Fault::missing("document"))
+        self.document_id.parse().map_err(|_| Fault::missing(words!(noun.document)))
     }
 }
 
@@ -114,7 +115,12 @@ pub(super) async fn read(call: &Call, conversation: Option<ConversationId>, requ
 pub(super) async fn original(call: &Call, request: Read) -> Result<Vec<Finding>> {
     let bytes = documents::original(call, &mut call.read().await?, request.document()?, None).await?;
     if bytes.len() > LARGEST_ORIGINAL {
-        return Err(Fault::TooLong { what: "file", size: bytes.len(), unit: "bytes", limit: LARGEST_ORIGINAL });
+        return Err(Fault::Invalid(words!(
+            general.too_many_bytes,
+            what = words!(noun.file),
+            size = bytes.len(),
+            limit = LARGEST_ORIGINAL
+        )));
     }
     let shown = json!({ "base64": base64::engine::general_purpose::STANDARD.encode(bytes) });
     Ok(vec![Finding { shown, counts: 1, ..Finding::default() }])

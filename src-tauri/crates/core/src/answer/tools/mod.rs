@@ -7,6 +7,7 @@ mod records;
 mod specs;
 
 use carrel_access::{PassageKey, SourceSet, sql};
+use carrel_words::words;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -66,7 +67,7 @@ pub(crate) async fn run(
         (Some(Tool::SearchHistory), Some(question)) => history::search(call, question, parsed(arguments)?).await?,
         (Some(Tool::ListDocuments), None) => documents::list(call, parsed(arguments)?).await?,
         (Some(Tool::GetOriginal), None) => documents::original(call, parsed(arguments)?).await?,
-        _ => return Err(Fault::missing("tool")),
+        _ => return Err(Fault::missing(words!(noun.tool))),
     };
     let read = findings.iter().filter_map(|finding| Some(finding.passage.as_ref()?.passage.document));
     call.note(|details| {

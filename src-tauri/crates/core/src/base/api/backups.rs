@@ -1,6 +1,7 @@
 //! Backups, and checking a workspace.
 
 use carrel_access::data;
+use carrel_words::Words;
 
 use super::{Secret, Ticket, Time};
 
@@ -24,6 +25,8 @@ data! {
         pub schedule: Option<BackupSchedule>,
         /// Why the last scheduled backup failed, until one works.
         pub failure: Option<String>,
+        /// The key and parameters of `failure`, which is English.
+        pub failure_words: Option<Words>,
         /// Newest first.
         pub known: Vec<Backup>,
     }

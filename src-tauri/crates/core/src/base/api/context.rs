@@ -1,6 +1,7 @@
 //! What goes into a conversation's prompts: its sources, its attachments and its summary.
 
 use carrel_access::data;
+use carrel_words::Words;
 
 use super::{ConversationId, DocumentId, FileFault, FolderId, MessageId, Secret, Standing, Ticket, Time};
 
@@ -39,6 +40,8 @@ data! {
         pub id: Option<DocumentId>,
         pub code: Option<FileFault>,
         pub message: Option<String>,
+        /// The key and parameters of `message`, which is English.
+        pub message_words: Option<Words>,
         /// Stands for this file, if a password or an encoding would let it be attached.
         pub retry: Option<Ticket>,
     }

@@ -1,6 +1,7 @@
 //! Documents, their folders, and search.
 
 use carrel_access::data;
+use carrel_words::Words;
 
 use super::{Action, DocumentId, DocumentState, FolderId, Span, Ticket, Time};
 
@@ -57,6 +58,8 @@ data! {
         pub unread_pages: Vec<u32>,
         /// What was left out of it, and why.
         pub warnings: Vec<String>,
+        /// The key and parameters of each of `warnings`, which are English.
+        pub warning_words: Vec<Words>,
     }
 
     /// Reads a document's text, as it is indexed and quoted.

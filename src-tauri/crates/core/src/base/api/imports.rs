@@ -1,6 +1,7 @@
 //! Bringing files in: imports, and watched folders.
 
 use carrel_access::data;
+use carrel_words::Words;
 
 use super::{DocumentId, FolderId, ImportId, Secret, Ticket, Time, WatchId};
 
@@ -135,9 +136,13 @@ data! {
         pub id: Option<DocumentId>,
         pub code: Option<FileFault>,
         pub message: Option<String>,
+        /// The key and parameters of `message`, which is English.
+        pub message_words: Option<Words>,
         pub unread_pages: Vec<u32>,
         /// What was left out of a file that was added, and why.
         pub warnings: Vec<String>,
+        /// The key and parameters of each of `warnings`, which are English.
+        pub warning_words: Vec<Words>,
         /// It is not searched until an administrator approves it.
         pub awaits_review: bool,
     }

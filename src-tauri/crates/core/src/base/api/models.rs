@@ -1,6 +1,7 @@
 //! Model files, and the choice of a workspace's chat model.
 
 use carrel_access::data;
+use carrel_words::Words;
 
 use super::{Secret, Ticket};
 
@@ -141,6 +142,8 @@ data! {
         pub gpu: bool,
         /// Why no GPU is used, in a build that supports one.
         pub fallback: Option<String>,
+        /// The key and parameters of `fallback`, which is English.
+        pub fallback_words: Option<Words>,
     }
 
     /// Agrees that this member's questions, history and passages go to the workspace's server at `url`.

@@ -1,6 +1,7 @@
 //! "What the model saw". A prompt is recorded as ids and sizes, and its texts are read again under today's rights.
 
 use carrel_access::{PassageKey, Scope, SourceSet, sql};
+use carrel_words::words;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -70,8 +71,8 @@ pub(crate) async fn explain(call: &Call, request: ExplainAnswer) -> Result<Expla
     let Some((json, question)): Option<(String, MessageId)> = scope.query(sql).bind(request.message).optional().await?
     else {
         return Err(match messages::one(&mut scope, request.message).await?.role {
-            Role::User => Fault::missing("answer"),
-            Role::Assistant => Fault::Invalid("This answer was imported, so what its model saw is not known."),
+            Role::User => Fault::missing(words!(noun.answer)),
+            Role::Assistant => Fault::Invalid(words!(chat.imported)),
         });
     };
     let manifest: Manifest = serde_json::from_str(&json)?;

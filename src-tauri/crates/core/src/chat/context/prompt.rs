@@ -2,6 +2,7 @@
 
 use carrel_access::SourceSet;
 use carrel_models::{Message, Role};
+use carrel_words::words;
 
 use super::Budget;
 use super::history::History;
@@ -64,10 +65,14 @@ impl Prompt {
     pub(crate) fn admit(&mut self, budget: &Budget, size: usize) -> Result<()> {
         let limit = budget.limit().saturating_sub(self.manifest.prompt_tokens);
         if limit == 0 {
-            return Err(Fault::Invalid("The workspace's instructions fill the model's context. Shorten them."));
+            return Err(Fault::Invalid(words!(chat.instructions_too_long)));
         }
         self.manifest.prompt_tokens += size;
-        if size <= limit { Ok(()) } else { Err(Fault::TooLong { what: "question", size, unit: "tokens", limit }) }
+        if size <= limit {
+            Ok(())
+        } else {
+            Err(Fault::Invalid(words!(general.too_many_tokens, what = words!(noun.question), size, limit)))
+        }
     }
 
     pub(crate) fn say(&mut self, role: Role, text: impl Into<String>) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use base64::Engine;
 use carrel_access::{Scope, sql};
 use carrel_extract::{Highlight, Source};
+use carrel_words::words;
 
 use super::messages;
 use crate::base::api::*;
@@ -64,7 +65,8 @@ async fn find(call: &Call, scope: &mut Scope<'_>, message: MessageId, number: u3
     let sql = sql!("SELECT * FROM citations WHERE message_id = ? AND number = ?");
     let Some(mut cited): Option<Cited> = scope.query(sql).bind(message).bind(number).optional().await? else {
         let mut citations = messages::one(scope, message).await?.citations.into_iter();
-        let imported = citations.find(|citation| citation.number == number).ok_or(Fault::missing("citation"))?;
+        let imported =
+            citations.find(|citation| citation.number == number).ok_or(Fault::missing(words!(noun.citation)))?;
         let Citation { document_id, name, page, quote, .. } = imported;
         return Ok((Cited { document_id, name, page, part_id: 0, ordinal: 0, start: 0, quote }, None));
     };
@@ -109,10 +111,10 @@ pub(crate) async fn draw_citation(call: &Call, request: DrawCitation) -> Result<
     let mut scope = call.read_in(request.conversation).await?;
     let (cited, page) = find(call, &mut scope, request.message, request.number).await?;
     let (Some(page), Some(number)) = (page.filter(|page| page.format == "pdf"), cited.page) else {
-        return Err(Fault::Invalid("Only the page of a PDF that is still there can be drawn."));
+        return Err(Fault::Invalid(words!(document.not_a_pdf)));
     };
     if !(200..=2400).contains(&request.width) {
-        return Err(Fault::Invalid("A page is drawn from 200 to 2,400 pixels wide."));
+        return Err(Fault::Invalid(words!(document.page_width)));
     }
     let (bytes, password) = scope
         .query(sql!("SELECT bytes, password FROM drawable WHERE revision_id = ?"))
@@ -129,7 +131,7 @@ pub(crate) async fn draw_citation(call: &Call, request: DrawCitation) -> Result<
     find(call, &mut call.read_in(request.conversation).await?, request.message, request.number)
         .await?
         .1
-        .ok_or(Fault::missing("citation"))?;
+        .ok_or(Fault::missing(words!(noun.citation)))?;
 
     let area = |area: carrel_extract::Area| Area { x: area.x, y: area.y, width: area.width, height: area.height };
     let mut areas = drawn.areas.into_iter().map(|areas| areas.into_iter().map(area).collect());

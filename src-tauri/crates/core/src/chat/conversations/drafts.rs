@@ -1,6 +1,7 @@
 //! What a member has typed and not sent.
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use crate::base::api::{ReadDraft, SaveDraft};
 use crate::base::error::Result;
@@ -19,7 +20,7 @@ pub(crate) async fn clear(scope: &mut Scope<'_>) -> Result<()> {
 pub(crate) async fn save(call: &Call, request: SaveDraft) -> Result<()> {
     // The log would otherwise show each pause in a member's typing.
     call.leave_unaudited();
-    names::at_most("draft", &request.text, LONGEST_DRAFT)?;
+    names::at_most(words!(noun.draft), &request.text, LONGEST_DRAFT)?;
     let mut scope = call.write_in(request.conversation).await?;
     clear(&mut scope).await?;
     if !request.text.is_empty() && !scope.is_temporary() {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 use serde::{Deserialize, Serialize};
 
 use crate::base::api::{Citation, DocumentId, Ending, Grounding, Message, MessageId, Role, Span, Standing, Time};
@@ -83,7 +84,7 @@ pub(crate) async fn one(scope: &mut Scope<'_>, id: MessageId) -> Result<Message>
 
 async fn require(scope: &mut Scope<'_>, id: MessageId) -> Result<i64> {
     let found = scope.query(sql!("SELECT number FROM messages WHERE id = ?")).bind(id).optional().await?;
-    found.map(|(number,)| number).ok_or(Fault::missing("message"))
+    found.map(|(number,)| number).ok_or(Fault::missing(words!(noun.message)))
 }
 
 /// Makes a new message the end of the current branch.

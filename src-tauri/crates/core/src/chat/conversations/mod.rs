@@ -10,6 +10,7 @@ pub(crate) mod title;
 pub(crate) use cited::{draw_citation, open_citation};
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use crate::base::api::*;
 use crate::base::error::Result;
@@ -107,7 +108,7 @@ pub(crate) async fn switch_branch(call: &Call, request: SwitchBranch) -> Result<
 pub(crate) async fn update(call: &Call, request: UpdateConversation) -> Result<()> {
     let mut scope = call.write_in(request.conversation).await?;
     if let Some(title) = request.title {
-        title::rename(&mut scope, &names::name("title", &title)?).await?;
+        title::rename(&mut scope, &names::name(words!(noun.title), &title)?).await?;
     }
     let sql = sql!(
         "UPDATE conversations SET pinned = coalesce(?, pinned), archived = coalesce(?, archived)

@@ -2,6 +2,7 @@
 //! nothing else, so no title has a source that could be taken away.
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::base::api::{ConversationId, MessageId};
@@ -40,7 +41,7 @@ pub(crate) async fn begin(scope: &mut Scope<'_>, message: MessageId, question: &
 
 pub(super) async fn rename(scope: &mut Scope<'_>, title: &str) -> Result<()> {
     if scope.is_temporary() {
-        return Err(Fault::Invalid("A temporary chat has no title."));
+        return Err(Fault::Invalid(words!(temporary.no_title)));
     }
     scope
         .query(sql!("UPDATE conversations SET title = ? WHERE id IN (SELECT id FROM entered)"))

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use carrel_access::{Scope, SourceSet, sql};
 use carrel_index::keywords;
+use carrel_words::words;
 
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -77,19 +78,13 @@ pub(crate) async fn list(call: &Call, _: ListMemories) -> Result<Vec<Memory>> {
 }
 
 fn checked(text: &str) -> Result<&str> {
-    names::at_most("memory", text.trim(), LONGEST_MEMORY)?;
-    Some(text.trim())
-        .filter(|text| !text.is_empty())
-        .ok_or(Fault::Invalid("The memory is blank. Type what to remember."))
+    names::at_most(words!(noun.memory), text.trim(), LONGEST_MEMORY)?;
+    Some(text.trim()).filter(|text| !text.is_empty()).ok_or(Fault::Invalid(words!(memory.blank)))
 }
 
 async fn require_room(scope: &mut Scope<'_>) -> Result<()> {
     let (count,): (u32,) = scope.query(sql!("SELECT count(*) FROM memories WHERE NOT proposed")).one().await?;
-    if count <= MOST_MEMORIES {
-        Ok(())
-    } else {
-        Err(Fault::Invalid("You have 500 memories, which is the most. Delete one first."))
-    }
+    if count <= MOST_MEMORIES { Ok(()) } else { Err(Fault::Invalid(words!(memory.full))) }
 }
 
 /// Stores a memory with the sources of the message that it came from, which must be one that the member may read.
@@ -97,7 +92,7 @@ async fn insert(scope: &mut Scope<'_>, text: &str, message: Option<MessageId>, p
     let (from,) = match message {
         Some(message) => {
             let sql = sql!("SELECT set_id FROM messages WHERE id = ? AND standing < {withheld}");
-            scope.query(sql).bind(message).optional().await?.ok_or(Fault::missing("message"))?
+            scope.query(sql).bind(message).optional().await?.ok_or(Fault::missing(words!(noun.message)))?
         }
         None => (None,),
     };
@@ -113,7 +108,7 @@ async fn insert(scope: &mut Scope<'_>, text: &str, message: Option<MessageId>, p
 pub(crate) async fn add(call: &Call, request: AddMemory) -> Result<SavedMemory> {
     let mut scope = call.write_in(request.conversation).await?;
     if request.conversation.is_some() != request.message.is_some() {
-        return Err(Fault::Invalid("Name both the conversation and the message that a memory comes from, or neither."));
+        return Err(Fault::Invalid(words!(memory.origin)));
     }
     let text = checked(&request.text)?;
     let similar = similar(&mut scope, text).await?;
@@ -127,7 +122,7 @@ pub(crate) async fn add(call: &Call, request: AddMemory) -> Result<SavedMemory> 
 /// Gives whether it was a saved memory, rather than a proposal.
 async fn remove(call: &Call, scope: &mut Scope<'_>, id: MemoryId) -> Result<bool> {
     let sql = sql!("SELECT NOT proposed FROM memories WHERE id = ?");
-    let (was_saved,) = scope.query(sql).bind(id).optional().await?.ok_or(Fault::missing("memory"))?;
+    let (was_saved,) = scope.query(sql).bind(id).optional().await?.ok_or(Fault::missing(words!(noun.memory)))?;
     scope.query(sql!("DELETE FROM memories WHERE id = ?")).bind(id).run().await?;
     call.note_subject(id);
     Ok(was_saved)
@@ -142,9 +137,9 @@ pub(crate) async fn update(call: &Call, request: UpdateMemory) -> Result<()> {
     let mut scope = call.write_in(None).await?;
     let sql = sql!("SELECT set_id, text, standing, proposed FROM memories WHERE id = ?");
     let (set, before, standing, was_proposed): (SourceSet, String, Standing, bool) =
-        scope.query(sql).bind(request.memory).optional().await?.ok_or(Fault::missing("memory"))?;
+        scope.query(sql).bind(request.memory).optional().await?.ok_or(Fault::missing(words!(noun.memory)))?;
     if standing >= Standing::Withheld {
-        return Err(Fault::Invalid("This memory is not available to you. It can only be deleted."));
+        return Err(Fault::Invalid(words!(memory.unavailable)));
     }
     let text = checked(request.text.as_deref().unwrap_or(&before))?;
     // A new set retires the old one, and with it every answer and summary that was given the old text.

@@ -1,6 +1,7 @@
 //! The tree of folders.
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -11,16 +12,21 @@ const DEEPEST: usize = 64;
 
 fn folder_name(text: &str) -> Result<String> {
     if text.contains('/') {
-        return Err(Fault::Invalid("A folder's name cannot hold a slash."));
+        return Err(Fault::Invalid(words!(folder.slash)));
     }
-    names::name("folder's name", text)
+    names::name(words!(noun.folder_name), text)
 }
 
 /// The names in a path such as `cases/2026`.
 pub(crate) fn split(path: &str) -> Result<Vec<String>> {
     let names: Vec<&str> = path.split('/').filter(|name| !name.trim().is_empty()).collect();
     if names.len() > DEEPEST {
-        return Err(Fault::TooLong { what: "path", size: names.len(), unit: "folders", limit: DEEPEST });
+        return Err(Fault::Invalid(words!(
+            general.too_many_folders,
+            what = words!(noun.path),
+            size = names.len(),
+            limit = DEEPEST
+        )));
     }
     names.into_iter().map(folder_name).collect()
 }
@@ -31,7 +37,7 @@ pub(crate) fn only(named: Vec<(FolderId,)>) -> Result<Option<FolderId>> {
     match named[..] {
         [] => Ok(None),
         [(id,)] => Ok(Some(id)),
-        _ => Err(Fault::Invalid("Several folders have this path. Rename one of them first.")),
+        _ => Err(Fault::Invalid(words!(folder.ambiguous))),
     }
 }
 
@@ -70,7 +76,9 @@ pub(crate) async fn ensure(scope: &mut Scope<'_>, from: Option<FolderId>, names:
 
 async fn require_room(scope: &mut Scope<'_>, below: FolderId, levels: usize) -> Result<()> {
     match lineage(scope, below).await?.len() - 1 + levels {
-        size if size > DEEPEST => Err(Fault::TooLong { what: "path", size, unit: "folders", limit: DEEPEST }),
+        size if size > DEEPEST => {
+            Err(Fault::Invalid(words!(general.too_many_folders, what = words!(noun.path), size, limit = DEEPEST)))
+        }
         _ => Ok(()),
     }
 }
@@ -92,7 +100,7 @@ pub(crate) async fn list(call: &Call, _: ListFolders) -> Result<Vec<Folder>> {
 pub(crate) async fn create(call: &Call, request: CreateFolder) -> Result<FolderId> {
     let names = split(&request.path)?;
     if names.is_empty() {
-        return Err(Fault::BadName("folder's name"));
+        return Err(Fault::Invalid(words!(general.bad_name, what = words!(noun.folder_name))));
     }
     let mut scope = call.write().await?;
     let folder = ensure(&mut scope, request.parent, &names).await?;
@@ -103,7 +111,7 @@ pub(crate) async fn create(call: &Call, request: CreateFolder) -> Result<FolderI
 
 async fn require_below_top(scope: &mut Scope<'_>, folder: FolderId) -> Result<()> {
     match scope.require_folder(None, Action::Discover).await? == folder {
-        true => Err(Fault::Invalid("The top folder cannot be renamed, moved or deleted.")),
+        true => Err(Fault::Invalid(words!(folder.top))),
         false => Ok(()),
     }
 }
@@ -118,7 +126,7 @@ pub(crate) async fn update(call: &Call, request: UpdateFolder) -> Result<()> {
     if let Some(parent) = request.parent {
         scope.require_folder(Some(parent), Action::Manage).await?;
         if lineage(&mut scope, parent).await?.contains(&folder) {
-            return Err(Fault::Invalid("A folder cannot be moved into itself."));
+            return Err(Fault::Invalid(words!(folder.into_itself)));
         }
         let sql = sql!("SELECT max(distance) + 1 FROM lineage WHERE ancestor_id = ?");
         let (levels,): (u32,) = scope.query(sql).bind(folder).one().await?;
@@ -130,7 +138,7 @@ pub(crate) async fn update(call: &Call, request: UpdateFolder) -> Result<()> {
         let sql = sql!("SELECT 1 FROM folders this JOIN folders other ON other.id <> this.id
                    WHERE this.id = ? AND other.parent_id = coalesce(?, this.parent_id) AND other.name = coalesce(?, this.name)");
         if scope.query(sql).bind(folder).bind(request.parent).bind(&name).exists().await? {
-            return Err(Fault::Invalid("There is already a folder of that name there."));
+            return Err(Fault::Invalid(words!(folder.name_in_use)));
         }
     }
     let sql = sql!(
@@ -148,7 +156,7 @@ pub(crate) async fn delete(call: &Call, request: DeleteFolder) -> Result<()> {
     call.note_subject(folder);
     require_below_top(&mut scope, folder).await?;
     if !scope.remove_empty_folder(folder).await? {
-        return Err(Fault::Invalid("The folder is not empty, or is watched. Move or delete what is in it first."));
+        return Err(Fault::Invalid(words!(folder.not_empty)));
     }
 
     Ok(scope.commit().await?)

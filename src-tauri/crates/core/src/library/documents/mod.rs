@@ -3,10 +3,12 @@
 pub(crate) mod folders;
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::base::names;
+use crate::base::stored_words;
 use crate::session::Call;
 
 pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Document>> {
@@ -34,8 +36,9 @@ pub(crate) async fn list_revisions(call: &Call, request: ListRevisions) -> Resul
                WHERE document_id = ? ORDER BY number DESC"
     );
     let revision = |(number, created_at, format, bytes, pages, unread, warnings): (_, _, _, _, _, String, String)| {
-        let (unread_pages, warnings) = (serde_json::from_str(&unread)?, serde_json::from_str(&warnings)?);
-        Ok(Revision { number, created_at, format, bytes, pages, unread_pages, warnings })
+        let unread_pages = serde_json::from_str(&unread)?;
+        let (warnings, warning_words) = stored_words::all(serde_json::from_str(&warnings)?);
+        Ok(Revision { number, created_at, format, bytes, pages, unread_pages, warnings, warning_words })
     };
     scope.query(sql).bind(document.id).all().await?.into_iter().map(revision).collect()
 }
@@ -51,7 +54,7 @@ async fn revision(
     scope.require_document(id, action).await?;
     call.note_source(id);
     let sql = sql!("SELECT id, number FROM revisions WHERE document_id = ? AND coalesce(number = ?, is_current)");
-    scope.query(sql).bind(id).bind(number).optional().await?.ok_or(Fault::missing("revision"))
+    scope.query(sql).bind(id).bind(number).optional().await?.ok_or(Fault::missing(words!(noun.revision)))
 }
 
 pub(crate) async fn read(call: &Call, request: ReadDocument) -> Result<DocumentText> {
@@ -89,13 +92,13 @@ pub(crate) async fn update(call: &Call, request: UpdateDocument) -> Result<()> {
         scope.require_admin()?;
     }
     if matches!(request.state, Some(DocumentState::Deleted | DocumentState::AwaitingReview)) {
-        return Err(Fault::Invalid("A document can be made active or archived."));
+        return Err(Fault::Invalid(words!(document.state)));
     }
     if let Some(folder) = request.folder {
         scope.require_folder(Some(folder), Action::Manage).await?;
         call.note_subject(folder);
     }
-    let name = request.name.map(|name| names::name("document's name", &name)).transpose()?;
+    let name = request.name.map(|name| names::name(words!(noun.document_name), &name)).transpose()?;
     let sql = sql!(
         "UPDATE documents SET name = coalesce(?, name), folder_id = coalesce(?, folder_id),
                    state = coalesce(?, state), confidential = coalesce(?, confidential)

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use carrel_access::{Scope, sql};
 use carrel_extract::Source;
+use carrel_words::words;
 use secrecy::ExposeSecret;
 
 use super::files::{self, Contents, Refusal};
@@ -28,11 +29,11 @@ pub(crate) async fn list(scope: &mut Scope<'_>) -> Result<Vec<Attachment>> {
 
 pub(crate) async fn attach(call: &Call, request: AttachFiles) -> Result<Vec<Attached>> {
     if call.read_in(request.conversation).await?.is_temporary() {
-        return Err(Fault::Invalid("A temporary chat stores nothing, so it takes no attachment."));
+        return Err(Fault::Invalid(words!(temporary.no_attachment)));
     }
     let paths = call.files().redeem(request.ticket)?;
     if paths.len() > MOST_AT_ONCE || paths.iter().any(|path| path.is_dir()) {
-        return Err(Fault::Invalid("Attach up to 20 files at once. For more, or a folder, add them to Documents."));
+        return Err(Fault::Invalid(words!(import.too_many_attachments)));
     }
     let mut outcomes = Vec::new();
     for path in paths {
@@ -44,12 +45,19 @@ pub(crate) async fn attach(call: &Call, request: AttachFiles) -> Result<Vec<Atta
                 copies::note(&mut scope, CopyKind::Original, &path, Item::Document(id), None).await?;
                 scope.commit().await?;
                 call.note_source(id);
-                Attached { name, id: Some(id), code: None, message: None, retry: None }
+                Attached { name, id: Some(id), code: None, message: None, message_words: None, retry: None }
             }
-            Err(Refusal { code, message }) => {
+            Err(Refusal { code, words }) => {
                 let retry = matches!(code, FileFault::NeedsPassword | FileFault::Encoding)
                     .then(|| call.files().offer(vec![path]));
-                Attached { name, id: None, code: Some(code), message: Some(message), retry }
+                Attached {
+                    name,
+                    id: None,
+                    code: Some(code),
+                    message: Some(words.to_string()),
+                    message_words: Some(words),
+                    retry,
+                }
             }
         });
     }
@@ -85,7 +93,7 @@ pub(crate) async fn remove(call: &Call, request: RemoveAttachment) -> Result<()>
         "UPDATE documents SET state = 'deleted' WHERE id IN (SELECT id FROM readable WHERE id = ? AND is_attached_here)"
     );
     if scope.query(sql).bind(request.document).run().await? == 0 {
-        return Err(Fault::missing("attachment"));
+        return Err(Fault::missing(words!(noun.attachment)));
     }
     call.note_source(request.document);
     jobs::commit_and_purge(call, scope, Some(request.document)).await

@@ -50,12 +50,12 @@ pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
         Ok(Ok(())) => return Ok(()),
         Ok(Err(refusal)) => refusal,
         Err(fault) if matches!(fault.code(), Code::Forbidden | Code::NotFound) => {
-            let refusal = Refusal { code: FileFault::Forbidden, message: fault.to_string() };
+            let refusal = Refusal { code: FileFault::Forbidden, words: fault.words() };
             call.step("import_job").audit::<()>(&Err(fault), started).await;
             refusal
         }
         Err(fault) if fault.code() == Code::InvalidInput => {
-            Refusal { code: FileFault::Unreadable, message: fault.to_string() }
+            Refusal { code: FileFault::Unreadable, words: fault.words() }
         }
         Err(fault) => return Err(fault),
     };
@@ -63,7 +63,8 @@ pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
     if claim(&mut scope, &file, started).await? {
         let sql =
             sql!("UPDATE import_files SET status = 'failed', code = ?, message = ? WHERE import_id = ? AND number = ?");
-        scope.query(sql).bind(refusal.code).bind(refusal.message).bind(file.import_id).bind(file.number).run().await?;
+        let values = scope.query(sql).bind(refusal.code).bind(refusal.words.to_stored());
+        values.bind(file.import_id).bind(file.number).run().await?;
     }
     Ok(scope.commit().await?)
 }

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use carrel_extract::{Cause, MAX_FILE_BYTES};
+use carrel_words::{Words, words};
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
@@ -29,7 +30,7 @@ pub(crate) struct Found {
 /// Why one file was not added. The others go on.
 pub(crate) struct Refusal {
     pub code: FileFault,
-    pub message: String,
+    pub words: Words,
 }
 
 impl From<carrel_extract::Error> for Refusal {
@@ -42,12 +43,16 @@ impl From<carrel_extract::Error> for Refusal {
             Cause::TooLarge => FileFault::TooLarge,
             Cause::Unreadable => FileFault::Unreadable,
         };
-        Self { code, message: error.to_string() }
+        Self { code, words: error.words() }
     }
 }
 
-fn unreadable(cause: impl std::fmt::Display) -> Refusal {
-    Refusal { code: FileFault::Unreadable, message: format!("It could not be opened: {cause}") }
+fn not_opened(cause: Words) -> Refusal {
+    Refusal { code: FileFault::Unreadable, words: words!(file.not_opened, cause) }
+}
+
+fn unreadable(cause: std::io::Error) -> Refusal {
+    not_opened(Words::from(&cause))
 }
 
 pub(crate) fn name_of(path: &Path) -> String {
@@ -84,7 +89,7 @@ pub(crate) fn find(picked: &[PathBuf]) -> Result<Vec<Found>> {
             let leads_out = path.is_symlink() && path.canonicalize().is_ok_and(|target| !target.starts_with(&resolved));
             found.push(Found { path, folders, metadata, leads_out });
             if found.len() > MOST_FILES {
-                return Err(Fault::Invalid("There are over 200,000 files there. Add fewer at a time."));
+                return Err(Fault::Invalid(words!(import.too_many_files)));
             }
         }
     }
@@ -103,11 +108,11 @@ pub(crate) fn read(path: &Path) -> Result<Contents, Refusal> {
     let metadata = path.metadata().map_err(unreadable)?;
     if metadata.is_dir() {
         path.read_dir().map_err(unreadable)?;
-        return Err(unreadable("it is a link to a directory. Add that directory itself"));
+        return Err(not_opened(words!(cause.linked_directory)));
     }
     // Opening a pipe or a device would wait for ever.
     if !metadata.is_file() {
-        return Err(unreadable("it is not an ordinary file"));
+        return Err(not_opened(words!(cause.not_ordinary)));
     }
     if metadata.len() > MAX_FILE_BYTES {
         return Err(carrel_extract::Error::too_large().into());

@@ -14,6 +14,7 @@ pub(crate) mod watches;
 use std::path::PathBuf;
 
 use carrel_access::{Scope, Statement, sql};
+use carrel_words::{Words, words};
 use secrecy::ExposeSecret;
 
 use self::files::Found;
@@ -27,7 +28,9 @@ use crate::session::Call;
 pub(crate) use report::{list, list_files};
 pub(crate) use run::{finish, run_all};
 
-const LEADS_OUT: &str = "It is a link to somewhere outside the directory. Add that by itself.";
+const LEADS_OUT: Words = words!(file.leads_out);
+/// The same refusal, in the reports that format 1 stored as sentences.
+const LEADS_OUT_SENTENCE: &str = "It is a link to somewhere outside the directory. Add that by itself.";
 
 /// One file of a new import.
 struct Entry {
@@ -97,7 +100,7 @@ impl NewImport {
                     "UPDATE import_files SET status = 'failed', code = 'unreadable', password = NULL, message = ?
                            WHERE import_id = ? AND number = ?"
                 );
-                scope.query(sql).bind(LEADS_OUT).bind(id).bind(number).run().await?;
+                scope.query(sql).bind(LEADS_OUT.to_stored()).bind(id).bind(number).run().await?;
             }
         }
         request_reading(scope, id).await?;
@@ -144,7 +147,7 @@ pub(crate) async fn start(call: &Call, request: StartImport) -> Result<ImportId>
     let name = picked.first().map(|path| files::name_of(path)).unwrap_or_default();
     let found = tokio::task::spawn_blocking(move || files::find(&picked)).await??;
     if found.is_empty() {
-        return Err(Fault::Invalid("There are no files there to add."));
+        return Err(Fault::Invalid(words!(import.no_files)));
     }
     let entry = |mut found: Found| {
         // A directory becomes a folder, unless it is being added to a folder of its own name.
@@ -171,15 +174,16 @@ pub(crate) async fn start_revision(call: &Call, request: StartRevision) -> Resul
 /// An import is its actor's alone: it names their files.
 async fn require(call: &Call, scope: &mut Scope<'_>, import: ImportId) -> Result<()> {
     let is_there = scope.query(sql!("SELECT 1 FROM imports WHERE id = ?")).bind(import).exists().await?;
-    is_there.then(|| call.note_subject(import)).ok_or(Fault::missing("import"))
+    is_there.then(|| call.note_subject(import)).ok_or(Fault::missing(words!(noun.import)))
 }
 
 pub(crate) async fn retry(call: &Call, request: RetryFile) -> Result<()> {
     let mut scope = call.write().await?;
     require(call, &mut scope, request.import).await?;
     // Reading it would follow the link, so it stays refused.
-    let link = scope.query(sql!("SELECT 1 FROM import_files WHERE import_id = ? AND number = ? AND message = ?"));
-    if link.bind(request.import).bind(request.number).bind(LEADS_OUT).exists().await? {
+    let link = scope.query(sql!("SELECT 1 FROM import_files WHERE import_id = ? AND number = ? AND message IN (?, ?)"));
+    let link = link.bind(request.import).bind(request.number);
+    if link.bind(LEADS_OUT.to_stored()).bind(LEADS_OUT_SENTENCE).exists().await? {
         return Ok(());
     }
     let hints = Hints { password: request.password, encoding: request.encoding, ..Hints::default() };
@@ -189,7 +193,7 @@ pub(crate) async fn retry(call: &Call, request: RetryFile) -> Result<()> {
     );
     let values = scope.query(sql).bind(hints.password()).bind(&hints.encoding);
     if values.bind(request.import).bind(request.number).run().await? == 0 {
-        return Err(Fault::missing("file"));
+        return Err(Fault::missing(words!(noun.file)));
     }
     request_reading(&mut scope, request.import).await?;
     commit_and_wake(call, scope).await

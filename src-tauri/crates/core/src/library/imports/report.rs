@@ -5,6 +5,7 @@ use carrel_access::sql;
 use super::require;
 use crate::base::api::*;
 use crate::base::error::Result;
+use crate::base::stored_words;
 use crate::session::Call;
 
 /// Reading a file costs about as much as this many more of its bytes, whatever its size.
@@ -87,7 +88,21 @@ pub(crate) async fn list_files(call: &Call, request: ListImportFiles) -> Result<
     );
     let outcome = |(number, path, status, id, code, message, left_out, awaits_review): Row| {
         let (unread_pages, warnings) = serde_json::from_str(&left_out)?;
-        Ok(FileOutcome { number, path, status, id, code, message, unread_pages, warnings, awaits_review })
+        let (message, message_words) = stored_words::one(message);
+        let (warnings, warning_words) = stored_words::all(warnings);
+        Ok(FileOutcome {
+            number,
+            path,
+            status,
+            id,
+            code,
+            message,
+            message_words,
+            unread_pages,
+            warnings,
+            warning_words,
+            awaits_review,
+        })
     };
     let mut outcomes: Vec<FileOutcome> =
         scope.query(sql).bind(request.import).all().await?.into_iter().map(outcome).collect::<Result<_>>()?;

@@ -28,7 +28,7 @@ pub(crate) async fn add(call: &Call, _: AddSamples) -> Result<()> {
             &Columns::default(),
         )
         .await?;
-        revisions.push((name, read.map_err(|refused| Fault::Unreadable(refused.refusal.message))?));
+        revisions.push((name, read.map_err(|refused| Fault::Unreadable(refused.refusal.words))?));
     }
     let mut scope = call.write().await?;
     let folder = folders::ensure(&mut scope, None, &path).await?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use carrel_access::{Permitted, Scope, sql};
 use carrel_extract::{Page, Passage, Source};
 use carrel_index::PartKey;
+use carrel_words::Words;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -24,7 +25,7 @@ pub(crate) struct Revision {
     sha256: Vec<u8>,
     format: String,
     unread_pages: Vec<u32>,
-    warnings: Vec<String>,
+    warnings: Vec<Words>,
     parts: Vec<Part>,
     layout: Option<Layout>,
 }
@@ -207,7 +208,8 @@ impl Revision {
                    SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, updated_at, id, revision FROM documents
                    WHERE id = ? AND (level = {manage} OR is_attached_here)");
         let values = scope.query(sql).bind(self.sha256).bind(text_digest).bind(bytes.len() as i64).bind(self.format);
-        let values = values.bind(page_count).bind(json(&self.unread_pages)).bind(json(&self.warnings));
+        let warnings = Vec::from_iter(self.warnings.iter().map(Words::to_stored));
+        let values = values.bind(page_count).bind(json(&self.unread_pages)).bind(json(&warnings));
         let values =
             values.bind(layout.map(|layout| json(&layout.columns))).bind(layout.map(|layout| json(&layout.unmatched)));
         let revision = values.bind(name).bind(password).bind(encoding).bind(document).insert().await?;

@@ -2,6 +2,7 @@
 
 use carrel_access::{Scope, sql};
 use carrel_extract::Source;
+use carrel_words::words;
 
 use super::store::{self, Revision};
 use super::tables::Columns;
@@ -31,7 +32,7 @@ pub(crate) async fn source(call: &Call, document: DocumentId, number: u32) -> Re
 
 async fn read_again(call: &Call, document: DocumentId, number: u32, columns: &Columns) -> Result<Revision> {
     let read = Revision::read(call, source(call, document, number).await?, columns).await?;
-    read.map_err(|refused| Fault::Unreadable(refused.refusal.message))
+    read.map_err(|refused| Fault::Unreadable(refused.refusal.words))
 }
 
 /// Makes the next revision from the original of revision `number`, which must still be the current one.
@@ -43,7 +44,7 @@ pub(crate) async fn revise_as(call: &Call, document: DocumentId, number: u32, co
     let unchanged =
         scope.query(sql!("SELECT 1 FROM documents WHERE id = ? AND revision = ?")).bind(document).bind(number);
     if !unchanged.exists().await? {
-        return Err(Fault::Invalid("The document has just been revised. Try again."));
+        return Err(Fault::Invalid(words!(document.just_revised)));
     }
     if store::current(&mut scope, document).await?.text_digest != revision.text_digest() {
         store::next_revision(&mut scope, &permitted).await?;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use carrel_access::name_key;
 use carrel_extract::{Extracted, Page, Passage, Row, Table};
+use carrel_words::{Parameter, Words, words};
 
 use super::files::Refusal;
 use crate::base::api::{FileFault, MemberId, UnmatchedOwner};
@@ -72,7 +73,7 @@ pub(super) struct Layout {
 pub(super) struct Parsed {
     pub format: String,
     pub unread_pages: Vec<u32>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Words>,
     pub shares: Vec<Share>,
     pub layout: Option<Layout>,
 }
@@ -87,7 +88,7 @@ impl From<Extracted> for Parsed {
 fn position(columns: &[String], name: &str) -> Result<usize, Refusal> {
     columns.iter().position(|column| name_key(column) == name_key(name)).ok_or_else(|| Refusal {
         code: FileFault::Unreadable,
-        message: format!("It has no column “{name}”. Its columns are: {}.", columns.join(", ")),
+        words: words!(file.no_column, name, columns = Parameter::from_iter(columns)),
     })
 }
 
@@ -121,9 +122,7 @@ pub(super) fn divide(table: Table, named: &Columns, members: &HashMap<String, Me
         None => usize::from(owners == Some(0) && columns.len() > 1),
     };
     let totals = rows.extract_if(.., |row| row.is_total(key)).count();
-    warnings.extend(
-        (totals > 0).then(|| format!("Rows left out as totals, since they hold amounts and no key: {totals}.")),
-    );
+    warnings.extend((totals > 0).then(|| words!(warning.totals, rows = totals)));
     let (header, mut shares, mut places) = (columns.join(" | "), Vec::new(), HashMap::new());
     let mut unmatched: HashMap<String, UnmatchedOwner> = HashMap::new();
     for (position, row) in rows.into_iter().enumerate() {
@@ -150,11 +149,15 @@ pub(super) fn divide(table: Table, named: &Columns, members: &HashMap<String, Me
     Ok(Parsed { format, unread_pages: Vec::new(), warnings, shares, layout })
 }
 
-fn warning(unmatched: &[UnmatchedOwner]) -> Option<String> {
-    let name =
-        |owner: &UnmatchedOwner| if owner.name.is_empty() { "(blank)".into() } else { format!("“{}”", owner.name) };
-    let names: Vec<String> = unmatched.iter().take(NAMED).map(name).collect();
-    let more = if unmatched.len() > NAMED { format!(" and {} more", unmatched.len() - NAMED) } else { String::new() };
-    let advice = "Only those with a right to the whole table reach their rows.";
-    (!names.is_empty()).then(|| format!("These owners match no member: {}{more}. {advice}", names.join(", ")))
+fn warning(unmatched: &[UnmatchedOwner]) -> Option<Words> {
+    let name = |owner: &UnmatchedOwner| match &*owner.name {
+        "" => words!(general.blank),
+        text => words!(general.quoted, text),
+    };
+    let names = Parameter::from_iter(unmatched.iter().take(NAMED).map(name));
+    match unmatched.len() {
+        0 => None,
+        1..=NAMED => Some(words!(warning.unmatched_owners, names)),
+        all => Some(words!(warning.many_unmatched_owners, names, more = all - NAMED)),
+    }
 }

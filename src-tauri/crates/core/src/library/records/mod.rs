@@ -4,6 +4,7 @@ pub(crate) mod named;
 pub(crate) mod query;
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -32,7 +33,7 @@ async fn read(scope: &mut Scope<'_>, document: DocumentId) -> Result<(u32, Optio
     Ok((revision, Some(RecordTable { columns, owner_column, key_column, own_rows_only, unmatched })))
 }
 
-const NO_TABLE: Fault = Fault::Invalid("This document is not a table of records. An administrator can make it one.");
+const NO_TABLE: Fault = Fault::Invalid(words!(records.not_a_table));
 
 pub(crate) async fn describe(call: &Call, request: DescribeRecords) -> Result<RecordTable> {
     let mut scope = call.read().await?;
@@ -47,7 +48,7 @@ pub(crate) async fn describe(call: &Call, request: DescribeRecords) -> Result<Re
     let table = carrel_extract::extract_table(&call.config().program, &source).await;
     // Parsing takes time.
     call.read().await?.require_document(request.document, Action::Read).await?;
-    let columns = table.map_err(|error| Fault::Unreadable(error.to_string()))?.columns;
+    let columns = table.map_err(|error| Fault::Unreadable(error.words()))?.columns;
     Ok(RecordTable { columns, owner_column: None, key_column: None, own_rows_only: false, unmatched: Vec::new() })
 }
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use carrel_access::{PassageKey, Scope, name_key, sql};
+use carrel_words::words;
 use regex::Regex;
 
 use crate::base::api::*;
@@ -77,11 +78,11 @@ pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result
     let columns = super::read(scope, request.document).await?.1.ok_or(super::NO_TABLE)?.columns;
     let limit = request.limit.unwrap_or(100);
     if limit > MOST_ROWS || request.filters.len() > MOST_FILTERS {
-        return Err(Fault::Invalid("A query gives at most 1,000 rows, and takes at most 16 filters."));
+        return Err(Fault::Invalid(words!(records.limit)));
     }
     let position = |name: &str| {
         let at = columns.iter().position(|column| name_key(column) == name_key(name));
-        at.map(|at| at as u32).ok_or_else(|| Fault::NoColumn(columns.join(", ")))
+        at.map(|at| at as u32).ok_or_else(|| Fault::NoColumn(columns.to_vec()))
     };
     let filter = |RecordFilter { column, comparison, value }: &RecordFilter| {
         let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
@@ -90,7 +91,7 @@ pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result
         let is_date = ISO_DATE.is_match(&text);
         // "1,000" or "03/15/2026" would be compared letter by letter.
         if is_ordered && number.is_none() && !is_date && !text.contains(char::is_alphabetic) {
-            return Err(Fault::Invalid("To compare with a number, write it as 1234.5, and a date as 2026-05-14."));
+            return Err(Fault::Invalid(words!(records.comparison_form)));
         }
         Ok((position(column)?, *comparison, text, number, is_date))
     };
@@ -106,9 +107,7 @@ pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result
     let totals = scope.query(sql).bind(request.document).bind(&key).bind(&filters).bind(summed);
     let (count, sum, not_summed, not_compared, all): (_, f64, _, u32, u32) = totals.one().await?;
     if not_compared == all && all > 0 {
-        return Err(Fault::Invalid(
-            "No cell of that column can be compared with this value. Dates can be only if they are written as 2026-05-14.",
-        ));
+        return Err(Fault::Invalid(words!(records.not_comparable)));
     }
     let sql = with_found!("SELECT part_id, ordinal, cells FROM found ORDER BY position LIMIT ? OFFSET ?");
     let page = scope.query(sql).bind(request.document).bind(&key).bind(&filters).bind(limit);

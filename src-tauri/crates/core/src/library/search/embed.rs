@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use carrel_access::{Error, Scope, sql};
+use carrel_access::{Action, Error, Scope, sql};
 use carrel_index::PartKey;
+use carrel_words::words;
 
 use super::{stored, with_context};
 use crate::base::api::{DocumentId, ImportId, Progress};
@@ -150,7 +151,8 @@ async fn lease(call: &Call) -> Result<Vec<Stretch>> {
     if !denied.is_empty() {
         let denial = call.step("embed_job");
         denial.note(|details| details.sources = denied);
-        denial.audit::<()>(&Err(Error::Forbidden { action: "read", what: "document" }.into()), Instant::now()).await;
+        let forbidden = Error::Forbidden { action: Action::Read, what: words!(noun.document) };
+        denial.audit::<()>(&Err(forbidden.into()), Instant::now()).await;
     }
     Ok(batch)
 }

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use carrel_access::{PassageKey, Scope, sql};
 use carrel_index::{Hit, PartKey};
+use carrel_words::{Words, words};
 
 use crate::base::api::{ConversationId, DocumentId, Search, SearchMode, SearchResult, SearchResults};
 use crate::base::error::{Fault, Result};
@@ -83,12 +84,12 @@ pub(crate) fn with_context(context: &str, text: &str) -> String {
 
 /// Refuses a search that is blank or too large, and gives its limit.
 pub(crate) fn checked(query: &str, limit: u32) -> Result<usize> {
-    names::at_most("query", query, LONGEST_QUERY)?;
+    names::at_most(words!(noun.query), query, LONGEST_QUERY)?;
     if query.trim().is_empty() {
-        return Err(Fault::Invalid("Type something to search for."));
+        return Err(Fault::Invalid(words!(search.blank)));
     }
     if !(1..=MOST_RESULTS).contains(&limit) {
-        return Err(Fault::Invalid("A search gives from 1 to 1,000 results."));
+        return Err(Fault::Invalid(words!(search.limit)));
     }
     Ok(limit as usize)
 }
@@ -177,7 +178,7 @@ pub(crate) async fn retrieve(
 async fn query_vector(call: &Call, query: &str, mode: SearchMode) -> Result<Option<Vec<f32>>> {
     match call.config().store().embedder() {
         Some(embedder) => Ok(model::worker(call).await?.embed(&embedder, &[query.into()]).await?.pop()),
-        None if mode == SearchMode::Semantic => Err(Fault::NotInstalled("embedder")),
+        None if mode == SearchMode::Semantic => Err(Fault::NotInstalled(Words::plain("embedder"))),
         None => Ok(None),
     }
 }

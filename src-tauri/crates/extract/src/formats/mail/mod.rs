@@ -4,6 +4,7 @@ mod compound;
 
 use std::borrow::Cow;
 
+use carrel_words::words;
 use mail_parser::{Address, MessageParser, MessagePart, MimeHeaders, PartType};
 use msg_parser::{Outlook, Person};
 
@@ -65,7 +66,7 @@ pub(super) fn read_eml(
         attach(attachment, is_inline, depth, writer, omitted);
     }
     if message.parts.iter().any(|part| part.is_encoding_problem) {
-        omitted.attachments.push("Part of the message is damaged or cut off.".to_owned());
+        omitted.attachments.push(words!(warning.message_damaged));
     }
     Ok(())
 }
@@ -162,9 +163,9 @@ fn attach(attachment: Source, is_inline: bool, depth: usize, writer: &mut Writer
         Ok(extracted) => {
             writer.attach(&name, extracted.pages);
             let warnings = extracted.warnings.iter();
-            omitted.attachments.extend(warnings.map(|warning| format!("In “{name}”: {warning}")));
+            omitted.attachments.extend(warnings.map(|warning| words!(warning.in_attachment, name = &name, warning)));
         }
         Err(Error::NoText) => {}
-        Err(error) => omitted.attachments.push(format!("The attachment “{name}” was not read. {error}")),
+        Err(error) => omitted.attachments.push(words!(warning.attachment_unread, name, cause = error.words())),
     }
 }

@@ -10,9 +10,10 @@ use std::mem;
 use std::ops::Range;
 
 use anydoc::Format;
+use carrel_words::{Parameter, Words, words};
 
 use super::kind::Kind;
-use super::sheets::book::{Cell, Line, Value};
+use super::sheets::book::{Cell, Value};
 use super::sheets::{delimited, excel};
 use super::{html, office, text};
 use crate::{Error, Row, Source, Table};
@@ -53,11 +54,10 @@ fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
     let mut warnings = mem::take(&mut sheet.warnings);
     let mut lines = sheet.lines.split_off(header::find(&sheet)?);
     let mut header = lines.remove(0);
-    let mut warn =
-        |lines: Vec<&Line>, what: &str| warnings.extend(listed(what, lines.iter().map(|line| line.number).collect()));
-    warn(sheet.lines.iter().collect(), "Left out above the column names");
+    let above = sheet.lines.iter().map(|line| line.number);
+    warnings.extend(listed(above).map(|rows| words!(warning.above_header, rows)));
     let footer = lines.split_off(layout::footer(&lines));
-    warn(footer.iter().collect(), "Left out as a total or a note below the table");
+    warnings.extend(listed(footer.iter().map(|line| line.number)).map(|rows| words!(warning.below_table, rows)));
 
     sheet.widen(&mut header);
     let span = layout::columns(&header, &lines)?;
@@ -65,8 +65,8 @@ fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
     layout::check_widths(&header, &lines, &span)?;
     if matches!(kind, Kind::Csv | Kind::Tsv) {
         layout::check_separators(&header, &lines)?;
-        let short = lines.iter().filter(|line| line.cells.len() < span.end);
-        warn(short.collect(), "Some cells are missing, and are taken to be the last ones");
+        let short = lines.iter().filter(|line| line.cells.len() < span.end).map(|line| line.number);
+        warnings.extend(listed(short).map(|rows| words!(warning.cells_missing, rows)));
     }
 
     let columns = header::names(&header, span.clone());
@@ -74,13 +74,10 @@ fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
     let mut cells: Vec<_> = lines.into_iter().map(|line| within(line.cells, &span)).collect();
     for (index, name) in columns.iter().enumerate() {
         if amounts::settle(&mut cells, index).is_err() {
-            warnings.push(format!(
-                "The column \"{name}\" cannot be added up: it is not clear whether a point or a comma marks its \
-                 decimals. Write them in one way, as in 1234.50."
-            ));
+            warnings.push(words!(warning.unclear_decimals, name));
         }
         let strays = amounts::strays(&cells, index).into_iter().map(|row| numbers[row]);
-        warnings.extend(listed(&format!("Not an amount in the column \"{name}\", and so in no sum"), strays.collect()));
+        warnings.extend(listed(strays).map(|rows| words!(warning.not_an_amount, name, rows)));
     }
     Ok(Table { format: kind.name().to_owned(), columns, rows: cells.into_iter().map(row).collect(), warnings })
 }
@@ -100,13 +97,12 @@ fn row(cells: Vec<Cell>) -> Row {
     Row { cells, numbers }
 }
 
-/// A warning about some rows, which it names by their numbers alone.
-fn listed(what: &str, rows: Vec<u32>) -> Option<String> {
-    let numbers = rows.iter().take(LISTED).map(u32::to_string).collect::<Vec<_>>().join(", ");
-    match rows.len() {
-        0 => None,
-        1 => Some(format!("{what}: row {numbers}.")),
-        2..=LISTED => Some(format!("{what}: rows {numbers}.")),
-        all => Some(format!("{what}: rows {numbers} and {} more.", all - LISTED)),
+/// The rows that a warning is about, if there are any. It names them by their numbers alone.
+fn listed(mut numbers: impl Iterator<Item = u32>) -> Option<Words> {
+    let first: Vec<u32> = numbers.by_ref().take(LISTED).collect();
+    match (first.len(), numbers.count(), Parameter::from_iter(first)) {
+        (0, ..) => None,
+        (count, 0, rows) => Some(words!(rows.listed, count, rows)),
+        (_, more, rows) => Some(words!(rows.and_more, rows, more)),
     }
 }

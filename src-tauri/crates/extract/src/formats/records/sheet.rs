@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use calamine::Dimensions;
+use carrel_words::{Words, words};
 
 use crate::formats::sheets::book::{Book, Cell, Line, Value};
 use crate::limits::MAX_TEXT_BYTES;
@@ -14,7 +15,7 @@ pub(super) struct Sheet {
     pub lines: Vec<Line>,
     /// These count rows and columns from 0.
     pub merged: Vec<Dimensions>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Words>,
     /// Whether the last sheet is the one that is kept.
     is_current: bool,
     bytes: usize,
@@ -35,8 +36,11 @@ impl Book for Sheet {
                 continue;
             }
             if !self.is_current {
-                let why = if hidden { "it is hidden" } else { "only the first sheet with data is read" };
-                self.warnings.push(format!("The sheet \"{}\" is left out: {why}.", clean::line(name)));
+                let name = clean::line(name);
+                self.warnings.push(match hidden {
+                    true => words!(warning.sheet_hidden, name),
+                    false => words!(warning.later_sheet, name),
+                });
                 break;
             }
             count(&mut self.bytes, line.cells.iter().map(|cell| cell.text.len() + 1).sum())?;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use carrel_access::{Scope, sql};
+use carrel_words::words;
 
 use self::changes::{Changes, Known, Snapshot};
 use super::files;
@@ -54,9 +55,9 @@ pub(crate) async fn watch(call: &Call, request: WatchFolder) -> Result<WatchId> 
     scope.require_admin()?;
     let parent = scope.require_folder(request.folder, Action::Manage).await?;
     let root = call.files().redeem_one(request.ticket)?.canonicalize().ok().filter(|root| root.is_dir());
-    let root = root.ok_or(Fault::Invalid("That is not a directory that can be read. Pick one."))?;
+    let root = root.ok_or(Fault::Invalid(words!(import.not_a_directory)))?;
     if all(&mut scope).await?.iter().any(|other| other.root().starts_with(&root) || root.starts_with(other.root())) {
-        return Err(Fault::Invalid("That directory, or one above or below it, is watched already."));
+        return Err(Fault::Invalid(words!(import.already_watched)));
     }
     let name = Some(files::name_of(&root)).filter(|name| !name.is_empty()).unwrap_or("Drive".into());
     let (id, folder) = (WatchId::random(), folders::ensure(&mut scope, Some(parent), &[name]).await?);
@@ -82,7 +83,7 @@ pub(crate) async fn unwatch(call: &Call, request: UnwatchFolder) -> Result<()> {
     scope.require_admin()?;
     let sql = sql!("DELETE FROM watches WHERE id IN (SELECT id FROM watches WHERE id = ?)");
     if scope.query(sql).bind(request.watch).run().await? == 0 {
-        return Err(Fault::missing("watched folder"));
+        return Err(Fault::missing(words!(noun.watched_folder)));
     }
     call.note_subject(request.watch);
     Ok(scope.commit().await?)
