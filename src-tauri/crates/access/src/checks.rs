@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use carrel_words::{Words, words};
-use secrecy::SecretString;
 
 use crate::{
     Action, ConversationId, DocumentId, DocumentState, Error, FolderId, Item, MemberId, Result, Scope, Statement,
@@ -179,12 +178,6 @@ impl Scope<'_> {
             self.query(sql).bind(id).run().await?;
         }
         Ok(true)
-    }
-
-    /// The key of the workspace's model server, which no query can read. It is for that server alone.
-    pub async fn server_key(&mut self) -> Result<Option<SecretString>> {
-        let (key,): (Option<String>,) = self.query(unscoped!("SELECT model ->> 'key' FROM workspace")).one().await?;
-        Ok(key.map(Into::into))
     }
 
     /// As they are at this moment.

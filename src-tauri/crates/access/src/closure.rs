@@ -94,13 +94,19 @@ async fn a_second_statement_is_refused() {
 async fn the_workspaces_row_shows_no_key_and_nothing_of_its_administration() {
     let (_folder, gate) = outsider().await;
     for (real, scoped) in [
-        ("SELECT model FROM main.workspace", "SELECT model FROM workspace"),
+        ("SELECT model FROM main.workspace", "SELECT chosen_model FROM workspace"),
         ("SELECT recovery_recipient FROM main.workspace", "SELECT recovery_recipient FROM workspace"),
         ("SELECT backup_directory FROM main.workspace", "SELECT backup_directory FROM workspace"),
         ("SELECT backup_directory FROM main.workspace", "SELECT backup_directory FROM administration"),
     ] {
         assert!(finds(&gate, real).await && !finds(&gate, scoped).await, "{scoped}");
     }
+
+    // The row that a statement writes to is the real one.
+    let (copying, mut scope) = ("UPDATE workspace SET instructions = model ->> 'key'", gate.write().await.unwrap());
+    scope.query(Statement::<0>::privileged(copying)).run().await.unwrap();
+    scope.commit().await.unwrap();
+    assert!(finds(&gate, "SELECT instructions FROM workspace").await && way_out(copying).is_some());
 }
 
 #[tokio::test]

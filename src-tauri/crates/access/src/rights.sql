@@ -115,21 +115,18 @@ lineage AS NOT MATERIALIZED (SELECT l.* FROM main.lineage l JOIN folders f ON f.
 
 -- Text needs `read`, and an original `download`. A deleted document has neither, in the Trash or before its purge.
 readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= {read} AND state <> 'deleted'),
--- Whoever reaches only their own rows learns nothing of the file.
+-- Whoever reaches only their own rows learns nothing of the file but its hash.
 revisions AS NOT MATERIALIZED (
     SELECT r.id, r.document_id, r.number, r.format, r.page_count, r.unread_pages, r.columns, r.created_at, d.level,
         r.number = d.revision AS is_current, r.unread_pages = '[]' AND (r.warnings = '[]' OR NOT d.is_whole) AS is_complete,
         iif(d.is_whole, r.bytes, 0) AS bytes, iif(d.is_whole, r.warnings, '[]') AS warnings,
-        iif(me.is_admin, r.unmatched, NULL) AS unmatched, r.sha256, r.text_digest, r.file_name, r.password, r.encoding
+        iif(me.is_admin, r.unmatched, NULL) AS unmatched, r.sha256, r.encoding,
+        iif(d.is_whole, r.text_digest, x'') AS text_digest, iif(d.is_whole, r.file_name, '') AS file_name,
+        iif(d.level >= {download}, r.password, NULL) AS password
     FROM main.revisions r JOIN readable d ON d.id = r.document_id CROSS JOIN me
 ),
 originals AS NOT MATERIALIZED (
     SELECT o.* FROM main.originals o JOIN revisions r ON r.id = o.revision_id WHERE r.level >= {download}
-),
--- A PDF's pages may be drawn for whoever may read them. These bytes go to the child that draws, and no further.
-drawable AS NOT MATERIALIZED (
-    SELECT o.*, r.password FROM main.originals o JOIN revisions r ON r.id = o.revision_id
-    WHERE r.format = 'pdf' AND EXISTS (SELECT 1 FROM documents WHERE id = r.document_id AND is_whole)
 ),
 -- The index may hold a part that a search, in this conversation or in none, leaves out.
 parts AS NOT MATERIALIZED (
@@ -261,7 +258,7 @@ memories AS NOT MATERIALIZED (
 -- The workspace's settings, without its keys and salt. A guest could have the model repeat the instructions, which
 -- are no part of their pass.
 workspace AS NOT MATERIALIZED (
-    SELECT json_remove(model, '$.key') AS model, iif(me.pass IS NULL, instructions, '') AS instructions, context_tokens,
+    SELECT json_remove(model, '$.key') AS chosen_model, iif(me.pass IS NULL, instructions, '') AS instructions, context_tokens,
         temperature, conversation_days, document_days, audit_days, audit_limit_from, held_since, passage_milliseconds,
         iif(me.is_admin OR recovery_member = me.person, recovery_member, NULL) AS recovery_member
     FROM main.workspace CROSS JOIN me
@@ -272,9 +269,8 @@ administration AS NOT MATERIALIZED (
     SELECT backup_directory, backup_days, backups_kept, backup_due, backup_failure, diagnostics_until, migrated_at
     FROM main.workspace WHERE (SELECT is_admin FROM me)
 ),
--- An administrator can lift a denial by the path of the folder that it hides from them, which they are not shown.
 folder_paths AS NOT MATERIALIZED (
-    SELECT id, path, ceiling > {nothing} OR path = '' AS is_shown FROM _tree WHERE (SELECT is_admin FROM me)
+    SELECT id, path FROM _tree WHERE (SELECT is_admin FROM me) AND (ceiling > {nothing} OR path = '')
 ),
 members AS NOT MATERIALIZED (SELECT m.* FROM main.members m CROSS JOIN me WHERE me.is_admin OR m.id = me.id),
 groups AS NOT MATERIALIZED (SELECT * FROM main.groups WHERE (SELECT is_admin FROM me)),

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 
 use crate::terms::with_numbers;
 
-/// Words that reach real tables, or the rows that a statement has written to one.
-const REFUSED_WORDS: [&str; 4] = ["main", "temp", "returning", "dbstat"];
+/// Words that reach real tables or the rows written to one, and the secrets that a write to `workspace` could copy.
+const REFUSED_WORDS: [&str; 6] = ["main", "temp", "returning", "dbstat", "model", "audit_salt"];
 /// The helpers of `rights.sql`, and the tables and functions that SQLite and SQLCipher have of their own.
 const REFUSED_STARTS: [&str; 4] = ["_", "sqlite_", "sqlcipher_", "pragma_"];
 
@@ -133,7 +133,9 @@ pub(crate) const fn way_out(text: &str) -> Option<&'static str> {
         }
         let (word, after) = rest.split_at(length);
         if is_among(word, &REFUSED_WORDS, true) || is_among(word, &REFUSED_STARTS, false) {
-            return Some("a scoped statement cannot use RETURNING, or name a real table or a helper of rights.sql");
+            return Some(
+                "a scoped statement cannot use RETURNING, or name a real table, a secret or a helper of the rights",
+            );
         }
         rest = after;
     }

@@ -82,8 +82,7 @@ pub(crate) async fn choose(call: &Call, request: UseModel) -> Result<()> {
         agree(&mut scope, &url).await?;
     }
     let json = setting.as_ref().map(serde_json::to_string).transpose()?;
-    // Other windows must show at once where questions go.
-    scope.query(sql!("UPDATE workspace SET model = ?, rights_revision = rights_revision + 1")).bind(json).run().await?;
+    scope.choose_model(json).await?;
     Ok(scope.commit().await?)
 }
 
@@ -106,7 +105,7 @@ struct Chosen {
 }
 
 async fn chosen(call: &Call) -> Result<Chosen> {
-    let sql = sql!("SELECT w.model, m.consented_server FROM workspace w, me JOIN members m ON m.id = me.id");
+    let sql = sql!("SELECT w.chosen_model, m.consented_server FROM workspace w, me JOIN members m ON m.id = me.id");
     let mut scope = call.read().await?;
     let (json, consented_server): (Option<String>, _) = scope.query(sql).one().await?;
     let settings = settings::read(&mut scope).await?;

@@ -31,7 +31,7 @@ async fn all(scope: &mut Scope<'_>) -> Result<Vec<Rule>> {
                    r.member_id IS NOT NULL AS is_member, coalesce(r.member_id, r.group_id) AS subject,
                    coalesce((SELECT name FROM members WHERE id = r.member_id), (SELECT name FROM groups WHERE id = r.group_id)) AS subject_name,
                    r.folder_id IS NOT NULL AS is_folder, coalesce(r.folder_id, r.document_id) AS target,
-                   coalesce((SELECT path FROM folder_paths WHERE id = r.folder_id AND is_shown), (SELECT name FROM documents WHERE id = r.document_id)) AS target_name
+                   coalesce((SELECT path FROM folder_paths WHERE id = r.folder_id), (SELECT name FROM documents WHERE id = r.document_id)) AS target_name
                FROM rules r ORDER BY subject_name COLLATE NOCASE, target_name COLLATE NOCASE, effect");
     let rule = |row: Row| Rule {
         id: row.id,
@@ -58,9 +58,8 @@ pub(crate) async fn list(call: &Call, request: ListRules) -> Result<Vec<Rule>> {
     let mut scope = call.read().await?;
     let mut rules = all(&mut scope).await?;
     if let Some(path) = request.folder {
-        let named =
-            scope.query(sql!("SELECT id FROM folder_paths WHERE path = ?")).bind(folders::split(&path)?.join("/"));
-        let target = folders::only(named.all().await?)?.map(Target::Folder);
+        let named = scope.folders_at(&folders::split(&path)?.join("/")).await?;
+        let target = folders::only(named)?.map(Target::Folder);
         rules.retain(|rule| Some(rule.target) == target);
     }
     Ok(rules)

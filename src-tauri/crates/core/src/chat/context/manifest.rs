@@ -37,12 +37,26 @@ fn fingerprint(text: &str) -> [u8; 8] {
     Sha256::digest(text).first_chunk().copied().unwrap_or_default()
 }
 
-/// Format 1 stores it as a list of the three, which reads as this too.
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "StoredItem", into = "StoredItem")]
 pub(crate) struct Item {
     pub text: Text,
     pub tokens: usize,
     pub omitted: Option<Omission>,
+}
+
+type StoredItem = (Text, usize, Option<Omission>);
+
+impl From<StoredItem> for Item {
+    fn from((text, tokens, omitted): StoredItem) -> Self {
+        Self { text, tokens, omitted }
+    }
+}
+
+impl From<Item> for StoredItem {
+    fn from(item: Item) -> Self {
+        (item.text, item.tokens, item.omitted)
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -178,4 +192,10 @@ async fn passage(scope: &mut Scope<'_>, PassageKey { part, ordinal }: PassageKey
         }
         None => Shown::nothing(standing.unwrap_or(Standing::Withheld)),
     })
+}
+
+#[test]
+fn an_item_is_stored_as_format_1_has_it() {
+    let stored = r#"[{"passage":[7,2]},40,"no_room"]"#;
+    assert_eq!(serde_json::to_string(&serde_json::from_str::<Item>(stored).unwrap()).unwrap(), stored);
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use base64::Engine;
-use carrel_access::{Scope, sql};
+use carrel_access::{Drawable, Scope, sql};
 use carrel_extract::{Highlight, Source};
 use carrel_words::words;
 
@@ -116,11 +116,7 @@ pub(crate) async fn draw_citation(call: &Call, request: DrawCitation) -> Result<
     if !(200..=2400).contains(&request.width) {
         return Err(Fault::Invalid(words!(document.page_width)));
     }
-    let (bytes, password) = scope
-        .query(sql!("SELECT bytes, password FROM drawable WHERE revision_id = ?"))
-        .bind(page.revision)
-        .one()
-        .await?;
+    let Drawable { bytes, password } = scope.drawable(page.revision).await?;
     drop(scope);
 
     let source = Source { name: cited.name.clone(), bytes, password, encoding: None };

@@ -41,13 +41,20 @@ pub(crate) fn only(named: Vec<(FolderId,)>) -> Result<Option<FolderId>> {
     }
 }
 
-/// Follows `names` down from a folder as far as the member can see, and gives the names that remain. The member
-/// must manage the folder that it reaches. A hidden folder counts as missing, so its name reveals nothing.
+/// How far a path leads.
+pub(crate) struct Descent<'n> {
+    pub folder: FolderId,
+    /// The names that remain.
+    pub missing: &'n [String],
+}
+
+/// Follows `names` down from a folder as far as the member can see. The member must manage the folder that it
+/// reaches. A hidden folder counts as missing, so its name reveals nothing.
 pub(crate) async fn descend<'n>(
     scope: &mut Scope<'_>,
     from: Option<FolderId>,
     mut names: &'n [String],
-) -> Result<(FolderId, &'n [String])> {
+) -> Result<Descent<'n>> {
     let mut folder = scope.require_folder(from, Action::Discover).await?;
     while let [name, rest @ ..] = names {
         let sql = sql!("SELECT id FROM folders WHERE parent_id = ? AND name = ?");
@@ -56,12 +63,12 @@ pub(crate) async fn descend<'n>(
             None => break,
         }
     }
-    Ok((scope.require_folder(Some(folder), Action::Manage).await?, names))
+    Ok(Descent { folder: scope.require_folder(Some(folder), Action::Manage).await?, missing: names })
 }
 
 /// The folder at the end of `names`, with those on the way made as needed.
 pub(crate) async fn ensure(scope: &mut Scope<'_>, from: Option<FolderId>, names: &[String]) -> Result<FolderId> {
-    let (mut folder, missing) = descend(scope, from, names).await?;
+    let Descent { mut folder, missing } = descend(scope, from, names).await?;
     if !missing.is_empty() {
         require_room(scope, folder, missing.len()).await?;
     }

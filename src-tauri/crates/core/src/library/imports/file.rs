@@ -177,7 +177,7 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
 /// The file's folder, if that is there already.
 async fn folder(scope: &mut Scope<'_>, file: &Waiting) -> Result<Option<FolderId>> {
     let names = folders::split(&file.folders)?;
-    let (folder, missing) = folders::descend(scope, Some(file.folder_id), &names).await?;
+    let folders::Descent { folder, missing } = folders::descend(scope, Some(file.folder_id), &names).await?;
     Ok(missing.is_empty().then_some(folder))
 }
 

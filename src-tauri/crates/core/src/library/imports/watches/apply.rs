@@ -6,7 +6,7 @@ use std::time::Instant;
 use carrel_access::{Error, Permitted, Scope, sql};
 
 use super::Watched;
-use super::changes::{Changes, Known, Present};
+use super::changes::{Changed, Changes, Known, Present};
 use crate::base::api::{Action, Code, DocumentId, FolderId, ImportId, Item};
 use crate::base::error::Result;
 use crate::base::paths;
@@ -30,7 +30,7 @@ pub(super) async fn apply(
         return Ok(None);
     }
 
-    for (file, present) in &changes.renamed {
+    for Changed { file, present } in &changes.renamed {
         if let Some(document) = managed(&mut scope, file).await? {
             rename(&mut scope, watched, &document, &file.path(), present).await?;
             step.note_source(document.id);
@@ -53,7 +53,7 @@ pub(super) async fn apply(
     }
 
     let mut entries = Vec::new();
-    for (file, present) in &changes.edited {
+    for Changed { file, present } in &changes.edited {
         // A drive gets a new device number when it is plugged in again.
         let has_changed = (file.stamp.bytes, file.stamp.modified) != (present.stamp.bytes, present.stamp.modified);
         if has_changed && !file.is_shut_out() {

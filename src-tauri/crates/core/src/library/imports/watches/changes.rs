@@ -125,11 +125,17 @@ impl Snapshot {
     }
 }
 
+/// A file as it was, and as it is.
+pub(super) struct Changed {
+    pub file: Known,
+    pub present: Present,
+}
+
 #[derive(Default)]
 pub(super) struct Changes {
     pub added: Vec<Present>,
-    pub edited: Vec<(Known, Present)>,
-    pub renamed: Vec<(Known, Present)>,
+    pub edited: Vec<Changed>,
+    pub renamed: Vec<Changed>,
     pub removed: Vec<Known>,
     /// Shut out, and no longer at its path. It is remembered in case it turns up under another.
     strayed: Vec<Known>,
@@ -148,7 +154,9 @@ impl Changes {
         {
             match by_path.get(digest) {
                 None => changes.added.push(present.clone()),
-                Some(&file) if file.stamp != present.stamp => changes.edited.push((file.clone(), present.clone())),
+                Some(&file) if file.stamp != present.stamp => {
+                    changes.edited.push(Changed { file: file.clone(), present: present.clone() })
+                }
                 Some(_) => {}
             }
         }
@@ -192,7 +200,7 @@ impl Changes {
             {
                 Some(same) => {
                     let namesake = same.iter().position(|file| file.path().file_name() == present.path.file_name());
-                    self.renamed.push((same.swap_remove(namesake.unwrap_or(0)), present));
+                    self.renamed.push(Changed { file: same.swap_remove(namesake.unwrap_or(0)), present });
                 }
                 None => self.added.push(present),
             }
