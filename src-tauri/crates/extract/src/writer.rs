@@ -7,9 +7,23 @@ use std::ops::Range;
 use crate::limits::MAX_TEXT_BYTES;
 use crate::origin::{CELL_SEPARATOR, Origin, context, place};
 use crate::passages::{self, LARGEST, Piece, Seam};
-use crate::{Error, Limit, Page, Passage, clean};
+use crate::{Error, Extracted, Limit, Page, Passage, clean};
 
 const LONGEST_PLACE: usize = 120;
+
+/// What a reader knows of a paragraph beyond its words.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    /// Its level as a heading, from 1, by its style or its type.
+    pub heading: Option<u8>,
+    /// The number or bullet that its program draws before it, such as `3.2`, `(b)` or `Article IV`, and the level in
+    /// its list, from 0. It is no part of the text.
+    pub label: Option<(String, u8)>,
+    /// The bold or underlined words with which it opens, which may be a clause's heading.
+    pub lead: String,
+    /// Whether it is an entry of a table of contents.
+    pub is_contents: bool,
+}
 
 /// Collects a document's text in reading order.
 #[derive(Default)]
@@ -25,6 +39,7 @@ pub(crate) struct Writer {
     pending: Option<Seam>,
     /// Whether the next line follows a blank one.
     gap: bool,
+    asides: Vec<String>,
 }
 
 impl Writer {
@@ -40,6 +55,37 @@ impl Writer {
         self.write(&text, Seam::Section);
         self.gap = true;
         self.pending = Some(Seam::Glued);
+    }
+
+    /// A paragraph of which more is known than its words. Like [`Self::lines`], it leaves no blank line.
+    pub fn styled(&mut self, text: &str, look: &Look) {
+        let text = look.label.as_ref().map_or(text.to_owned(), |(label, _)| format!("{label} {text}"));
+        if look.heading.is_some() { self.heading(&text) } else { self.lines(&text) }
+    }
+
+    /// A running header or footer, or a watermark. It goes to the end of the page, apart from the body.
+    pub fn margin(&mut self, text: &str) {
+        self.asides.push(text.to_owned());
+    }
+
+    /// A footnote or an endnote with its mark, as in `[2] Net of tax.` It goes below the body.
+    pub fn note(&mut self, text: &str) {
+        self.asides.push(text.to_owned());
+    }
+
+    /// A comment or a sticky note, with the words that it is about. Those and its author may be empty.
+    pub fn comment(&mut self, author: &str, about: &str, text: &str) {
+        let by = if author.is_empty() { String::new() } else { format!(" by {author}") };
+        let on = if about.is_empty() { String::new() } else { format!(" on “{about}”") };
+        self.asides.push(format!("[Comment{by}{on}] {text}"));
+    }
+
+    /// Who sent a message, and when, in RFC 3339. Either may be empty.
+    pub fn sent(&mut self, _sender: &str, _time: &str) {}
+
+    /// Some of the text so far, which tells its language.
+    pub fn sample(&self) -> String {
+        self.text[..self.text.floor_char_boundary(2000)].to_owned()
     }
 
     /// A paragraph. Line breaks in it are kept.
@@ -175,10 +221,10 @@ impl Writer {
     }
 
     /// Adds the pages of an attachment as they are, under its name.
-    pub fn attach(&mut self, name: &str, pages: Vec<Page>) {
+    pub fn attach(&mut self, name: &str, inner: Extracted) {
         self.section();
         let name = clean::line(name);
-        for page in pages.into_iter().filter(|page| !page.text.is_empty()) {
+        for page in inner.pages.into_iter().filter(|page| !page.text.is_empty()) {
             self.gap = true;
             self.begin_line(Seam::Wall);
             let start = self.text.len();
@@ -220,13 +266,14 @@ impl Writer {
 
     /// Makes a page of what was written since the last one.
     pub fn end_page(&mut self, number: Option<u32>) {
+        mem::take(&mut self.asides).iter().for_each(|text| self.paragraph(text));
         self.cut_passages();
         self.pages.push(Page { number, text: mem::take(&mut self.text), passages: mem::take(&mut self.passages) });
     }
 
     /// The pages, with any text after the last one as a page without a number.
     pub fn finish(mut self) -> Vec<Page> {
-        if !self.text.is_empty() {
+        if !self.text.is_empty() || !self.asides.is_empty() {
             self.end_page(None);
         }
         self.pages

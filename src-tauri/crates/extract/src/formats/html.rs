@@ -21,7 +21,7 @@ pub(super) fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     text::declared(bytes, "charset").or_else(|| text::declared_by_source(bytes))
 }
 
-pub(super) fn read(html: &str, writer: &mut Writer) -> Result<(), Error> {
+pub(super) fn read(html: &str, writer: &mut Writer, _omitted: &mut super::Omissions) -> Result<(), Error> {
     let document = parse(html)?;
     let mut walk = Walk { writer, text: String::new(), lists: Vec::new() };
     if !document.select("h1").exists() {

@@ -8,7 +8,7 @@ use super::html;
 use crate::writer::Writer;
 use crate::{Error, clean};
 
-pub(super) fn read(source: &str, writer: &mut Writer) -> Result<(), Error> {
+pub(super) fn read(source: &str, writer: &mut Writer, omitted: &mut super::Omissions) -> Result<(), Error> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
@@ -32,7 +32,7 @@ pub(super) fn read(source: &str, writer: &mut Writer) -> Result<(), Error> {
             Event::TaskListMarker(done) => text.push_str(if done { "☑ " } else { "☐ " }),
             Event::FootnoteReference(label) => text.push_str(&format!("[{label}]")),
             Event::Start(Tag::FootnoteDefinition(label)) => text = format!("[{label}] "),
-            Event::End(TagEnd::HtmlBlock) => html::read(&mem::take(&mut text), writer)?,
+            Event::End(TagEnd::HtmlBlock) => html::read(&mem::take(&mut text), writer, omitted)?,
             Event::Start(Tag::List(first)) => {
                 writer.lines(&mem::take(&mut text));
                 lists.push(first);

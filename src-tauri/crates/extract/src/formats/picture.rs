@@ -6,7 +6,7 @@ use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, Lum
 
 use super::Omissions;
 use crate::limits::MAX_PIXELS;
-use crate::ocr::{Recognised, TIME_FOR_A_PAGE, Tesseract};
+use crate::ocr::{Recognised, Recognition, TIME_FOR_A_PAGE, Tesseract};
 use crate::writer::Writer;
 use crate::{Error, Limit};
 
@@ -25,7 +25,7 @@ pub(super) fn has_signature(bytes: &[u8]) -> bool {
 pub(super) fn read(bytes: &[u8], writer: &mut Writer, omitted: &mut Omissions) -> Result<(), Error> {
     let pages = match image::guess_format(bytes) {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => {
-            vec![recognise(&upright(bytes, format)?)]
+            vec![recognise(&upright(bytes, format)?, "")]
         }
         // A TIFF file can hold many pages, about twenty to a megabyte.
         _ => {
@@ -35,16 +35,38 @@ pub(super) fn read(bytes: &[u8], writer: &mut Writer, omitted: &mut Omissions) -
     };
     for (number, page) in (1..).zip(pages) {
         match page {
-            Ok(page) => page.paragraphs.iter().for_each(|text| writer.paragraph(text)),
-            Err(error) => omitted.pages.push((number, error)),
+            Ok(page) => page.write(Some(number), writer, omitted),
+            Err(error) => omitted.page(number, error),
         }
         writer.end_page(Some(number));
     }
     Ok(())
 }
 
-/// Recognises one page. It goes as PNG, which Tesseract reads from memory on every system.
-pub(super) fn recognise(page: &GrayImage) -> Recognised {
+/// Writes the text of a picture that stands inside a document or a message, or reports it as unread.
+pub(super) fn embedded(bytes: &[u8], page: Option<u32>, writer: &mut Writer, omitted: &mut Omissions) {
+    let format = image::guess_format(bytes).map_err(|_| Error::Unsupported);
+    match format.and_then(|format| recognise(&upright(bytes, format)?, &writer.sample())) {
+        Ok(recognition) => recognition.write(page, writer, omitted),
+        Err(error) => omitted.picture(page, error),
+    }
+}
+
+impl Recognition {
+    /// Whether no text was seen.
+    pub(super) fn is_empty(&self) -> bool {
+        self.paragraphs.is_empty()
+    }
+
+    /// Writes what was read, and reports what was not.
+    pub(super) fn write(&self, _page: Option<u32>, writer: &mut Writer, _omitted: &mut Omissions) {
+        self.paragraphs.iter().for_each(|text| writer.paragraph(text));
+    }
+}
+
+/// Recognises one page. It goes as PNG, which Tesseract reads from memory on every system. `_typed` is text of the same
+/// document, which tells its language.
+pub(super) fn recognise(page: &GrayImage, _typed: &str) -> Recognised {
     let tesseract = Tesseract::installed()?;
     let mut png = Cursor::new(Vec::new());
     page.write_to(&mut png, ImageFormat::Png).map_err(|_| Error::TesseractFailed)?;

@@ -8,8 +8,7 @@ use carrel_words::words;
 use mail_parser::{Address, MessageParser, MessagePart, MimeHeaders, PartType};
 use msg_parser::{Outlook, Person};
 
-use super::kind::Kind;
-use super::{Omissions, html, office, picture, text};
+use super::{Omissions, attachments, html, office, picture, text};
 use crate::writer::Writer;
 use crate::{Error, Source};
 
@@ -39,7 +38,7 @@ pub(super) fn read_eml(
     // These are the HTML parts, and the plain ones that have no HTML alternative.
     for part in message.html_bodies() {
         match &part.body {
-            PartType::Html(body) => html::read(&checked(body, part, &bytes, source)?, writer)?,
+            PartType::Html(body) => html::read(&checked(body, part, &bytes, source)?, writer, omitted)?,
             PartType::Text(body) => text::read(&checked(body, part, &bytes, source)?, writer),
             _ => {}
         }
@@ -58,7 +57,7 @@ pub(super) fn read_eml(
         };
         let is_inline =
             part.content_id().is_some() && !part.content_disposition().is_some_and(|how| how.is_attachment());
-        let mut attachment = attached(source, name, part.contents());
+        let mut attachment = attachments::inside(source, name, part.contents());
         // The mail parser has turned text into UTF-8, whatever the text itself declares.
         if part.is_text() {
             attachment.encoding = Some("utf-8".to_owned());
@@ -66,7 +65,7 @@ pub(super) fn read_eml(
         attach(attachment, is_inline, depth, writer, omitted);
     }
     if message.parts.iter().any(|part| part.is_encoding_problem) {
-        omitted.attachments.push(words!(warning.message_damaged));
+        omitted.warn(words!(warning.message_damaged));
     }
     Ok(())
 }
@@ -86,7 +85,7 @@ fn checked(body: &str, part: &MessagePart, bytes: &[u8], mail: &Source) -> Resul
     let raw = bytes.get(part.offset_body as usize..part.offset_end as usize);
     match raw {
         Some(raw) if !declared && part.encoding == mail_parser::Encoding::None && body.contains('\u{fffd}') => {
-            text::decode(&attached(mail, String::new(), raw), html::declared(raw))
+            text::decode(&attachments::inside(mail, String::new(), raw), html::declared(raw))
         }
         _ => Ok(body.to_owned()),
     }
@@ -106,22 +105,23 @@ pub(super) fn read_msg(
     write_head(&message.subject, fields, writer);
 
     if !message.html.is_empty() {
-        html::read(&message.html, writer)?;
+        html::read(&message.html, writer, omitted)?;
     } else if !message.body.trim().is_empty() {
         text::read(&message.body, writer);
     } else if let Some(body) = message.html_from_rtf() {
-        html::read(&body, writer)?;
+        html::read(&body, writer, omitted)?;
     } else if let Some(body) = message.rtf_decompressed() {
-        office::document::read(&body, anydoc::Format::Rtf, Kind::Msg.name(), writer)?;
+        let body = attachments::inside(source, String::new(), &body);
+        office::document::read(&body, anydoc::Format::Rtf, depth, writer, omitted)?;
     }
     for bytes in messages {
-        let attachment = attached(source, "attached message.msg".to_owned(), &bytes);
+        let attachment = attachments::inside(source, "attached message.msg".to_owned(), &bytes);
         attach(attachment, false, depth, writer, omitted);
     }
     for part in message.attachments.iter().filter(|part| !part.is_embedded_message()) {
         let names = [&part.long_file_name, &part.file_name, &part.display_name];
         let name = names.into_iter().find(|name| !name.is_empty()).map_or("attachment", |name| name);
-        let attachment = attached(source, name.to_owned(), &part.payload_bytes);
+        let attachment = attachments::inside(source, name.to_owned(), &part.payload_bytes);
         attach(attachment, !part.content_id.is_empty(), depth, writer, omitted);
     }
     Ok(())
@@ -147,25 +147,9 @@ fn write_head(subject: &str, fields: [String; 4], writer: &mut Writer) {
     writer.end_block();
 }
 
-/// The password and the encoding that the user gave for a message serve its attachments too.
-fn attached(mail: &Source, name: String, bytes: &[u8]) -> Source {
-    Source { name, bytes: bytes.to_vec(), password: mail.password.clone(), encoding: mail.encoding.clone() }
-}
-
-/// An attachment that cannot be read costs a warning, not the message.
 fn attach(attachment: Source, is_inline: bool, depth: usize, writer: &mut Writer, omitted: &mut Omissions) {
-    let name = attachment.name.clone();
     // Logos and signatures come with every message, and hold nothing to ask about.
-    if is_inline && picture::has_signature(&attachment.bytes) || name.ends_with(".p7s") {
-        return;
-    }
-    match super::read(attachment, depth + 1) {
-        Ok(extracted) => {
-            writer.attach(&name, extracted.pages);
-            let warnings = extracted.warnings.iter();
-            omitted.attachments.extend(warnings.map(|warning| words!(warning.in_attachment, name = &name, warning)));
-        }
-        Err(Error::NoText) => {}
-        Err(error) => omitted.attachments.push(words!(warning.attachment_unread, name, cause = error.words())),
+    if !(is_inline && picture::has_signature(&attachment.bytes) || attachment.name.ends_with(".p7s")) {
+        attachments::attach(attachment, depth, writer, omitted);
     }
 }

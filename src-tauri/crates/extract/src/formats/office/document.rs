@@ -7,11 +7,20 @@ use anydoc::model::{Block, CellSlot, Inline, List, Table, TableKind};
 use anydoc::{ConvertError, Format};
 
 use super::word;
+use crate::formats::Omissions;
+use crate::formats::kind::Kind;
 use crate::formats::sheets::Rows;
 use crate::writer::Writer;
-use crate::{Error, Limit};
+use crate::{Error, Limit, Source};
 
-pub(in crate::formats) fn read(bytes: &[u8], format: Format, name: &str, writer: &mut Writer) -> Result<(), Error> {
+pub(in crate::formats) fn read(
+    source: &Source,
+    format: Format,
+    _depth: usize,
+    writer: &mut Writer,
+    _omitted: &mut Omissions,
+) -> Result<(), Error> {
+    let (bytes, name) = (source.bytes.as_slice(), Kind::Document(format).name());
     if format == Format::Rtf && has_open_group(bytes) {
         return Err(Error::damaged(name));
     }

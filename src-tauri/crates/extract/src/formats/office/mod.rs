@@ -2,6 +2,7 @@
 
 pub(super) mod document;
 pub(super) mod open_document;
+pub(super) mod open_slides;
 pub(super) mod package;
 pub(super) mod slides;
 mod word;

@@ -1,4 +1,4 @@
-//! OpenDocument spreadsheets and presentations.
+//! OpenDocument spreadsheets.
 //!
 //! A cell stores both its value and the text that it shows. `calamine` gives only the value, and
 //! `anydoc` only the text; a percentage needs the one and a date the other.
@@ -9,10 +9,8 @@ use calamine::Dimensions;
 use roxmltree::Node;
 
 use super::package::{Package, attribute, below, name};
-use crate::formats::sheets::Rows;
 use crate::formats::sheets::book::{Book, Cell, Line, Value};
-use crate::limits::{MAX_PAGES, MAX_TEXT_BYTES};
-use crate::writer::Writer;
+use crate::limits::MAX_TEXT_BYTES;
 use crate::{Error, Limit};
 
 /// The width of a sheet in LibreOffice and in Excel.
@@ -66,50 +64,12 @@ fn placed<'a, 'x: 'a>(
     })
 }
 
-pub(in crate::formats) fn read_slides(bytes: &[u8], writer: &mut Writer) -> Result<(), Error> {
-    let mut package = Package::open(bytes, "odp")?;
-    let xml = package.part("content.xml")?;
-    let document = package.parse(&xml)?;
-    if below(document.root(), "page").count() > MAX_PAGES {
-        return Err(Error::TooLarge(Limit::Pages));
-    }
-    for (number, slide) in (1..).zip(below(document.root(), "page")) {
-        writer.section();
-        shapes(slide, writer)?;
-        writer.end_page(Some(number));
-    }
-    Ok(())
-}
-
-fn shapes(parent: Node, writer: &mut Writer) -> Result<(), Error> {
-    for node in parent.children() {
-        match (name(node), attribute(node, "class")) {
-            (_, Some("page-number")) | ("annotation", _) => {}
-            (_, Some("title")) => writer.heading(&text(node)),
-            ("p" | "h", _) => writer.lines(&text(node)),
-            ("table", _) => {
-                let mut rows = Rows::new(writer);
-                let texts = |row| cells(row).into_iter().map(|cell| cell.text).collect();
-                below(node, "table-row").try_for_each(|row| rows.push(None, texts(row)))?;
-                rows.finish()?;
-            }
-            (kind, _) => {
-                shapes(node, writer)?;
-                if matches!(kind, "frame" | "custom-shape") {
-                    writer.end_block();
-                }
-            }
-        }
-    }
-    Ok(())
-}
-
 fn repeats(node: Node, key: &str) -> u32 {
     attribute(node, key).and_then(|count| count.parse().ok()).unwrap_or(1)
 }
 
 /// A row up to its last cell with content. The empty rest is often repeated to the sheet's edge.
-fn cells(row: Node) -> Vec<Cell> {
+pub(super) fn cells(row: Node) -> Vec<Cell> {
     let (mut cells, mut column) = (Vec::new(), 0_usize);
     for cell in row.children().filter(Node::is_element) {
         let end = column.saturating_add(repeats(cell, "number-columns-repeated") as usize).min(MOST_COLUMNS);
@@ -135,7 +95,7 @@ fn cells(row: Node) -> Vec<Cell> {
     cells
 }
 
-fn text(parent: Node) -> String {
+pub(super) fn text(parent: Node) -> String {
     let parts = parent.children().map(|node| match name(node) {
         "" if node.is_text() => node.text().unwrap_or_default().replace('\n', " "),
         "s" | "tab" => " ".to_owned(),

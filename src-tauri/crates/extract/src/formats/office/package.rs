@@ -53,7 +53,7 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
-    pub(super) fn part(&mut self, name: &str) -> Result<String, Error> {
+    pub(in crate::formats) fn part(&mut self, name: &str) -> Result<String, Error> {
         Ok(encoding_rs::UTF_8.decode(&self.bytes(name)?).0.into_owned())
     }
 
@@ -72,7 +72,7 @@ impl<'a> Package<'a> {
         Ok(bytes)
     }
 
-    pub(super) fn parse<'x>(&self, xml: &'x str) -> Result<Document<'x>, Error> {
+    pub(in crate::formats) fn parse<'x>(&self, xml: &'x str) -> Result<Document<'x>, Error> {
         if is_too_deep(xml) {
             return Err(Error::TooLarge(Limit::Nesting));
         }
@@ -97,7 +97,7 @@ impl<'a> Package<'a> {
     }
 
     /// The parts of one kind that `part` links to, in the order of their names.
-    pub(super) fn linked(&mut self, part: &str, kind: &str) -> Result<Vec<String>, Error> {
+    pub(in crate::formats) fn linked(&mut self, part: &str, kind: &str) -> Result<Vec<String>, Error> {
         let links = self.relationships(part)?.into_values().filter(|link| link.kind == kind);
         let mut parts: Vec<_> = links.map(|link| link.part).filter(|part| self.has(part)).collect();
         parts.sort();
@@ -105,7 +105,7 @@ impl<'a> Package<'a> {
     }
 
     /// A copy of the package in which these parts have this content.
-    pub(super) fn with_parts(&mut self, parts: &[(String, String)]) -> Result<Vec<u8>, Error> {
+    pub(in crate::formats) fn with_parts(&mut self, parts: &[(String, String)]) -> Result<Vec<u8>, Error> {
         let mut copy = || -> zip::result::ZipResult<_> {
             let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
             for index in 0..self.archive.len() {
@@ -127,7 +127,7 @@ impl<'a> Package<'a> {
     }
 
     /// The part from which an Office file's content starts.
-    pub(super) fn main_part(&mut self) -> Result<String, Error> {
+    pub(in crate::formats) fn main_part(&mut self) -> Result<String, Error> {
         self.linked("", "officeDocument")?.pop().ok_or(Error::damaged(self.format))
     }
 }
@@ -159,20 +159,23 @@ fn is_too_deep(xml: &str) -> bool {
 }
 
 /// An element's name without its namespace, which differs between editions of a format.
-pub(super) fn name<'a>(node: Node<'a, '_>) -> &'a str {
+pub(in crate::formats) fn name<'a>(node: Node<'a, '_>) -> &'a str {
     node.tag_name().name()
 }
 
-pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+pub(in crate::formats) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     node.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
 }
 
-pub(super) fn below<'a, 'x>(node: Node<'a, 'x>, wanted: &'static str) -> impl Iterator<Item = Node<'a, 'x>> {
+pub(in crate::formats) fn below<'a, 'x>(
+    node: Node<'a, 'x>,
+    wanted: &'static str,
+) -> impl Iterator<Item = Node<'a, 'x>> {
     node.descendants().filter(move |node| name(*node) == wanted)
 }
 
 /// The text of an Office paragraph, which keeps it in `t` elements.
-pub(super) fn paragraph_text(paragraph: Node) -> String {
+pub(in crate::formats) fn paragraph_text(paragraph: Node) -> String {
     let parts = paragraph.descendants().filter_map(|node| match name(node) {
         "t" => node.text(),
         "noBreakHyphen" => Some("-"),

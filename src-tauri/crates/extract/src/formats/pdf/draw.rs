@@ -48,7 +48,7 @@ fn letters_of(page: &Page) -> (Vec<Letter>, Size) {
     let canvas = Canvas::with_letters(page, &InterpreterCache::new());
     if canvas.needs_ocr()
         && let Ok(recognition) = recognise(page)
-        && !recognition.paragraphs.is_empty()
+        && !recognition.is_empty()
     {
         return (recognition.letters, size * f64::from(ocr_scale(page)));
     }

@@ -23,7 +23,7 @@ use image::GrayImage;
 use super::{Omissions, picture};
 use crate::hyphens::Compounds;
 use crate::limits::MAX_PAGES;
-use crate::ocr::{Recognised, Recognition, Tesseract};
+use crate::ocr::{Recognised, Tesseract};
 use crate::writer::Writer;
 use crate::{Error, Limit, Source};
 use canvas::Canvas;
@@ -35,7 +35,7 @@ const OCR_SCALE: f32 = 300.0 / 72.0;
 /// Some scanners make a point of each pixel, and such a page is already large enough.
 const OCR_LONGEST_SIDE: f32 = 5000.0;
 
-pub(super) fn read(source: Source, writer: &mut Writer, omitted: &mut Omissions) -> Result<(), Error> {
+pub(super) fn read(source: Source, _depth: usize, writer: &mut Writer, omitted: &mut Omissions) -> Result<(), Error> {
     let pdf = open(source)?;
     if pdf.pages().len() > MAX_PAGES {
         return Err(Error::TooLarge(Limit::Pages));
@@ -55,12 +55,12 @@ pub(super) fn read(source: Source, writer: &mut Writer, omitted: &mut Omissions)
     for ((number, page), (needs_ocr, packed)) in (1..).zip(pdf.pages().iter()).zip(pages) {
         let mut layers: Vec<Vec<Span>> = postcard::from_bytes(&packed).expect("they were packed above");
         match needs_ocr.then(|| recognise(page)) {
-            Some(Ok(Recognition { paragraphs, .. })) if !paragraphs.is_empty() => {
+            Some(Ok(recognition)) if !recognition.is_empty() => {
                 // The picture shows the page's own text too.
                 layers.clear();
-                paragraphs.iter().for_each(|text| writer.paragraph(text));
+                recognition.write(Some(number), writer, omitted);
             }
-            Some(Err(error)) => omitted.pages.push((number, error)),
+            Some(Err(error)) => omitted.page(number, error),
             _ => {}
         }
         for spans in layers {
@@ -115,5 +115,5 @@ fn recognise(page: &Page) -> Recognised {
         .iter()
         .map(|pixel| ((u16::from(pixel.r) + 2 * u16::from(pixel.g) + u16::from(pixel.b)) / 4) as u8);
     let image = GrayImage::from_raw(pixmap.width().into(), pixmap.height().into(), grey.collect());
-    picture::recognise(&image.ok_or(Error::TesseractFailed)?)
+    picture::recognise(&image.ok_or(Error::TesseractFailed)?, "")
 }

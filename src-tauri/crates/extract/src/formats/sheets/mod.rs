@@ -9,11 +9,22 @@ mod xlsb;
 
 use std::mem;
 
+use super::kind::Kind;
+use super::{Omissions, office, text};
 use crate::writer::Writer;
-use crate::{Error, clean};
+use crate::{Error, Source, clean};
 
 /// How many rows are looked at to find the header.
 pub(super) const SAMPLE: usize = 30;
+
+pub(super) fn read(kind: Kind, source: &Source, writer: &mut Writer, _omitted: &mut Omissions) -> Result<(), Error> {
+    match kind {
+        Kind::Xlsx => excel::read_xlsx(&source.bytes, writer),
+        Kind::Xls => excel::read_xls(&source.bytes, writer),
+        Kind::Ods => office::open_document::read_sheets(&source.bytes, writer),
+        _ => delimited::read(&text::decode(source, None)?, kind == Kind::Tsv, writer),
+    }
+}
 
 /// Takes a table's rows in order and writes them.
 pub(super) struct Rows<'a> {
