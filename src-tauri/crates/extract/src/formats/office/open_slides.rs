@@ -2,14 +2,14 @@
 
 use roxmltree::Node;
 
-use super::open_document::{cells, text};
 use super::package::{Package, attribute, below, name};
+use crate::formats::Omissions;
 use crate::formats::sheets::Rows;
 use crate::limits::MAX_PAGES;
 use crate::writer::Writer;
 use crate::{Error, Limit};
 
-pub(in crate::formats) fn read(bytes: &[u8], writer: &mut Writer) -> Result<(), Error> {
+pub(in crate::formats) fn read(bytes: &[u8], writer: &mut Writer, _omitted: &mut Omissions) -> Result<(), Error> {
     let mut package = Package::open(bytes, "odp")?;
     let xml = package.part("content.xml")?;
     let document = package.parse(&xml)?;
@@ -32,7 +32,7 @@ fn shapes(parent: Node, writer: &mut Writer) -> Result<(), Error> {
             ("p" | "h", _) => writer.lines(&text(node)),
             ("table", _) => {
                 let mut rows = Rows::new(writer);
-                let texts = |row| cells(row).into_iter().map(|cell| cell.text).collect();
+                let texts = |row: Node| row.children().filter(Node::is_element).map(text).collect();
                 below(node, "table-row").try_for_each(|row| rows.push(None, texts(row)))?;
                 rows.finish()?;
             }
@@ -45,4 +45,16 @@ fn shapes(parent: Node, writer: &mut Writer) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+fn text(parent: Node) -> String {
+    let parts = parent.children().map(|node| match name(node) {
+        "" if node.is_text() => node.text().unwrap_or_default().replace('\n', " "),
+        "s" | "tab" => " ".to_owned(),
+        "line-break" => "\n".to_owned(),
+        "p" | "h" => text(node) + "\n",
+        "annotation" => String::new(),
+        _ => text(node),
+    });
+    parts.collect()
 }

@@ -7,13 +7,14 @@ use std::collections::{BTreeMap, HashMap};
 use roxmltree::Node;
 
 use super::package::{Package, Relationship, attribute, below, name, paragraph_text};
+use crate::formats::Omissions;
 use crate::limits::MAX_PAGES;
 use crate::writer::Writer;
 use crate::{Error, Limit};
 
 type Links = HashMap<String, Relationship>;
 
-pub(in crate::formats) fn read(bytes: &[u8], writer: &mut Writer) -> Result<(), Error> {
+pub(in crate::formats) fn read(bytes: &[u8], writer: &mut Writer, _omitted: &mut Omissions) -> Result<(), Error> {
     let mut package = Package::open(bytes, "pptx")?;
     let main = package.main_part()?;
     let (xml, links) = (package.part(&main)?, package.relationships(&main)?);
