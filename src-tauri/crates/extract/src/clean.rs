@@ -3,6 +3,8 @@
 use unicode_normalization::char::decompose_compatible;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::outline;
+
 /// One line in NFC: single spaces, nothing invisible, and letters in place of ligatures.
 pub(crate) fn line(text: &str) -> String {
     let mut joined = String::with_capacity(text.len());
@@ -73,9 +75,23 @@ pub(crate) fn is_list_marker(word: &str) -> bool {
     numbered || word.chars().count() == 1 && "•◦▪▫■□●○‣⁃·➢►✓-*".contains(word)
 }
 
-/// Whether the line opens with a bullet or a list's number.
+/// Whether the text is a bullet, or the number of an item or a clause.
+pub(crate) fn is_marker(text: &str) -> bool {
+    is_list_marker(text.trim()) || outline::is_number(text.trim())
+}
+
+/// Whether the line opens with one of those.
 pub(crate) fn opens_list_item(line: &str) -> bool {
-    line.split_whitespace().next().is_some_and(is_list_marker)
+    line.split_whitespace().next().is_some_and(is_list_marker) || outline::opens_clause(line)
+}
+
+/// Whether an item of a list may follow the text. After any other, a number such as `(10)` is part of a sentence.
+pub(crate) fn leads_to_item(text: &str) -> bool {
+    let before_link = ["and", "or", "und", "oder", "ou", "e", "et", "y"]
+        .iter()
+        .find_map(|link| text.strip_suffix(link)?.strip_suffix(' '));
+    // Some fonts name their semicolon as the Greek question mark.
+    ends_sentence(text) || before_link.unwrap_or(text).trim_end().ends_with([';', '\u{37e}', '；', ',', '-', '–', '—'])
 }
 
 /// Whether the text is a number, an amount or a date rather than words.

@@ -39,9 +39,11 @@ pub enum Error {
     NoText,
     NeedsTesseract,
     Illegible,
+    NeedsLanguage { pack: String },
     TesseractFailed,
     Unsupported,
     UnsupportedEncryption,
+    UnsupportedPicture,
     Encoding { encoding: String },
     UnknownEncoding,
     TooLarge(Limit),
@@ -69,9 +71,11 @@ impl Error {
             Self::NoText => words!(file.no_text),
             Self::NeedsTesseract => words!(file.needs_tesseract, how = install_tesseract()),
             Self::Illegible => words!(file.illegible),
+            Self::NeedsLanguage { pack } => words!(file.needs_language, pack),
             Self::TesseractFailed => words!(file.tesseract_failed),
             Self::Unsupported => words!(file.unsupported),
             Self::UnsupportedEncryption => words!(file.unsupported_encryption),
+            Self::UnsupportedPicture => words!(file.unsupported_picture),
             Self::Encoding { encoding } => words!(file.encoding, encoding),
             Self::UnknownEncoding => words!(file.unknown_encoding),
             Self::TooLarge(limit) => limit.words(),
@@ -98,10 +102,14 @@ impl Error {
     pub fn code(&self) -> Cause {
         match self {
             Self::NeedsPassword | Self::WrongPassword | Self::UnusablePassword => Cause::NeedsPassword,
-            Self::Empty | Self::NoText | Self::NeedsTesseract | Self::Illegible => Cause::NoText,
-            Self::Unsupported | Self::NoTable | Self::NoHeader { .. } | Self::UnsupportedEncryption => {
-                Cause::Unsupported
+            Self::Empty | Self::NoText | Self::NeedsTesseract | Self::Illegible | Self::NeedsLanguage { .. } => {
+                Cause::NoText
             }
+            Self::Unsupported
+            | Self::UnsupportedPicture
+            | Self::NoTable
+            | Self::NoHeader { .. }
+            | Self::UnsupportedEncryption => Cause::Unsupported,
             Self::Encoding { .. } | Self::UnknownEncoding => Cause::Encoding,
             Self::TooLarge(_) => Cause::TooLarge,
             Self::Damaged { .. }

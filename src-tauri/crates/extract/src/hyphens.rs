@@ -17,12 +17,6 @@ const SUFFIXES: [&str; 6] = ["able", "less", "like", "ness", "ship", "wise"];
 pub(crate) struct Compounds(HashSet<String>);
 
 impl Compounds {
-    pub fn of<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
-        let mut compounds = Self::default();
-        compounds.add(lines);
-        compounds
-    }
-
     pub fn add<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
         for line in lines {
             for (index, hyphen) in line.match_indices(HYPHENS) {

@@ -1,7 +1,7 @@
 //! Finds where a range of a page's stored text stands on the page.
 //!
 //! The page is laid out again by the code that wrote its text, with each letter carrying its box.
-//! The nth letter of the text is then the nth box, however often its words occur.
+//! The nth occurrence of some words in the text is then their nth on the page.
 
 use std::ops::Range;
 
@@ -59,17 +59,36 @@ pub(crate) fn areas(letters: &[Letter], page: Size, text: &str, ranges: &[Range<
     let (shown, stored): (Vec<char>, _) = (letters.iter().map(|letter| letter.character).collect(), skeleton(text));
     let find = |range: &Range<usize>| {
         let quote = Some(skeleton(text.get(range.clone())?)).filter(|quote| !quote.is_empty())?;
-        // Text that another version of Carrel or Tesseract wrote may be in another order.
-        let start = if shown == stored {
-            skeleton(&text[..range.start]).len()
-        } else {
-            only_occurrence(&quote, &stored).and(only_occurrence(&quote, &shown))?
-        };
-        let found = start..start + quote.len();
-        (shown.get(found.clone())? == quote).then_some(found)
+        let (start, here, there) =
+            (skeleton(&text[..range.start]).len(), starts(&quote, &stored), starts(&quote, &shown));
+        let nth = here.iter().position(|at| *at == start).filter(|_| here.len() == there.len());
+        Some(
+            nth.map_or_else(|| stretches(&quote, &shown), |nth| Vec::from([there[nth]].map(|at| at..at + quote.len()))),
+        )
     };
-    let place = |range| find(range).map_or_else(Vec::new, |found| lines(&letters, found));
-    ranges.iter().map(|range| place(range).into_iter().filter_map(|line| fractions(line, page)).collect()).collect()
+    let place = |range| find(range).into_iter().flatten().flat_map(|found| lines(&letters, found));
+    ranges.iter().map(|range| place(range).filter_map(|line| fractions(line, page)).collect()).collect()
+}
+
+/// The parts of a quote that stand on the page once. Its end may be on the next page, and text that another version of
+/// Carrel or Tesseract wrote may be in another order.
+fn stretches(mut quote: &[char], shown: &[char]) -> Vec<Range<usize>> {
+    const SHORTEST: usize = 20;
+    let mut found = Vec::new();
+    while quote.len() >= SHORTEST {
+        let length = |at: usize| shown[at..].iter().zip(quote).take_while(|(one, other)| one == other).count();
+        let mut matches: Vec<Range<usize>> =
+            starts(&quote[..SHORTEST], shown).into_iter().map(|at| at..at + length(at)).collect();
+        matches.sort_by_key(ExactSizeIterator::len);
+        let Some(longest) =
+            matches.pop().filter(|longest| matches.last().is_none_or(|next| next.len() < longest.len()))
+        else {
+            break;
+        };
+        quote = &quote[longest.len()..];
+        found.push(longest);
+    }
+    found
 }
 
 /// The text without what layout adds, drops or changes: spaces, hyphens, the bars between cells,
@@ -85,9 +104,8 @@ fn skeleton(text: &str) -> Vec<char> {
     clean::visible(text).nfkd().filter_map(plain).collect()
 }
 
-fn only_occurrence(quote: &[char], text: &[char]) -> Option<usize> {
-    let mut starts = (0..text.len()).filter(|&start| text[start..].starts_with(quote));
-    starts.next().filter(|_| starts.next().is_none())
+fn starts(quote: &[char], text: &[char]) -> Vec<usize> {
+    (0..text.len()).filter(|&start| text[start..].starts_with(quote)).collect()
 }
 
 /// One box for each line, or several where it would cover other text, as it can in a line that

@@ -12,10 +12,15 @@ mod error;
 mod formats;
 mod group;
 mod hyphens;
+mod inline;
+mod layout;
 mod letters;
 mod limits;
+mod numerals;
 mod ocr;
 mod origin;
+mod outline;
+mod pages;
 mod parent;
 mod passages;
 mod table;
@@ -31,8 +36,17 @@ pub use child::{PARSER_ARGUMENT, serve};
 pub use drawing::{Area, Drawn, Highlight};
 pub use error::{Cause, Error};
 pub use limits::{Budget, Limit, MAX_FILE_BYTES};
+pub use outline::{Entry, EntryKind};
 pub use parent::{draw, extract, extract_table, extract_within};
 pub use table::{Row, Table};
+
+/// Rises whenever the same file may give other text, passages or places. What an earlier reader stored is read again.
+pub const READER: u32 = 2;
+
+/// Reads a file as text and as a table in this process, without limits on time and memory. It is for fuzzing alone.
+pub fn read_here(source: Source) -> (Result<Extracted, Error>, Result<Table, Error>) {
+    (formats::read(source.clone(), 0), formats::read_table(source))
+}
 
 /// A file to read.
 #[derive(Clone, Default)]
@@ -66,6 +80,19 @@ pub struct Extracted {
     /// What was left out and why, in words for the user: unread pages, and attachments by name.
     /// Unlike an [`Error`], these are private and must not be logged.
     pub warnings: Vec<Words>,
+    /// Its clauses, sections and defined terms, in order.
+    pub outline: Vec<Entry>,
+    /// Of a message.
+    pub sent: Option<Sent>,
+}
+
+/// Who sent a message, and when.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sent {
+    /// A name and an address, or either. It may be empty.
+    pub sender: String,
+    /// In seconds since 1970.
+    pub time: Option<i64>,
 }
 
 /// One page or slide, or all the text of a format without pages.
@@ -75,7 +102,8 @@ pub struct Page {
     pub number: Option<u32>,
     /// Plain text. Blank lines part paragraphs, and ` | ` parts the cells of a table's row.
     pub text: String,
-    /// In order and without overlap. Together they hold every word of the text.
+    /// In order and without overlap. Together they hold every word of the text, but for page numbers and
+    /// the margins that an earlier page has too.
     pub passages: Vec<Passage>,
 }
 
@@ -84,7 +112,7 @@ pub struct Page {
 pub struct Passage {
     /// Bytes of the page's text.
     pub range: Range<usize>,
-    /// Where it stands, for people: a heading, or a sheet and rows.
+    /// Where it stands, for people: a clause, a heading, or a sheet and rows.
     pub place: Option<String>,
     /// What must be indexed and prompted with the text to make sense of it, such as a table's
     /// column names. Usually empty.

@@ -15,8 +15,8 @@ pub(crate) const MAX_PAGES: usize = 20_000;
 pub(crate) const MAX_PIXELS: u64 = 150_000_000;
 pub(crate) const MAX_UNPACKED_BYTES: u64 = 2_000 * MEGABYTE;
 pub(crate) const MAX_ATTACHMENT_DEPTH: usize = 10;
-// These three are `anydoc`'s fixed limits. The other readers keep to them too, so that there is
-// one figure to state.
+// These three are the fixed limits of `anydoc`, which tells the formats apart. The readers keep to them too, so that
+// there is one figure to state.
 pub(crate) const MAX_PART_BYTES: u64 = 128 << 20;
 pub(crate) const MAX_PARTS: usize = 100_000;
 pub(crate) const MAX_NESTING: usize = 256;

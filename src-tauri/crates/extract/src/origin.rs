@@ -1,15 +1,26 @@
-//! Where a passage stands in its document, and the column names that explain it.
+//! What a piece of text is to its document, and the column names that explain it.
 
 use std::rc::Rc;
 
+use crate::Passage;
 use crate::passages::{self, FULL};
 
 pub(crate) const CELL_SEPARATOR: &str = " | ";
 
+#[derive(Clone, Default)]
+pub(crate) enum Role {
+    #[default]
+    Body,
+    /// A note, a comment or a margin, which stands under no clause.
+    Aside,
+    /// A whole passage of a file inside this one.
+    Attached(Rc<Passage>),
+}
+
 /// Where a piece stands in its document.
 #[derive(Clone, Default)]
 pub(crate) struct Origin {
-    pub heading: Option<Rc<str>>,
+    pub role: Role,
     /// The row's number as a spreadsheet shows it.
     pub row: Option<u32>,
     /// The column names of the table, in the rows below them.
@@ -18,9 +29,8 @@ pub(crate) struct Origin {
     pub cell: Option<usize>,
 }
 
-pub(crate) fn place(origins: &[Origin]) -> Option<String> {
-    // A few words under one heading may share a passage with a whole paragraph under the next.
-    let heading = origins[origins.len() / 2].heading.as_deref();
+/// The clause or heading, and the rows.
+pub(crate) fn place(heading: Option<&str>, origins: &[Origin]) -> Option<String> {
     let mut rows = origins.iter().filter_map(|origin| origin.row);
     let rows = rows.next().map(|first| match rows.next_back() {
         Some(last) if last != first => format!("rows {first}–{last}"),

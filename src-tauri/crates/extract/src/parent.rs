@@ -29,7 +29,10 @@ pub async fn extract_within(program: &Path, source: &Source, budget: Budget) -> 
 pub async fn extract_table(program: &Path, source: &Source) -> Result<Table, Error> {
     let table: Table = ask(program, source, Budget::default(), Task::Table).await?;
     let width = table.columns.len();
-    let sound = table.rows.iter().all(|row| row.cells.len() == width && row.numbers.len() == width);
+    let sound = table
+        .rows
+        .iter()
+        .all(|row| [row.cells.len(), row.numbers.len(), row.currencies.len(), row.dates.len()] == [width; 4]);
     sound.then_some(table).ok_or(Error::Crashed)
 }
 
@@ -78,7 +81,8 @@ fn checked(extracted: Extracted) -> Result<Extracted, Error> {
         let mut passages = page.passages.iter();
         passages.all(|passage| page.text.get(passage.range.clone()).is_some())
     });
-    sound.then_some(extracted).ok_or(Error::Crashed)
+    let passages: usize = extracted.pages.iter().map(|page| page.passages.len()).sum();
+    (sound && extracted.outline.iter().all(|entry| entry.passage < passages)).then_some(extracted).ok_or(Error::Crashed)
 }
 
 /// A command that talks over pipes alone: no console window, and no messages that quote its input.

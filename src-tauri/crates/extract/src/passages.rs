@@ -28,13 +28,14 @@ const PRONOUNS: [&str; 24] = [
 ];
 
 /// How firmly a piece is parted from the one before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Seam {
     /// Inside a sentence, or between a heading and what it heads.
     Glued,
     /// Before a sentence whose subject is named in the one before.
     Pronoun,
     Sentence,
+    #[default]
     Line,
     Paragraph,
     /// Before a heading, and around a table.

@@ -19,13 +19,17 @@ pub struct Table {
     pub warnings: Vec<Words>,
 }
 
-/// One record. Both lists are as long as [`Table::columns`]. `Debug` leaves them out.
+/// One record. Each list is as long as [`Table::columns`]. `Debug` leaves them out.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     /// As the sheet shows them, trimmed and on one line. A spreadsheet's dates are in ISO form.
     pub cells: Vec<String>,
     /// The value of each cell that is an amount; 12% is 0.12. A merged cell's counts in its first row only.
     pub numbers: Vec<Option<f64>>,
+    /// Of each amount that has one: an ISO code, or a sign such as `$` that several countries use.
+    pub currencies: Vec<Option<String>>,
+    /// Each cell that is a date, as ISO 8601 writes it, with any time after a space.
+    pub dates: Vec<Option<String>>,
 }
 
 impl fmt::Debug for Table {

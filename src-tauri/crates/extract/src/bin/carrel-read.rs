@@ -1,6 +1,6 @@
 //! Prints what Carrel reads in a file. It is also the parser that this crate's tests start.
 //!
-//! `carrel-read [--passages | --table] [--password P] [--encoding E] [--draw PAGE] FILE`
+//! `carrel-read [--passages | --outline | --table] [--password P] [--encoding E] [--draw PAGE] FILE`
 //!
 //! `--draw` prints a PDF's page as PNG, and the areas of each of its passages on standard error.
 
@@ -8,7 +8,9 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use carrel_extract::{Extracted, Highlight, PARSER_ARGUMENT, Source, Table, draw, extract, extract_table, serve};
+use carrel_extract::{
+    Entry, Extracted, Highlight, PARSER_ARGUMENT, Source, Table, draw, extract, extract_table, serve,
+};
 
 fn main() -> ExitCode {
     if std::env::args().nth(1).as_deref() == Some(PARSER_ARGUMENT) {
@@ -25,10 +27,12 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let (mut source, mut passages, mut table, mut page) = (Source::default(), false, false, None);
+    let mut outline = false;
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--passages" => passages = true,
+            "--outline" => outline = true,
             "--table" => table = true,
             "--draw" => page = Some(arguments.next().unwrap_or_default().parse()?),
             "--password" => source.password = arguments.next(),
@@ -46,6 +50,9 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(print_table(&runtime.block_on(extract_table(&program, &source))?)?);
     }
     let extracted = runtime.block_on(extract(&program, &source))?;
+    if outline {
+        return Ok(print_outline(&extracted)?);
+    }
     let Some(page) = page else {
         return Ok(print(&extracted, passages)?);
     };
@@ -69,6 +76,15 @@ fn print_table(table: &Table) -> std::io::Result<()> {
         writeln!(output, "{}", cells.collect::<Vec<_>>().join(" | "))?;
     }
     table.warnings.iter().try_for_each(|warning| writeln!(output, "=== {warning}"))
+}
+
+fn print_outline(extracted: &Extracted) -> std::io::Result<()> {
+    let mut output = std::io::stdout().lock();
+    let pages: Vec<_> = extracted.pages.iter().flat_map(|page| page.passages.iter().map(|_| page.number)).collect();
+    extracted.outline.iter().try_for_each(|Entry { kind, number, heading, level, passage }| {
+        let (indent, page) = ("  ".repeat((*level).into()), pages[*passage].map(|page| format!(", p. {page}")));
+        writeln!(output, "{kind:?}\t{indent}{number} {heading}{}", page.unwrap_or_default())
+    })
 }
 
 fn print(extracted: &Extracted, passages: bool) -> std::io::Result<()> {

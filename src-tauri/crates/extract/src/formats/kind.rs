@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anydoc::Format;
 
+use super::mail::{signed, tnef};
 use super::office::package::Package;
 use super::picture;
 use crate::{Error, Source};
@@ -33,10 +34,20 @@ pub(super) enum Kind {
     Ods,
     Pptx,
     Odp,
-    /// A format that `anydoc` reads.
-    Document(Format),
+    Ppt,
+    Xlsb,
+    Docx,
+    Doc,
+    Odt,
+    Rtf,
+    Epub,
     Eml,
     Msg,
+    Tnef,
+    Mbox,
+    Zip,
+    /// Another file in a signature's envelope.
+    Signed,
     /// A DOCX, XLSX or PPTX file under a password.
     LockedOffice,
 }
@@ -66,13 +77,17 @@ impl Kind {
             Self::Ods => "ods",
             Self::Pptx => "pptx",
             Self::Odp => "odp",
-            Self::Document(Format::Doc) => "doc",
-            Self::Document(Format::Odt) => "odt",
-            Self::Document(Format::Ppt) => "ppt",
-            Self::Document(Format::Rtf) => "rtf",
-            Self::Document(Format::Epub) => "epub",
-            Self::Document(Format::Excel) => "xlsb",
-            Self::Document(_) | Self::LockedOffice => "docx",
+            Self::Ppt => "ppt",
+            Self::Xlsb => "xlsb",
+            Self::Docx | Self::LockedOffice => "docx",
+            Self::Doc => "doc",
+            Self::Odt => "odt",
+            Self::Rtf => "rtf",
+            Self::Epub => "epub",
+            Self::Tnef => "tnef",
+            Self::Mbox => "mbox",
+            Self::Zip => "zip",
+            Self::Signed => "p7m",
             Self::Eml => "eml",
             Self::Msg => "msg",
         }
@@ -101,6 +116,10 @@ fn by_signature(bytes: &[u8], extension: &str) -> Result<Option<Kind>, Error> {
         }
     } else if picture::has_signature(bytes) {
         return Ok(Some(Kind::Image));
+    } else if bytes.starts_with(tnef::SIGNATURE) {
+        return Ok(Some(Kind::Tnef));
+    } else if signed::has_signature(bytes) {
+        return Ok(Some(Kind::Signed));
     }
     Ok(Format::from_bytes(bytes).and_then(|format| match format {
         // The signature may follow other bytes, but then the file could be a text that quotes it.
@@ -110,7 +129,14 @@ fn by_signature(bytes: &[u8], extension: &str) -> Result<Option<Kind>, Error> {
         Format::Ods => Some(Kind::Ods),
         Format::Odp => Some(Kind::Odp),
         Format::Pptx => Some(Kind::Pptx),
-        other => Some(Kind::Document(other)),
+        Format::Excel => Some(Kind::Xlsb),
+        Format::Docx => Some(Kind::Docx),
+        Format::Doc => Some(Kind::Doc),
+        Format::Odt => Some(Kind::Odt),
+        Format::Rtf => Some(Kind::Rtf),
+        Format::Epub => Some(Kind::Epub),
+        Format::Ppt => Some(Kind::Ppt),
+        _ => None,
     }))
 }
 
@@ -129,14 +155,19 @@ fn by_name(bytes: &[u8], extension: &str) -> Result<Kind, Error> {
         "doc" if head.contains("mime-version:") => Kind::Eml,
         "xls" if !is_container && head.contains('\t') && !head.starts_with('<') => Kind::Tsv,
         "doc" | "xls" => return Err(Error::damaged(extension)),
+        "zip" if bytes.starts_with(ZIP) => Kind::Zip,
+        "zip" => return Err(Error::damaged(extension)),
         _ if is_container => return Err(Error::Unsupported),
         "txt" | "text" | "rst" | "adoc" | "org" => Kind::Text,
+        "mbox" | "mbx" => Kind::Mbox,
+        // Mail programs keep their folders without an extension.
+        "" if head.starts_with("from ") && head.contains("\nfrom:") => Kind::Mbox,
         "" if !is_binary => Kind::Text,
         "md" | "markdown" | "mdx" => Kind::Markdown,
         "html" | "htm" | "xhtml" => Kind::Html,
         "csv" => Kind::Csv,
         "tsv" | "tab" => Kind::Tsv,
-        "eml" | "mht" | "mhtml" => Kind::Eml,
+        "eml" | "mht" | "mhtml" | "p7m" => Kind::Eml,
         _ if CODE.split(' ').any(|known| known == extension) => Kind::Code,
         _ => return Err(Error::Unsupported),
     })

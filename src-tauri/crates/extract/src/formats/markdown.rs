@@ -5,7 +5,8 @@ use std::mem;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::html;
-use crate::writer::Writer;
+use crate::inline::{Format, Unseen};
+use crate::writer::{Look, Writer};
 use crate::{Error, clean};
 
 pub(super) fn read(source: &str, writer: &mut Writer, omitted: &mut super::Omissions) -> Result<(), Error> {
@@ -18,17 +19,29 @@ pub(super) fn read(source: &str, writer: &mut Writer, omitted: &mut super::Omiss
     let mut after_soft_break = false;
     let mut lists: Vec<Option<u64>> = Vec::new();
     let mut rows: Vec<Vec<String>> = Vec::new();
+    let (mut format, mut unseen) = (Format::default(), Unseen::default());
     for event in Parser::new_ext(source, options) {
         let wrapped = mem::replace(&mut after_soft_break, event == Event::SoftBreak);
         match event {
-            Event::Text(part) if wrapped && part.starts_with(clean::is_unspaced) => {
+            Event::Text(part) if wrapped && format.is_seen() && part.starts_with(clean::is_unspaced) => {
                 text.pop();
                 clean::unwrap_onto(&mut text, &part);
             }
-            Event::Text(part) | Event::Code(part) | Event::Html(part) => text.push_str(&part),
+            Event::Text(part) | Event::Code(part) => format.write(&part, &mut text, &mut unseen),
+            Event::Html(part) => text.push_str(&part),
+            Event::Start(Tag::Strikethrough) => format.struck = true,
+            Event::End(TagEnd::Strikethrough) => format.struck = false,
             Event::SoftBreak => text.push(' '),
             Event::HardBreak => text.push('\n'),
-            Event::InlineHtml(tag) if tag.to_ascii_lowercase().starts_with("<br") => text.push('\n'),
+            Event::InlineHtml(tag) => {
+                match tag.to_ascii_lowercase().split(['<', '/', '>', ' ']).find(|name| !name.is_empty()) {
+                    Some("br") => text.push('\n'),
+                    Some("s" | "del" | "strike") => format.struck = !tag.starts_with("</"),
+                    Some("sup") => format.raised = !tag.starts_with("</"),
+                    _ => {}
+                }
+            }
+            Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::TableCell) => format = Format::default(),
             Event::TaskListMarker(done) => text.push_str(if done { "☑ " } else { "☐ " }),
             Event::FootnoteReference(label) => text.push_str(&format!("[{label}]")),
             Event::Start(Tag::FootnoteDefinition(label)) => text = format!("[{label}] "),
@@ -58,7 +71,7 @@ pub(super) fn read(source: &str, writer: &mut Writer, omitted: &mut super::Omiss
                 }
             }
             Event::End(TagEnd::Table) => writer.table(&mem::take(&mut rows)),
-            Event::End(TagEnd::Heading(_)) => writer.heading(&mem::take(&mut text)),
+            Event::End(TagEnd::Heading(level)) => writer.styled(&mem::take(&mut text), &Look::heading(level as u8)),
             Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => {
                 writer.preformatted(&mem::take(&mut text));
             }
@@ -69,5 +82,6 @@ pub(super) fn read(source: &str, writer: &mut Writer, omitted: &mut super::Omiss
             _ => {}
         }
     }
+    omitted.unseen(unseen);
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use carrel_words::{Words, words};
 
 use crate::Error;
+use crate::inline::Unseen;
 
 /// More pages than this are counted in a warning, and not named.
 const MOST_NAMED: usize = 20;
@@ -15,6 +16,7 @@ pub(super) struct Omissions {
     pages: Vec<(Error, BTreeSet<u32>)>,
     /// The same for the pictures of a format without pages, as a count.
     pictures: Vec<(Error, usize)>,
+    first_attachment: Option<Error>,
     warnings: Vec<Words>,
 }
 
@@ -32,9 +34,14 @@ impl Omissions {
         }
     }
 
-    /// Text that shows as struck out, or as a tracked deletion, was left out.
-    pub fn struck_out(&mut self) {
-        self.warn(words!(warning.struck_out));
+    /// A file inside this one was not read.
+    pub fn attachment(&mut self, name: &str, cause: Error) {
+        self.warn(words!(warning.attachment_unread, name, cause = cause.words()));
+        self.first_attachment.get_or_insert(cause);
+    }
+
+    pub fn unseen(&mut self, unseen: Unseen) {
+        unseen.warnings().for_each(|warning| self.warn(warning));
     }
 
     /// Anything else. A warning that repeats one of the last few stands once.
@@ -47,7 +54,11 @@ impl Omissions {
     /// Why a file in which no text was found has none.
     pub fn into_refusal(self) -> Error {
         let pages = self.pages.into_iter().map(|(cause, _)| cause);
-        pages.chain(self.pictures.into_iter().map(|(cause, _)| cause)).next().unwrap_or(Error::NoText)
+        pages
+            .chain(self.pictures.into_iter().map(|(cause, _)| cause))
+            .chain(self.first_attachment)
+            .next()
+            .unwrap_or(Error::NoText)
     }
 
     pub fn unread_pages(&self) -> Vec<u32> {

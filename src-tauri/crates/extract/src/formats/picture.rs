@@ -1,14 +1,21 @@
-//! Image files: photos of pages, screenshots and faxes.
+//! Image files, such as photos of pages, screenshots and faxes, by themselves or inside a document.
 
 use std::io::Cursor;
 
-use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, Luma};
+use hayro::kurbo::Rect;
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, Luma, imageops};
 
 use super::Omissions;
+use crate::layout::{Layout, Sight};
 use crate::limits::MAX_PIXELS;
-use crate::ocr::{Recognised, Recognition, TIME_FOR_A_PAGE, Tesseract};
+use crate::ocr::{self, Picture};
 use crate::writer::Writer;
 use crate::{Error, Limit};
+
+/// Tesseract misreads letters as small as a screen's, so a picture that is no wider than one is enlarged.
+const SCREEN: u32 = 1400;
+/// A file this small is a bullet, a rule or a spacer.
+const FEWEST_BYTES: usize = 1500;
 
 pub(super) fn has_signature(bytes: &[u8]) -> bool {
     match image::guess_format(bytes) {
@@ -22,55 +29,55 @@ pub(super) fn has_signature(bytes: &[u8]) -> bool {
     }
 }
 
+/// Whether a picture has the pixels for a few legible words, as icons have not.
+pub(super) fn could_hold_text(width: u32, height: u32) -> bool {
+    width.max(height) >= 160 && width.min(height) >= 20
+}
+
 pub(super) fn read(bytes: &[u8], writer: &mut Writer, omitted: &mut Omissions) -> Result<(), Error> {
-    let pages = match image::guess_format(bytes) {
-        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => {
-            vec![recognise(&upright(bytes, format)?, "")]
-        }
-        // A TIFF file can hold many pages, about twenty to a megabyte.
-        _ => {
-            let megabytes = (bytes.len() / 1_000_000) as u32;
-            Tesseract::installed()?.recognise(bytes, TIME_FOR_A_PAGE * (1 + megabytes))?
-        }
-    };
-    for (number, page) in (1..).zip(pages) {
-        match page {
-            Ok(page) => page.write(Some(number), writer, omitted),
-            Err(error) => omitted.page(number, error),
-        }
-        writer.end_page(Some(number));
+    let mut layout = Layout::default();
+    for (number, (sight, outcome)) in (1..).zip(pages(bytes, Picture::Scan, "")?) {
+        outcome.unwrap_or_else(|cause| omitted.page(number, cause));
+        layout.add(sight);
     }
+    layout.write(writer);
     Ok(())
 }
 
 /// Writes the text of a picture that stands inside a document or a message, or reports it as unread.
 pub(super) fn embedded(bytes: &[u8], page: Option<u32>, writer: &mut Writer, omitted: &mut Omissions) {
-    let format = image::guess_format(bytes).map_err(|_| Error::Unsupported);
-    match format.and_then(|format| recognise(&upright(bytes, format)?, &writer.sample())) {
-        Ok(recognition) => recognition.write(page, writer, omitted),
-        Err(error) => omitted.picture(page, error),
+    let is_decoded = matches!(image::guess_format(bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg));
+    if !is_decoded && bytes.len() < FEWEST_BYTES {
+        return;
     }
+    // In a document without text of its own, the pictures are its pages.
+    let picture = if writer.sample().is_empty() { Picture::Scan } else { Picture::Figure };
+    let found =
+        if has_signature(bytes) { pages(bytes, picture, writer.sample()) } else { Err(Error::UnsupportedPicture) };
+    let mut layout = Layout::default();
+    for (sight, outcome) in found.unwrap_or_else(|cause| vec![(Sight::default(), Err(cause))]) {
+        outcome.unwrap_or_else(|cause| omitted.picture(page, cause));
+        layout.add(sight);
+    }
+    layout.write_inline(writer);
 }
 
-impl Recognition {
-    /// Whether no text was seen.
-    pub(super) fn is_empty(&self) -> bool {
-        self.paragraphs.is_empty()
+fn pages(bytes: &[u8], picture: Picture, typed: &str) -> Result<Vec<ocr::Page>, Error> {
+    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
+        return ocr::read_file(bytes, picture, typed);
+    };
+    let mut image = upright(bytes, format)?;
+    let (width, height) = image.dimensions();
+    if picture == Picture::Figure && !could_hold_text(width, height) {
+        return Ok(Vec::new());
     }
-
-    /// Writes what was read, and reports what was not.
-    pub(super) fn write(&self, _page: Option<u32>, writer: &mut Writer, _omitted: &mut Omissions) {
-        self.paragraphs.iter().for_each(|text| writer.paragraph(text));
+    if width.max(height) <= SCREEN {
+        image = imageops::resize(&image, 2 * width, 2 * height, imageops::FilterType::CatmullRom);
     }
-}
-
-/// Recognises one page. It goes as PNG, which Tesseract reads from memory on every system. `_typed` is text of the same
-/// document, which tells its language.
-pub(super) fn recognise(page: &GrayImage, _typed: &str) -> Recognised {
-    let tesseract = Tesseract::installed()?;
-    let mut png = Cursor::new(Vec::new());
-    page.write_to(&mut png, ImageFormat::Png).map_err(|_| Error::TesseractFailed)?;
-    tesseract.recognise(png.get_ref(), TIME_FOR_A_PAGE)?.swap_remove(0)
+    let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
+    let mut sight = Sight { page: ocr::to_points(pixels).transform_rect_bbox(pixels), ..Sight::default() };
+    let outcome = ocr::read(image, picture, typed, ocr::to_points(pixels), &mut sight);
+    Ok(vec![(sight, outcome)])
 }
 
 /// The picture in grey on white, turned as the camera was held.

@@ -68,7 +68,8 @@ fn unwrapped(lines: &[String]) -> String {
     for pair in lines.windows(2) {
         let word = pair[1].split(' ').next().unwrap_or_default();
         let full = (length(&pair[0]) + 1 + length(word)) * 10 > width * 9;
-        if wrapped && full && !clean::opens_list_item(&pair[1]) {
+        let is_aside = pair[1].starts_with('(') && !clean::leads_to_item(&pair[0]);
+        if wrapped && full && (is_aside || !clean::opens_list_item(&pair[1])) {
             clean::unwrap_onto(&mut text, &pair[1]);
         } else {
             text.push('\n');

@@ -7,18 +7,18 @@ use crate::clean::is_right_to_left;
 use crate::letters::Letter;
 
 /// The letters of one glyph, such as the lam-alef ligature, from left to right.
-pub(super) fn visual(glyph: String) -> String {
+pub(crate) fn visual(glyph: String) -> String {
     if glyph.starts_with(is_right_to_left) { glyph.chars().rev().collect() } else { glyph }
 }
 
 /// Whether the texts, taken together, read from the right. Latin words inside them are common.
-pub(super) fn reads_leftwards<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
+pub(crate) fn reads_leftwards<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
     let letters = texts.into_iter().flat_map(str::chars).filter(|c| c.is_alphabetic());
     letters.map(|letter| if is_right_to_left(letter) { 2 } else { -1 }).sum::<i64>() > 0
 }
 
 /// Puts a line and its letters in reading order. The reordering that displays a line also undoes itself.
-pub(super) fn logical(line: &str, letters: &mut Vec<Letter>) -> String {
+pub(crate) fn logical(line: &str, letters: &mut Vec<Letter>) -> String {
     if !line.contains(is_right_to_left) {
         return line.to_owned();
     }

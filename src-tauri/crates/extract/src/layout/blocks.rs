@@ -2,24 +2,60 @@
 
 use super::spans::{self, Cell, Span, whole};
 use super::unruled;
-use crate::clean;
 use crate::hyphens::Compounds;
 use crate::letters::Letter;
-use crate::writer::Writer;
+use crate::writer::{Look, Writer};
+use crate::{clean, outline};
 
-enum Block {
-    Text { text: String, letters: Vec<Letter>, style: Span, lines: usize },
+pub(super) enum Block {
+    Text(Paragraph),
     Table(Vec<Vec<Cell>>),
 }
 
-/// Writes the regions, and gives the letters of their spans in the order written.
-pub(super) fn write(regions: Vec<Vec<Span>>, compounds: &Compounds, writer: &mut Writer) -> Vec<Letter> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Body,
+    Heading,
+    Note,
+}
+
+pub(super) struct Paragraph {
+    pub text: String,
+    letters: Vec<Letter>,
+    /// Its first line.
+    pub style: Span,
+    lines: usize,
+    /// Its last line has no room for another word.
+    pub is_full: bool,
+    pub role: Role,
+}
+
+impl Block {
+    pub fn write(self, writer: &mut Writer) {
+        match self {
+            Self::Table(rows) => writer.table(&rows),
+            Self::Text(Paragraph { text, role: Role::Body, .. }) => writer.paragraph(&text),
+            Self::Text(Paragraph { text, role: Role::Note, .. }) => writer.note(&text),
+            Self::Text(Paragraph { text, .. }) => writer.styled(&text, &Look { is_prominent: true, ..Look::default() }),
+        }
+    }
+
+    pub fn into_letters(self) -> Vec<Letter> {
+        match self {
+            Self::Table(rows) => rows.into_iter().flatten().flat_map(|cell| cell.letters).collect(),
+            Self::Text(paragraph) => paragraph.letters,
+        }
+    }
+}
+
+pub(super) fn of(regions: Vec<Vec<Span>>, compounds: &Compounds) -> Vec<Block> {
     let body_size = commonest_size(regions.iter().flatten());
     let mut blocks = Vec::new();
     for region in &regions {
         for part in region.chunk_by(|a, b| a.table.is_empty() && b.table.is_empty()) {
             if part[0].table.is_empty() {
                 let mut lines = spans::lines(part.to_vec());
+                unruled::join_prose(&mut lines);
                 lines.iter_mut().for_each(attach_list_marker);
                 unruled::part_close_cells(&mut lines);
                 add_region(&lines, compounds, &mut blocks);
@@ -28,28 +64,23 @@ pub(super) fn write(regions: Vec<Vec<Span>>, compounds: &Compounds, writer: &mut
             }
         }
     }
-    let mut written = Vec::new();
-    for block in blocks {
-        match block {
-            Block::Table(rows) => {
-                writer.table(&rows);
-                written.extend(rows.into_iter().flatten().flat_map(|cell| cell.letters));
-            }
-            Block::Text { text, letters, style, lines } => {
-                written.extend(letters);
-                let prominent = lines == 1 && is_numbered_title(&text)
-                    || style.size > 1.15 * body_size
-                    || style.bold && style.size > 0.95 * body_size && !text.ends_with('.');
-                let short = lines <= 2 && text.chars().count() <= 120;
-                if prominent && short && text.chars().filter(|c| c.is_alphabetic()).count() > 1 {
-                    writer.heading(&text);
-                } else {
-                    writer.paragraph(&text);
-                }
-            }
+    let is_small = |block: &Block| matches!(block, Block::Text(paragraph) if paragraph.style.size < 0.9 * body_size);
+    let first_small = blocks.len() - blocks.iter().rev().take_while(|block| is_small(block)).count();
+    let mut in_notes = false;
+    for (index, block) in blocks.iter_mut().enumerate() {
+        let Block::Text(Paragraph { text, style, lines, role, .. }) = block else { continue };
+        in_notes |= index >= first_small && text.starts_with(|c: char| c.is_numeric() || "*†".contains(c));
+        let prominent = *lines == 1 && is_numbered_title(text)
+            || style.size > 1.15 * body_size
+            || style.bold && style.size > 0.95 * body_size && !text.ends_with('.');
+        let short = *lines <= 2 && text.chars().count() <= 120;
+        if in_notes {
+            *role = Role::Note;
+        } else if prominent && short && text.chars().filter(|c| c.is_alphabetic()).count() > 1 {
+            *role = Role::Heading;
         }
     }
-    written
+    blocks
 }
 
 /// Such as "5.1 Results".
@@ -73,14 +104,15 @@ fn commonest_size<'a>(spans: impl Iterator<Item = &'a Span>) -> f32 {
     median.map_or(0.0, |size| size.0)
 }
 
-/// A bullet is no cell, however far it stands from its text.
+/// A bullet or a clause's number is no cell, however far it stands from its text.
 fn attach_list_marker(line: &mut Vec<Span>) {
-    let is_marker = |span: &mut Span| clean::is_list_marker(span.text.trim());
     if line.len() == 2
-        && is_marker(&mut line[0])
+        && clean::is_marker(&line[0].text)
+        && (clean::is_list_marker(line[0].text.trim()) || !clean::is_figure(&line[1].text))
         && let Some(text) = line.pop()
     {
         line[0].absorb(text);
+        line[0].gaps.clear();
     }
 }
 
@@ -128,7 +160,7 @@ fn continues(line: &Span, next: &Span, leading: f32) -> bool {
     step < leading * 1.25 && alike(line, next, 0.06) && line.bold == next.bold
 }
 
-fn alike(a: &Span, b: &Span, tolerance: f32) -> bool {
+pub(super) fn alike(a: &Span, b: &Span, tolerance: f32) -> bool {
     (a.size - b.size).abs() <= tolerance * a.size
 }
 
@@ -140,12 +172,19 @@ fn add_paragraphs(lines: &[Span], room: f32, compounds: &Compounds, blocks: &mut
     // Where most lines end a sentence, each is an item of its own, however long.
     let sentences = lines.iter().filter(|line| clean::ends_sentence(&line.text)).count();
     let is_listing = lines.len() > 3 && sentences * 4 > lines.len() * 3;
+    // A few short lines, or some without any sign of a sentence, were broken on purpose.
+    let is_uncased =
+        |line: &Span| !line.text.starts_with(char::is_uppercase) || !line.text.contains(char::is_lowercase);
+    let is_wrapped = lines.iter().skip(1).any(is_uncased) || sentences > 0 && widest > 14.0 * lines[0].size;
     for (index, line) in lines.iter().enumerate() {
         let small = line.text.starts_with(char::is_lowercase);
-        let item = clean::opens_list_item(&line.text);
         let previous = index.checked_sub(1).map(|index| &lines[index]);
-        if let Some(Block::Text { text, letters, style, lines: count }) = blocks.last_mut() {
+        let fills = widest > 0.6 * room && right - line.right < 5.0 * line.size;
+        if let Some(Block::Text(Paragraph { text, letters, style, lines: count, is_full, .. })) = blocks.last_mut() {
             let ended = clean::ends_sentence(text);
+            let hangs_out = previous.is_some_and(|previous| previous.left - line.left > 0.7 * line.size && *count > 1);
+            let is_aside = line.text.starts_with('(') && *is_full && !hangs_out && !clean::leads_to_item(text);
+            let item = clean::opens_list_item(&line.text) && !is_aside;
             let runs_on = small && !ended && !item;
             let indented = previous.is_some_and(|previous| {
                 let flush_right =
@@ -157,31 +196,39 @@ fn add_paragraphs(lines: &[Span], room: f32, compounds: &Compounds, blocks: &mut
                 None if runs_on && *count > 1 && alike(style, line, 0.06) => {
                     compounds.join(text, &line.text);
                     letters.extend(&line.letters);
-                    *count += 1;
+                    (*count, *is_full) = (*count + 1, fills);
                     continue;
                 }
-                Some(previous) if !(indented && ended) => {
+                Some(previous)
+                    if !(indented && ended
+                        || item && (*count > 1 || style.bold) && outline::opens_clause(&line.text)) =>
+                {
                     let spare = (right - previous.right).max(widest - width(previous) - 3.0 * line.size);
-                    let full = spare < first_word_width(line) + line.size && widest > 0.6 * room;
-                    if runs_on || full && !item && !(is_listing && ended) || previous.text.ends_with(['-', '\u{ad}']) {
+                    let full = spare < first_word_width(line) + line.size && widest > 0.6 * room && is_wrapped;
+                    if runs_on
+                        || full && !item && !(is_listing && ended)
+                        || previous.text.ends_with(['-', '\u{ad}']) && !item
+                    {
                         compounds.join(text, &line.text);
                     } else {
                         text.push('\n');
                         text.push_str(&line.text);
                     }
                     letters.extend(&line.letters);
-                    *count += 1;
+                    (*count, *is_full) = (*count + 1, fills);
                     continue;
                 }
                 _ => {}
             }
         }
-        blocks.push(Block::Text {
+        blocks.push(Block::Text(Paragraph {
             text: line.text.clone(),
             letters: line.letters.clone(),
             style: line.clone(),
             lines: 1,
-        });
+            is_full: fills,
+            role: Role::Body,
+        }));
     }
 }
 

@@ -66,7 +66,9 @@ fn candidates(spans: &[Span]) -> Vec<f32> {
 
 fn is_two_columns(band: &[Span], x: f32) -> bool {
     let (left, right): (Vec<&Span>, Vec<&Span>) = band.iter().partition(|span| span.right <= x);
-    if left.len() < 2 || right.len() < 2 {
+    // A form's values are drawn after all its labels, and each belongs beside its own.
+    let is_filled_in = |side: &[&Span]| side.iter().filter(|span| span.is_field).count() * 3 > side.len();
+    if left.len() < 2 || right.len() < 2 || is_filled_in(&left) || is_filled_in(&right) {
         return false;
     }
     let (few, many) = if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
@@ -97,8 +99,9 @@ fn is_two_columns(band: &[Span], x: f32) -> bool {
     line_by_line && few.len() >= 4 && least_prose > 0.85 && runs_on(few) && runs_on(many)
 }
 
-/// Whether one of `sorted` has the same baseline as `span`.
+/// Whether one of `sorted` is level with `span`.
 fn has_level(sorted: &[&Span], span: &Span) -> bool {
-    let index = sorted.partition_point(|other| other.baseline < span.baseline - 1.0);
-    sorted.get(index).is_some_and(|other| other.baseline < span.baseline + 1.0)
+    let near = 0.3 * span.size;
+    let index = sorted.partition_point(|other| other.baseline < span.baseline - near);
+    sorted.get(index).is_some_and(|other| other.baseline < span.baseline + near)
 }

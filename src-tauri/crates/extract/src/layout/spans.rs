@@ -3,19 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::bidi;
-use crate::clean;
 use crate::letters::Letter;
+use crate::{clean, inline};
 
 /// A gap of this many ems parts two cells or two columns.
 const WIDE_GAP: f32 = 0.95;
 /// A gap of this many ems is more than a plain space, and may part two cells.
 const NARROW_GAP: f32 = 0.4;
 /// A gap of this many ems parts two words.
-pub(super) const WORD_GAP: f32 = 0.14;
+pub(crate) const WORD_GAP: f32 = 0.14;
 
 /// Text on one baseline. Coordinates are points, with the text upright and `y` growing downwards.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Span {
+pub(crate) struct Span {
     pub text: String,
     /// One for each character of the text that is not white space, or none unless the page is being drawn.
     #[serde(skip)]
@@ -26,6 +26,8 @@ pub(super) struct Span {
     pub size: f32,
     /// Whether all of it is bold.
     pub bold: bool,
+    /// Whether a form's field shows it.
+    pub is_field: bool,
     /// Grows in the order in which the file draws its text.
     pub order: usize,
     /// The gaps in it that are wider than a space.
@@ -36,7 +38,7 @@ pub(super) struct Span {
 
 /// A cell of a table, in reading order.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub text: String,
     #[serde(skip)]
     pub letters: Vec<Letter>,
@@ -50,7 +52,7 @@ impl AsRef<str> for Cell {
 
 /// A gap inside a span: its edges, and the byte of the text that follows it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Gap {
+pub(crate) struct Gap {
     pub left: f32,
     pub right: f32,
     pub offset: usize,
@@ -90,20 +92,20 @@ impl Span {
         self.letters.append(&mut next.letters);
         self.right = self.right.max(next.right);
         self.bold &= next.bold;
+        self.is_field &= next.is_field;
     }
 
     /// Writes small raised digits as such, or "2020" with a footnote would read "20201".
     fn raise_beside(&mut self, other: &Self) {
         let raised = self.size < 0.85 * other.size && other.baseline - self.baseline > 0.2 * other.size;
         if raised && self.gaps.is_empty() && self.text.chars().all(|c| c.is_ascii_digit() || " ,".contains(c)) {
-            let small = |c: char| c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize));
-            self.text = self.text.chars().map(|c| small(c).unwrap_or(c)).collect();
+            self.text = inline::raised(&self.text);
         }
     }
 }
 
 /// Adds a span, as part of the last one where it continues that.
-pub(super) fn push(spans: &mut Vec<Span>, span: Span) {
+pub(crate) fn push(spans: &mut Vec<Span>, span: Span) {
     let follows = |first: &Span, second: &Span| {
         let gap = (second.left - first.right) / first.size.max(second.size);
         first.shares_line_with(second) && second.left >= first.left && (-1.0..WIDE_GAP).contains(&gap)
@@ -121,7 +123,7 @@ pub(super) fn push(spans: &mut Vec<Span>, span: Span) {
 }
 
 /// Lines from the top down, each with its spans from left to right.
-pub(super) fn lines(mut spans: Vec<Span>) -> Vec<Vec<Span>> {
+pub(crate) fn lines(mut spans: Vec<Span>) -> Vec<Vec<Span>> {
     spans.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let mut lines: Vec<Vec<Span>> = Vec::new();
     for span in spans {
@@ -132,7 +134,7 @@ pub(super) fn lines(mut spans: Vec<Span>) -> Vec<Vec<Span>> {
     }
     for line in &mut lines {
         line.sort_by(|a, b| a.left.total_cmp(&b.left));
-        // A shadow or a false bold is the same text drawn again.
+        // A shadow is the same text drawn again.
         line.dedup_by(|a, b| a.text.trim() == b.text.trim() && a.left - b.left < 0.15 * a.size);
         for span in std::mem::take(line) {
             push(line, span);
@@ -143,7 +145,7 @@ pub(super) fn lines(mut spans: Vec<Span>) -> Vec<Vec<Span>> {
 }
 
 /// A line as one span, with its text in reading order.
-pub(super) fn whole(line: &[Span]) -> Span {
+pub(crate) fn whole(line: &[Span]) -> Span {
     let mut whole = line[0].clone();
     line[1..].iter().for_each(|span| whole.absorb(span.clone()));
     whole.text = bidi::logical(whole.text.trim(), &mut whole.letters);

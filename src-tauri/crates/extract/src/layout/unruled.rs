@@ -4,6 +4,42 @@ use super::bidi;
 use super::spans::{Cell, Gap, Span};
 use crate::clean;
 
+/// The widest that justifying makes a space, in ems. A typewriter's four spaces are a little less.
+const STRETCHED_SPACE: f32 = 2.6;
+
+/// Makes one span of each line of justified prose, whose stretched spaces are as wide as the gaps between cells.
+pub(super) fn join_prose(lines: &mut [Vec<Span>]) {
+    let is_prose = |index: usize| {
+        let line = &lines[index];
+        let gaps = || line.windows(2).skip(usize::from(line.len() > 2 && clean::is_marker(&line[0].text)));
+        if line.len() < 2 || gaps().any(|pair| pair[1].left - pair[0].right > STRETCHED_SPACE * pair[0].size) {
+            return false;
+        }
+        let words: Vec<&str> = line.iter().flat_map(|span| span.text.split_whitespace()).collect();
+        let runs_on = gaps().filter(|pair| pair[1].text.trim_start().starts_with(char::is_lowercase)).count();
+        let is_open_in = |other: &Vec<Span>| {
+            let is_open =
+                |gap: &[Span]| other.windows(2).any(|pair| pair[0].right < gap[1].left && gap[0].right < pair[1].left);
+            (other[0].baseline - line[0].baseline).abs() < 2.5 * line[0].size && gaps().all(is_open)
+        };
+        let aligned = [index.wrapping_sub(1), index + 1]
+            .iter()
+            .filter_map(|at| lines.get(*at))
+            .filter(|other| is_open_in(other))
+            .count();
+        let is_wordy = words.len() >= 5 && words.iter().filter(|word| clean::is_figure(word)).count() * 3 < words.len();
+        let is_long = line[line.len() - 1].right - line[0].left > 22.0 * line[0].size;
+        is_wordy && (aligned == 0 || is_long && (runs_on * 2 >= gaps().count() || aligned == 1 && gaps().count() == 1))
+    };
+    for index in Vec::from_iter((0..lines.len()).filter(|&index| is_prose(index))) {
+        let mut spans = std::mem::take(&mut lines[index]).into_iter();
+        let Some(mut whole) = spans.next() else { continue };
+        spans.for_each(|span| whole.absorb(span));
+        whole.gaps.clear();
+        lines[index] = vec![whole];
+    }
+}
+
 /// Parts cells that stand too close to tell by themselves, where a neighbouring row has its gaps in
 /// the same places. The stretched spaces of a justified line do not all fall there.
 pub(super) fn part_close_cells(lines: &mut [Vec<Span>]) {

@@ -1,7 +1,11 @@
 //! Joins glyphs into words. Many files draw no spaces, so a word ends where a gap is wide enough.
 
 use super::spans::{Span, WORD_GAP};
+use crate::inline::BLACKED_OUT;
 use crate::letters::Letter;
+
+/// Stands for a glyph that is struck out. It keeps the room, so that its line does not fall apart into cells.
+pub(crate) const LEFT_OUT: char = '\u{200b}';
 
 /// TeX draws an accent as a glyph of its own over the letter. These are the accents, and the
 /// combining marks that they stand for.
@@ -21,7 +25,7 @@ const ACCENTS: [(&str, char); 12] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Words {
+pub(crate) struct Words {
     words: Vec<Span>,
     /// An accent that waits to see whether the next glyph is below it.
     accent: Option<(Span, char)>,
@@ -59,13 +63,17 @@ impl Words {
             let gap = (glyph.left - word.right) / glyph.size;
             let level = (glyph.baseline - word.baseline).abs() < 0.1 * glyph.size;
             let is_mark = glyph.right - glyph.left < 0.01 * glyph.size && word.shares_line_with(&glyph);
+            // A blank is a word of its own, so that what is typed over it can take its place.
+            let meets_blank = word.text.ends_with('_') != glyph.text.starts_with('_') && !glyph.text.is_empty();
             if after_space && gap > 0.03 {
                 glyph.text.insert(0, ' ');
             } else if glyph.text.is_empty() && level
-                || (level || is_mark) && glyph.right > word.left && (-0.8..word_gap).contains(&gap)
+                || (level || is_mark) && !meets_blank && glyph.right > word.left && (-0.8..word_gap).contains(&gap)
             {
-                word.text.push_str(&glyph.text);
-                word.letters.append(&mut glyph.letters);
+                if !(glyph.text.starts_with(BLACKED_OUT) && word.text.ends_with(BLACKED_OUT)) {
+                    word.text.push_str(&glyph.text);
+                    word.letters.append(&mut glyph.letters);
+                }
                 word.right = word.right.max(glyph.right);
                 word.bold &= glyph.bold;
                 return;
@@ -76,6 +84,10 @@ impl Words {
 
     pub fn finish(mut self) -> Vec<Span> {
         self.words.extend(self.accent.map(|(accent, _)| accent));
+        for word in self.words.iter_mut().filter(|word| word.text.contains(LEFT_OUT)) {
+            word.text.retain(|character| character != LEFT_OUT);
+            word.letters.retain(|letter| letter.character != LEFT_OUT);
+        }
         self.words
     }
 }

@@ -1,4 +1,4 @@
-//! Text recognition by the system's Tesseract. Images and text pass through pipes, never files.
+//! The system's Tesseract. Images and text pass through pipes, never files.
 
 use std::env;
 use std::io::{Read, Write};
@@ -11,16 +11,10 @@ use std::time::{Duration, Instant};
 use hayro::kurbo::Rect;
 
 use crate::child::{self, WATCH_INTERVAL};
-use crate::hyphens::Compounds;
-use crate::letters::Letter;
 use crate::parent::piped;
-use crate::{Budget, Error, Limit, clean};
+use crate::{Budget, Error, Limit};
 
-pub(crate) const TIME_FOR_A_PAGE: Duration = Duration::from_secs(120);
-/// Below this mean confidence, a paragraph is a picture's texture or a script without data.
-const LEAST_CONFIDENCE: f32 = 50.0;
-/// Each language slows recognition, and some systems install a hundred.
-const MOST_LANGUAGES: usize = 4;
+pub(super) const TIME_FOR_A_PAGE: Duration = Duration::from_secs(120);
 /// An application that is started from the desktop does not have these on its `PATH`.
 const USUAL_PLACES: &[&str] = if cfg!(windows) {
     &[r"C:\Program Files\Tesseract-OCR\tesseract.exe"]
@@ -28,18 +22,35 @@ const USUAL_PLACES: &[&str] = if cfg!(windows) {
     &["/opt/homebrew/bin/tesseract", "/usr/local/bin/tesseract"]
 };
 
-/// The text of one page, or why there is none. A blank page has none and no error.
-pub(crate) type Recognised = Result<Recognition, Error>;
+/// How Tesseract is to look at a page. The numbers are its own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Script = 0,
+    AnyWayUp = 1,
+    Upright = 3,
+    /// As one block, without columns.
+    Lines = 6,
+}
 
-pub(crate) struct Recognition {
-    pub paragraphs: Vec<String>,
-    /// Each with the box of its word, in pixels.
-    pub letters: Vec<Letter>,
+#[derive(Clone)]
+pub(super) struct Word {
+    pub text: String,
+    /// In pixels.
+    pub bounds: Rect,
+    /// From 0 to 100.
+    pub confidence: f32,
+    pub line: usize,
+}
+
+pub(super) struct Page {
+    pub bounds: Rect,
+    pub words: Vec<Word>,
 }
 
 pub(crate) struct Tesseract {
     program: PathBuf,
-    languages: String,
+    /// Its languages. There is at least one.
+    pub(super) packs: Vec<String>,
     finds_orientation: bool,
 }
 
@@ -59,21 +70,33 @@ impl Tesseract {
         let mut installed: Vec<&str> = listing.lines().skip(1).map(str::trim).collect();
         let finds_orientation = installed.contains(&"osd");
         installed.retain(|name| !matches!(*name, "" | "osd" | "equ" | "snum"));
-        if installed.len() > MOST_LANGUAGES {
-            installed = vec!["eng"];
-        }
-        let languages = env::var("CARREL_OCR_LANGUAGES").unwrap_or_else(|_| installed.join("+"));
-        (!installed.is_empty()).then_some(Self { program, languages, finds_orientation })
+        let packs = Vec::from_iter(installed.into_iter().map(String::from));
+        (!packs.is_empty()).then_some(Self { program, packs, finds_orientation })
     }
 
-    /// Each page of an image file. The caller has checked its signature: Tesseract takes any other
-    /// input for a list of paths and addresses to open.
-    pub fn recognise(&self, image: &[u8], time: Duration) -> Result<Vec<Recognised>, Error> {
+    /// Each page of an image file, and at least one.
+    pub(super) fn recognise(
+        &self,
+        image: &[u8],
+        languages: &str,
+        mode: Mode,
+        time: Duration,
+    ) -> Result<Vec<Page>, Error> {
+        let mode = if mode == Mode::AnyWayUp && !self.finds_orientation { Mode::Upright } else { mode };
+        Some(pages(&self.run(image, languages, mode, time)?))
+            .filter(|pages| !pages.is_empty())
+            .ok_or(Error::TesseractFailed)
+    }
+
+    /// The caller has checked the image's signature: Tesseract takes any other input for a list of paths and addresses
+    /// to open.
+    pub(super) fn run(&self, image: &[u8], languages: &str, mode: Mode, time: Duration) -> Result<String, Error> {
         child::allow(time);
-        let layout = if self.finds_orientation { "1" } else { "3" };
         let mut process = piped(&self.program)
-            .args(["stdin", "stdout", "-l", &self.languages, "--psm", layout])
-            .args(["-c", "tessedit_create_tsv=1"])
+            .args(["stdin", "stdout", "-l", languages, "--psm", &(mode as u8).to_string()])
+            .args(["-c", if mode == Mode::Script { "min_characters_to_try=20" } else { "tessedit_create_tsv=1" }])
+            // One threshold for the whole page turns a shaded cell black.
+            .args(["-c", "thresholding_method=2"].iter().filter(|_| mode == Mode::Lines))
             // Its threads spin, and on a busy computer several are slower than one.
             .env("OMP_THREAD_LIMIT", "1")
             .spawn()
@@ -87,11 +110,7 @@ impl Tesseract {
             let _ = process.kill().and_then(|()| process.wait());
             ended
         })?;
-        let pages = pages(&String::from_utf8_lossy(&table));
-        if pages.is_empty() {
-            return Err(Error::TesseractFailed);
-        }
-        Ok(pages)
+        Ok(String::from_utf8_lossy(&table).into_owned())
     }
 }
 
@@ -112,74 +131,21 @@ fn wait(process: &mut Child, time: Duration) -> Result<(), Error> {
     }
 }
 
-#[derive(Default)]
-struct Paragraph {
-    lines: Vec<String>,
-    letters: Vec<Letter>,
-    confidence: f32,
-    words: usize,
-}
-
-/// Reads Tesseract's table, in which a row of level 1 opens a page, 3 a paragraph and 4 a line.
-fn pages(table: &str) -> Vec<Recognised> {
-    let mut pages: Vec<Vec<Paragraph>> = Vec::new();
-    let mut sideways = false;
+/// Reads Tesseract's table, in which a row of level 1 opens a page, 4 opens a line and 5 is a word.
+fn pages(table: &str) -> Vec<Page> {
+    let (mut pages, mut line) = (Vec::<Page>::new(), 0);
     for row in table.lines() {
         let cells: Vec<&str> = row.split('\t').collect();
+        let number = |index: usize| cells.get(index).and_then(|cell| cell.parse().ok()).unwrap_or(0.0);
+        let bounds = Rect::from_origin_size((number(6), number(7)), (number(8), number(9)));
         match (cells.as_slice(), pages.last_mut()) {
-            (["1", ..], _) => pages.push(Vec::new()),
-            (["3", ..], Some(page)) => page.push(Paragraph::default()),
-            (["4", ..], Some(page)) => {
-                sideways = bounds(&cells).is_some_and(|line| line.height() > 2.0 * line.width());
-                page.last_mut().into_iter().for_each(|paragraph| paragraph.lines.push(String::new()))
-            }
-            (["5", .., confidence, word], Some(page)) if !word.trim().is_empty() => {
-                if let Some(paragraph) = page.last_mut()
-                    && let Some(line) = paragraph.lines.last_mut()
-                {
-                    clean::unwrap_onto(line, word);
-                    paragraph.letters.extend(Letter::all(word, bounds(&cells).unwrap_or_default(), sideways));
-                    paragraph.confidence += confidence.parse().unwrap_or(0.0);
-                    paragraph.words += 1;
-                }
+            (["1", ..], _) => pages.push(Page { bounds, words: Vec::new() }),
+            (["4", ..], _) => line += 1,
+            (["5", .., text], Some(page)) if !text.trim().is_empty() => {
+                page.words.push(Word { text: text.trim().to_owned(), bounds, confidence: number(10) as f32, line });
             }
             _ => {}
         }
     }
-    pages.into_iter().map(legible).collect()
-}
-
-fn bounds(cells: &[&str]) -> Option<Rect> {
-    let number = |index: usize| cells.get(index)?.parse::<f64>().ok();
-    Some(Rect::from_origin_size((number(6)?, number(7)?), (number(8)?, number(9)?)))
-}
-
-fn legible(mut paragraphs: Vec<Paragraph>) -> Recognised {
-    let words = |paragraphs: &[Paragraph]| paragraphs.iter().map(|p| p.words).sum::<usize>();
-    let seen = words(&paragraphs);
-    paragraphs.retain(|p| p.words > 0 && p.confidence >= LEAST_CONFIDENCE * p.words as f32);
-    if words(&paragraphs) * 3 < seen {
-        return Err(Error::Illegible);
-    }
-    let lines = paragraphs.iter().flat_map(|paragraph| &paragraph.lines);
-    let compounds = Compounds::of(lines.map(String::as_str));
-    Ok(Recognition {
-        paragraphs: paragraphs.iter().map(|paragraph| joined(&paragraph.lines, &compounds)).collect(),
-        letters: paragraphs.into_iter().flat_map(|paragraph| paragraph.letters).collect(),
-    })
-}
-
-fn joined(lines: &[String], compounds: &Compounds) -> String {
-    let longest = lines.iter().map(String::len).max().unwrap_or(0);
-    let mut text = lines.first().cloned().unwrap_or_default();
-    for pair in lines.windows(2) {
-        let full = longest > 40 && pair[0].len() * 4 > longest * 3;
-        if pair[1].starts_with(char::is_lowercase) || full && !clean::opens_list_item(&pair[1]) {
-            compounds.join(&mut text, &pair[1]);
-        } else {
-            text.push('\n');
-            text.push_str(&pair[1]);
-        }
-    }
-    text
+    pages
 }

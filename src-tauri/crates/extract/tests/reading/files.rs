@@ -63,6 +63,24 @@ pub fn docx(body: &str) -> Vec<u8> {
     ])
 }
 
+/// A run of plain text in a Word file.
+pub fn run(text: &str) -> String {
+    format!(r#"<w:r><w:t xml:space="preserve">{text}</w:t></w:r>"#)
+}
+
+/// A Word file with parts such as `styles` and `numbering`, each given by its content.
+pub fn word(body: &str, parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut files = vec![
+        ("_rels/.rels".to_owned(), links(&[("officeDocument", "word/document.xml")])),
+        ("word/_rels/document.xml.rels".to_owned(), links(&Vec::from_iter(parts.iter().map(|part| (part.0, part.0))))),
+        ("word/document.xml".to_owned(), office_xml("w:document", &format!("<w:body>{body}</w:body>"))),
+    ];
+    files.extend(
+        parts.iter().map(|(kind, content)| (format!("word/{kind}"), office_xml(&format!("w:{kind}"), content))),
+    );
+    zip(&Vec::from_iter(files.iter().map(|(name, content)| (&**name, &**content))))
+}
+
 /// A workbook with a sheet of these rows and an empty one. Style 1 is a date, and 2 a percentage.
 pub fn xlsx(properties: &str, rows: &str) -> Vec<u8> {
     let sheets = r#"<sheet name="Rents" sheetId="1" r:id="r0"/><sheet name="Empty" sheetId="2" r:id="r1"/>"#;
@@ -87,7 +105,12 @@ pub fn workbook(head: &str, sheets: [&str; 2]) -> Vec<u8> {
 
 /// An OpenDocument file of a kind such as `text` or `spreadsheet`.
 pub fn open_document(kind: &str, body: &str) -> Vec<u8> {
+    open_document_with(kind, "", body)
+}
+
+pub fn open_document_with(kind: &str, styles: &str, body: &str) -> Vec<u8> {
     let spaces = [
+        ("style", "style"),
         ("office", "office"),
         ("text", "text"),
         ("table", "table"),
@@ -97,7 +120,7 @@ pub fn open_document(kind: &str, body: &str) -> Vec<u8> {
     let spaces =
         spaces.map(|(prefix, name)| format!(r#"xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0""#));
     let content = format!(
-        "<office:document-content {}><office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>",
+        r#"<office:document-content {} xmlns:dc="http://purl.org/dc/elements/1.1/"><office:automatic-styles>{styles}</office:automatic-styles><office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"#,
         spaces.join(" ")
     );
     zip(&[("mimetype", &format!("application/vnd.oasis.opendocument.{kind}")), ("content.xml", &content)])

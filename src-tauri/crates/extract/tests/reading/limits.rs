@@ -48,7 +48,7 @@ fn a_misnamed_file_is_read_as_what_it_is_or_refused() {
     assert_eq!(read("a.txt", "BMW lease, signed in March").format, "text");
     assert_eq!(refusal("a.pdf", "<html>Please log in</html>").code(), Cause::Unreadable);
     assert_eq!(refusal("a.png", "a list of paths").code(), Cause::Unreadable);
-    assert_eq!(refusal("a.zip", zip(&[("a.txt", "Terms")])), Error::Unsupported);
+    assert_eq!(read("a.zip", zip(&[("a.txt", "Terms")])).format, "zip");
     assert_eq!(refusal("a.mp3", b"ID3\0\0"), Error::Unsupported);
 }
 

@@ -1,14 +1,21 @@
 //! Reads files that the tests make themselves, through a real parser process.
 
+mod containers;
 mod drawing;
 mod files;
 mod limits;
 mod mail;
+mod markup;
+mod numbering;
 mod office;
+mod old_word;
+mod outline;
 mod passages;
 mod pdf;
 mod scans;
+mod seen;
 mod sheets;
+mod sums;
 mod tables;
 mod text;
 mod workbooks;
@@ -23,6 +30,12 @@ fn parser() -> &'static Path {
 }
 
 fn source(name: &str, bytes: impl AsRef<[u8]>) -> Source {
+    // They are the seeds for fuzzing.
+    if let Some(corpus) = std::env::var_os("CARREL_FUZZ_CORPUS").filter(|_| bytes.as_ref().len() < 100_000) {
+        let folder = Path::new(&corpus).join(name.rsplit('.').next().unwrap());
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(tempfile::NamedTempFile::new_in(folder).unwrap().keep().unwrap().1, &bytes).unwrap();
+    }
     Source { name: name.to_owned(), bytes: bytes.as_ref().to_vec(), ..Source::default() }
 }
 

@@ -2,12 +2,11 @@
 
 use carrel_extract::{Cause, Error};
 
-use crate::files::{compound, docx, links, office_xml, open_document, zip};
+use crate::files::{compound, docx, links, office_xml, open_document, run, zip};
 use crate::{passage_with, read, refusal, text};
 
 #[test]
 fn a_word_file_is_read_with_its_changes_accepted_and_with_notes_boxes_and_header() {
-    let run = |text: &str| format!(r#"<w:r><w:t xml:space="preserve">{text}</w:t></w:r>"#);
     let row = |a, b| format!("<w:tr><w:tc><w:p>{}</w:p></w:tc><w:tc><w:p>{}</w:p></w:tc></w:tr>", run(a), run(b));
     let body = format!(
         r#"<w:p>{}<w:del><w:r><w:delText>800</w:delText></w:r></w:del><w:ins>{}</w:ins><w:r><w:footnoteReference w:id="2"/></w:r></w:p><w:p><w:r><w:pict><w:txbxContent><w:p>{}</w:p></w:txbxContent></w:pict></w:r></w:p><w:tbl>{}{}</w:tbl>"#,

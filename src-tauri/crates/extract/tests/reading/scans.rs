@@ -8,14 +8,18 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use image::{GrayImage, ImageFormat};
 
 use crate::drawing::{ink_and_cover, occurrences};
-use crate::files::{line, pdf, pdf_document, saved};
+use crate::files::{binary_zip, line, links, office_xml, pdf, pdf_document, run, saved};
 use crate::{parser, read, refusal, source, text};
 
 const SENTENCE: &str = "The deposit is returned within thirty days.";
 const WHOLE_PAGE: &str = "q 600 0 0 800 0 0 cm /I Do Q\n";
 
 fn scan() -> GrayImage {
-    let file = hayro::hayro_syntax::Pdf::new(pdf(&[&line(72, 600, SENTENCE)])).unwrap();
+    scan_of(&line(72, 600, SENTENCE))
+}
+
+fn scan_of(page: &str) -> GrayImage {
+    let file = hayro::hayro_syntax::Pdf::new(pdf(&[page])).unwrap();
     let settings = hayro::PixmapSettings { x_scale: 2.5, y_scale: 2.5, bg_color: WHITE };
     let pixmap = hayro::render(
         &file.pages()[0],
@@ -51,6 +55,50 @@ fn a_scanned_page_is_recognised_even_with_a_stamp_in_its_margin() {
 }
 
 #[test]
+fn a_scan_is_recognised_beside_typed_text_in_its_body() {
+    let typed = "Received by the accounts department and passed for payment on the same day";
+    let page = WHOLE_PAGE.to_owned() + &line(72, 400, typed);
+    assert_eq!(text("a.pdf", saved(pdf_document(&[&page], Some(&scan())))), format!("{SENTENCE}\n\n{typed}"));
+}
+
+#[test]
+fn a_scan_that_is_upside_down_or_on_its_side_is_turned() {
+    let page = scan_of(&crate::pdf::column(72, crate::pdf::LEFT).concat());
+    for turned in [image::imageops::rotate180(&page), image::imageops::rotate270(&page)] {
+        let text = text("a.png", encoded(&turned, ImageFormat::Png));
+        assert!(text.starts_with("The tenant pays the rent on the first day of each month"), "{text}");
+    }
+}
+
+#[test]
+fn a_scanned_table_is_read_by_rows() {
+    let rows = [["Site", "Rent", "Deposit"], ["Quay", "900", "2700"], ["Mill", "450", "1350"], ["Yard", "120", "360"]];
+    let cells = (0..).zip(rows).flat_map(|(row, cells)| {
+        (0..).zip(cells).map(move |(column, text)| line(72 + 150 * column, 600 - 20 * row, text))
+    });
+    let picture = encoded(&scan_of(&cells.collect::<String>()), ImageFormat::Png);
+    assert_eq!(text("a.png", picture), rows.map(|row| row.join(" | ")).join("\n"));
+}
+
+#[test]
+fn a_picture_of_text_is_read_in_a_word_file_and_in_mail() {
+    let strip = encoded(&image::imageops::crop_imm(&scan(), 100, 400, 800, 200).to_image(), ImageFormat::Png);
+    let body = format!(
+        r#"<w:body><w:p>{}</w:p><w:p><w:r><w:drawing><a:blip r:embed="r0"/></w:drawing></w:r></w:p></w:body>"#,
+        run("See:")
+    );
+    let word = binary_zip(&[
+        ("_rels/.rels", links(&[("officeDocument", "word/document.xml")]).as_bytes()),
+        ("word/_rels/document.xml.rels", links(&[("image", "a.png")]).as_bytes()),
+        ("word/document.xml", office_xml("w:document", &body).as_bytes()),
+        ("word/a.png", &strip),
+    ]);
+    assert_eq!(text("a.docx", word), format!("See:\n\n{SENTENCE}"));
+    let head = "Subject: See:\r\nContent-Type: image/png\r\nContent-Disposition: inline\r\n\r\n";
+    assert_eq!(text("a.eml", [head.as_bytes(), &strip].concat()), format!("See:\n\n{SENTENCE}"));
+}
+
+#[test]
 fn a_scan_with_a_text_layer_needs_no_tesseract() {
     let output = without_tesseract(&[&format!("{WHOLE_PAGE}3 Tr {}", line(72, 600, SENTENCE))]);
     assert_eq!(String::from_utf8(output.stdout).unwrap(), format!("=== page 1\n{SENTENCE}\n"));
@@ -73,7 +121,7 @@ fn without_tesseract_scanned_pages_are_listed_with_what_to_install() {
     let mixed = without_tesseract(&[&line(72, 700, "Typed"), WHOLE_PAGE]);
     let listing = String::from_utf8(mixed.stdout).unwrap();
     assert!(listing.contains("Typed") && listing.contains("unread pages [2]"), "{listing}");
-    assert!(listing.contains(&format!("1 page was not read. {}", Error::NeedsTesseract)));
+    assert!(listing.contains(&format!("Page 2 was not read in full. {}", Error::NeedsTesseract)));
 
     let only_scans = without_tesseract(&[WHOLE_PAGE]);
     assert!(!only_scans.status.success());

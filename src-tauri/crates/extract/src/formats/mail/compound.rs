@@ -9,22 +9,22 @@ use encoding_rs::Encoding;
 
 use crate::Error;
 use crate::Source;
-use crate::formats::text;
+use crate::formats::{attachments, text};
 
 // Names and numbers from [MS-OXMSG] and [MS-OXPROPS].
-const PROPERTIES: &str = "__properties_version1.0";
+pub(super) const PROPERTIES: &str = "__properties_version1.0";
 const ATTACHED_MESSAGE: &str = "__substg1.0_3701000D";
 const BINARY_HTML: &str = "__substg1.0_10130102";
-const MESSAGE_CODE_PAGE: u32 = 0x3ffd_0003;
+pub(super) const MESSAGE_CODE_PAGE: u32 = 0x3ffd_0003;
 const INTERNET_CODE_PAGE: u32 = 0x3fde_0003;
-const HEADER_BYTES: usize = 32;
+pub(super) const HEADER_BYTES: usize = 32;
 
 type File<'a> = CompoundFile<Cursor<&'a [u8]>>;
 
 /// The message with all its text in Unicode, and each attached message as a file of its own.
-pub(super) fn unpack(source: &Source) -> Result<(Vec<u8>, Vec<Vec<u8>>), Error> {
+pub(super) fn unpack(bytes: &[u8], source: &Source) -> Result<(Vec<u8>, Vec<Vec<u8>>), Error> {
     let damaged = |_| Error::damaged("msg");
-    let mut file = CompoundFile::open(Cursor::new(&source.bytes[..])).map_err(damaged)?;
+    let mut file = CompoundFile::open(Cursor::new(bytes)).map_err(damaged)?;
     let mut own = streams(&mut file, Path::new("/")).map_err(damaged)?;
     own.retain(|(path, _)| !path.iter().any(|step| step == ATTACHED_MESSAGE));
     to_unicode(&mut own, source)?;
@@ -54,7 +54,7 @@ fn streams(file: &mut File, storage: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)
     entries.into_iter().map(read).collect()
 }
 
-fn assemble(streams: &[(PathBuf, Vec<u8>)]) -> io::Result<Vec<u8>> {
+pub(super) fn assemble(streams: &[(PathBuf, Vec<u8>)]) -> io::Result<Vec<u8>> {
     let mut file = CompoundFile::create_with_version(cfb::Version::V3, Cursor::new(Vec::new()))?;
     for (path, bytes) in streams {
         file.create_storage_all(path.parent().unwrap_or(path))?;
@@ -77,7 +77,7 @@ fn to_unicode(streams: &mut [(PathBuf, Vec<u8>)], source: &Source) -> Result<(),
             name if name.ends_with("001E") => message.or(internet),
             _ => continue,
         };
-        let encoded = super::attached(source, String::new(), bytes);
+        let encoded = attachments::inside(source, String::new(), bytes.clone());
         let text = text::decode(&encoded, encoding)?;
         *bytes = text.trim_end_matches('\0').encode_utf16().flat_map(u16::to_le_bytes).collect();
         *path = format!("{}001F", &name[..name.len() - 4]).into();

@@ -1,11 +1,16 @@
 //! The formats of office suites, and EPUB.
 
-pub(super) mod document;
-pub(super) mod open_document;
-pub(super) mod open_slides;
+pub(super) mod book;
+pub(super) mod doc;
+pub(super) mod docx;
+mod drawings;
+pub(super) mod model;
+mod numbering;
+pub(super) mod old_slides;
+pub(super) mod open;
 pub(super) mod package;
+pub(super) mod rtf;
 pub(super) mod slides;
-mod word;
 
 use std::{mem, panic};
 

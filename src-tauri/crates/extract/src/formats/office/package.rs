@@ -1,9 +1,9 @@
 //! The zip files of XML parts that office formats are made of, read within the limits.
 
-use std::collections::HashMap;
-use std::io::{Cursor, Read, Write};
+use std::collections::{HashMap, HashSet};
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
 
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -13,7 +13,11 @@ use crate::{Error, Limit};
 pub(in crate::formats) struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     format: &'a str,
+    met: HashSet<String>,
 }
+
+/// A part's links by their ids.
+pub(in crate::formats) type Links = HashMap<String, Relationship>;
 
 /// A link from one part to another.
 pub(in crate::formats) struct Relationship {
@@ -33,11 +37,37 @@ impl<'a> Package<'a> {
         if sizes.fold(0, u64::saturating_add) > MAX_UNPACKED_BYTES {
             return Err(Error::TooLarge(Limit::Unpacked));
         }
-        Ok(Self { archive, format })
+        Ok(Self { archive, format, met: HashSet::new() })
     }
 
     pub fn has(&self, part: &str) -> bool {
         self.archive.index_for_name(part).is_some()
+    }
+
+    /// Whether the part is there, and has not been asked about before.
+    pub fn is_new(&mut self, part: &str) -> bool {
+        self.has(part) && self.met.insert(part.to_owned())
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.archive.file_names().filter_map(|name| Some(name.ok()?.into_owned())).collect()
+    }
+
+    /// Whether a part of any size has an element with one of these names.
+    pub fn has_element(&mut self, part: &str, elements: &[&str]) -> bool {
+        let Ok(part) = self.archive.by_name(part) else { return false };
+        let (mut part, mut tag) = (BufReader::new(part.take(MAX_UNPACKED_BYTES)), Vec::new());
+        while part.read_until(b'<', &mut tag).is_ok_and(|length| length > 0) {
+            let name = tag
+                .split(|byte| b" />".contains(byte))
+                .next()
+                .and_then(|name| name.rsplit(|byte| *byte == b':').next());
+            if elements.iter().any(|element| name == Some(element.as_bytes())) {
+                return true;
+            }
+            tag.clear();
+        }
+        false
     }
 
     /// Refuses an OpenDocument file under a password, and a book under copy protection.
@@ -76,11 +106,12 @@ impl<'a> Package<'a> {
         if is_too_deep(xml) {
             return Err(Error::TooLarge(Limit::Nesting));
         }
-        Document::parse(xml).map_err(|_| Error::damaged(self.format))
+        Document::parse_with_options(xml.trim_start(), ParsingOptions { allow_dtd: true, ..Default::default() })
+            .map_err(|_| Error::damaged(self.format))
     }
 
     /// The links from a part to others in the package, by their ids. The package itself is `""`.
-    pub(in crate::formats) fn relationships(&mut self, part: &str) -> Result<HashMap<String, Relationship>, Error> {
+    pub(in crate::formats) fn relationships(&mut self, part: &str) -> Result<Links, Error> {
         let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
         let list = resolve(folder, &format!("_rels/{name}.rels"));
         if !self.has(&list) {
@@ -102,6 +133,17 @@ impl<'a> Package<'a> {
         let mut parts: Vec<_> = links.map(|link| link.part).filter(|part| self.has(part)).collect();
         parts.sort();
         Ok(parts)
+    }
+
+    /// Hands over the root element of each part of these kinds that `part` links to.
+    pub fn each_linked(&mut self, part: &str, kinds: &[&str], mut take: impl FnMut(Node)) -> Result<(), Error> {
+        for kind in kinds {
+            for name in self.linked(part, kind)? {
+                let xml = self.part(&name)?;
+                take(self.parse(&xml)?.root_element());
+            }
+        }
+        Ok(())
     }
 
     /// A copy of the package in which these parts have this content.
@@ -132,7 +174,8 @@ impl<'a> Package<'a> {
     }
 }
 
-fn resolve(folder: &str, target: &str) -> String {
+pub(super) fn resolve(folder: &str, target: &str) -> String {
+    let target = percent_encoding::percent_decode_str(target).decode_utf8_lossy();
     let base = if target.starts_with('/') { "" } else { folder };
     let mut path = Vec::new();
     for step in base.split('/').chain(target.split('/')) {
@@ -146,7 +189,7 @@ fn resolve(folder: &str, target: &str) -> String {
 }
 
 /// The XML parser recurses, so the depth is counted before it runs.
-fn is_too_deep(xml: &str) -> bool {
+pub(in crate::formats) fn is_too_deep(xml: &str) -> bool {
     let mut depth = 0_usize;
     xml.split('<').skip(1).any(|tag| {
         if tag.starts_with('/') {
@@ -167,21 +210,13 @@ pub(in crate::formats) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Optio
     node.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
 }
 
+pub(in crate::formats) fn child<'a, 'x>(node: Node<'a, 'x>, wanted: &str) -> Option<Node<'a, 'x>> {
+    node.children().find(|node| name(*node) == wanted)
+}
+
 pub(in crate::formats) fn below<'a, 'x>(
     node: Node<'a, 'x>,
     wanted: &'static str,
 ) -> impl Iterator<Item = Node<'a, 'x>> {
     node.descendants().filter(move |node| name(*node) == wanted)
-}
-
-/// The text of an Office paragraph, which keeps it in `t` elements.
-pub(in crate::formats) fn paragraph_text(paragraph: Node) -> String {
-    let parts = paragraph.descendants().filter_map(|node| match name(node) {
-        "t" => node.text(),
-        "noBreakHyphen" => Some("-"),
-        "br" => Some("\n"),
-        "tab" | "ptab" => Some(" "),
-        _ => None,
-    });
-    parts.collect()
 }

@@ -1,21 +1,20 @@
-//! PowerPoint: each slide is a page, with its tables, diagrams, charts and notes.
-//!
-//! `anydoc` reads this format too, but does not say where a slide ends.
+//! PowerPoint: each slide is a page, with its tables, diagrams, charts, pictures, notes and comments.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::package::{Package, Relationship, attribute, below, name, paragraph_text};
-use crate::formats::Omissions;
+use super::drawings::{self, paragraphs, target};
+use super::model::{Block, Cell, Document, Output, flat};
+use super::package::{Package, attribute, below, child, name};
+use crate::inline::Unseen;
+use crate::layout::Comment;
 use crate::limits::MAX_PAGES;
-use crate::writer::Writer;
+use crate::writer::Look;
 use crate::{Error, Limit};
 
-type Links = HashMap<String, Relationship>;
-
-pub(in crate::formats) fn read(bytes: &[u8], writer: &mut Writer, _omitted: &mut Omissions) -> Result<(), Error> {
-    let mut package = Package::open(bytes, "pptx")?;
+pub(in crate::formats) fn read(output: &mut Output) -> Result<(), Error> {
+    let mut package = Package::open(&output.source.bytes, "pptx")?;
     let main = package.main_part()?;
     let (xml, links) = (package.part(&main)?, package.relationships(&main)?);
     let presentation = package.parse(&xml)?;
@@ -24,88 +23,71 @@ pub(in crate::formats) fn read(bytes: &[u8], writer: &mut Writer, _omitted: &mut
     if slides.len() > MAX_PAGES {
         return Err(Error::TooLarge(Limit::Pages));
     }
-    for (number, slide) in (1..).zip(slides) {
-        writer.section();
-        read_slide(&mut package, slide, writer)?;
-        for notes in package.linked(slide, "notesSlide")? {
-            let xml = package.part(&notes)?;
-            let notes = package.parse(&xml)?;
-            let spoken = below(notes.root(), "sp").filter(|shape| matches!(placeholder(*shape), Some("body") | None));
-            spoken.for_each(|shape| writer.paragraph(&text(shape)));
-        }
-        writer.end_page(Some(number));
+    let mut authors = HashMap::new();
+    package.each_linked(&main, &["commentAuthors", "authors"], |root| {
+        authors.extend(
+            root.children().filter_map(|author| {
+                Some((attribute(author, "id")?.to_owned(), attribute(author, "name")?.to_owned()))
+            }),
+        );
+    })?;
+    for (number, part) in (1..).zip(slides) {
+        let mut slide = read_slide(&mut package, part)?;
+        package.each_linked(part, &["notesSlide"], |notes| {
+            let spoken = below(notes, "sp").filter(|shape| matches!(placeholder(*shape), Some("body") | None));
+            spoken.for_each(|shape| slide.body.extend(text(shape, &mut slide.unseen)));
+        })?;
+        package.each_linked(part, &["comments"], |comments| {
+            for comment in comments.descendants().filter(|node| matches!(name(*node), "cm" | "reply")) {
+                let author = attribute(comment, "authorId").and_then(|id| authors.get(id)).cloned().unwrap_or_default();
+                let plain = child(comment, "text").and_then(|text| text.text()).map(String::from);
+                let rich = child(comment, "txBody").map(|body| flat(&paragraphs(body, &mut Unseen::default())));
+                slide.comments.push(Comment { author, about: String::new(), text: plain.or(rich).unwrap_or_default() });
+            }
+        })?;
+        output.slide(number, slide)?;
     }
     Ok(())
 }
 
-fn read_slide(package: &mut Package, part: &str, writer: &mut Writer) -> Result<(), Error> {
+fn read_slide(package: &mut Package, part: &str) -> Result<Document, Error> {
     let (xml, links) = (package.part(part)?, package.relationships(part)?);
-    let slide = package.parse(&xml)?;
+    let (root, mut slide) = (package.parse(&xml)?, Document::default());
     // A fallback repeats the shape before it, for older programs.
     let shapes = || {
-        slide.descendants().filter(|node| {
-            matches!(name(*node), "sp" | "tbl" | "relIds" | "chart")
-                && !node.ancestors().any(|above| name(above) == "Fallback")
+        root.descendants().filter(|node| {
+            matches!(name(*node), "sp" | "tbl" | "relIds" | "chart" | "blip" | "oleObj")
+                && !node.ancestors().any(|above| matches!(name(above), "Fallback" | "bg"))
         })
     };
-    let is_title = |shape: &Node| matches!(placeholder(*shape), Some("title" | "ctrTitle"));
-    shapes().filter(is_title).for_each(|title| writer.heading(&text(title)));
+    let is_title = |shape: &Node| name(*shape) == "sp" && matches!(placeholder(*shape), Some("title" | "ctrTitle"));
+    for title in shapes().filter(is_title) {
+        slide.body.push(Block::Paragraph(flat(&paragraphs(title, &mut slide.unseen)), Look::heading(1)));
+    }
     for shape in shapes().filter(|shape| !is_title(shape)) {
-        match name(shape) {
-            "sp" if placeholder(shape) == Some("sldNum") => {}
-            "sp" => writer.paragraph(&text(shape)),
-            "tbl" => {
-                let rows = below(shape, "tr").map(|row| below(row, "tc").map(text).collect());
-                writer.table::<String>(&rows.collect::<Vec<_>>());
-            }
-            kind => {
-                let key = if kind == "chart" { "id" } else { "dm" };
-                let Some(part) = target(shape, key, &links).filter(|part| package.has(part)) else {
-                    continue;
+        match (name(shape), placeholder(shape)) {
+            ("sp", Some("sldNum")) => {}
+            ("sp", Some("ftr" | "hdr" | "dt")) => slide.margins.extend(text(shape, &mut slide.unseen)),
+            ("sp", _) => slide.body.extend(text(shape, &mut slide.unseen)),
+            ("tbl", _) => {
+                let mut cell = |cell| Cell {
+                    blocks: paragraphs(cell, &mut slide.unseen),
+                    right: 0,
+                    continues: attribute(cell, "vMerge").is_some(),
                 };
-                let xml = package.part(part)?;
-                let data = package.parse(&xml)?;
-                writer.paragraph(&text(data.root()));
-                writer.table(&chart_rows(data.root()));
+                let rows = below(shape, "tr").map(|row| below(row, "tc").map(&mut cell).collect()).collect();
+                slide.body.push(Block::Table(rows));
             }
+            _ => slide.body.extend(drawings::object(shape, package, &links)?),
         }
     }
-    Ok(())
-}
-
-/// The part that an element's attribute links to. A plain `id` beside it is something else.
-fn target<'a>(node: Node, key: &str, links: &'a Links) -> Option<&'a str> {
-    let id = node.attributes().find(|id| id.name() == key && id.namespace().is_some())?;
-    Some(&links.get(id.value())?.part)
+    Ok(slide)
 }
 
 fn placeholder<'a>(shape: Node<'a, '_>) -> Option<&'a str> {
     attribute(below(shape, "ph").next()?, "type")
 }
 
-fn text(shape: Node) -> String {
-    below(shape, "p").map(|paragraph| paragraph_text(paragraph) + "\n").collect()
-}
-
-/// A chart's stored values: a row for each category and a column for each series.
-fn chart_rows(chart: Node) -> Vec<Vec<String>> {
-    let mut rows: BTreeMap<Option<u32>, Vec<String>> = BTreeMap::new();
-    for (column, series) in (1..).zip(below(chart, "ser")) {
-        for list in series.children() {
-            for value in below(list, "v") {
-                let index = value.parent().and_then(|point| attribute(point, "idx")?.parse().ok());
-                let (row, column) = match name(list) {
-                    "tx" => (None, column),
-                    "cat" | "xVal" => (index, 0),
-                    "val" | "yVal" => (index, column),
-                    _ => continue,
-                };
-                let cells = rows.entry(row).or_default();
-                cells.resize(cells.len().max(column + 1), String::new());
-                let value = value.text().unwrap_or_default();
-                cells[column] = value.parse().map_or(value.to_owned(), crate::formats::sheets::plain_number);
-            }
-        }
-    }
-    rows.into_values().collect()
+fn text(shape: Node, unseen: &mut Unseen) -> Vec<Block> {
+    super::model::as_lines(paragraphs(shape, unseen))
 }

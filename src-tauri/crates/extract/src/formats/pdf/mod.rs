@@ -1,81 +1,145 @@
-//! PDF. `hayro` interprets a page and says where each glyph and rule lands. From those come words,
-//! then ruled tables and columns, then paragraphs. A page without usable text goes to OCR.
+//! PDF. `hayro` interprets a page and says where each glyph, rule and picture lands. What a person sees of those goes
+//! to the layout, with the words that OCR finds in its pictures.
 
-mod bidi;
-mod blocks;
+mod annotations;
 mod canvas;
-mod columns;
 mod draw;
+mod embedded;
 mod fonts;
-mod grids;
-mod spans;
-mod unruled;
-mod words;
+mod forms;
+mod pictures;
+mod visible;
 
+use std::collections::{BTreeMap, HashSet};
+
+use carrel_words::words;
 use hayro::hayro_interpret::InterpreterCache;
+use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, PdfData};
+use hayro::kurbo::Rect;
 use hayro::vello_cpu::Pixmap;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
-use image::GrayImage;
 
-use super::{Omissions, picture};
-use crate::hyphens::Compounds;
+use self::annotations::{Annotations, Remark};
+use self::canvas::Canvas;
+pub(crate) use self::draw::draw;
+use super::{Omissions, attachments};
+use crate::inline::Unseen;
+use crate::layout::words::Words;
+use crate::layout::{Comment, Layout, Sight, spans};
 use crate::limits::MAX_PAGES;
-use crate::ocr::{Recognised, Tesseract};
 use crate::writer::Writer;
 use crate::{Error, Limit, Source};
-use canvas::Canvas;
-pub(crate) use draw::draw;
-use spans::Span;
 
-/// Tesseract reads best at 300 dots to the inch, and a point is 1/72 of an inch.
-const OCR_SCALE: f32 = 300.0 / 72.0;
-/// Some scanners make a point of each pixel, and such a page is already large enough.
-const OCR_LONGEST_SIDE: f32 = 5000.0;
+/// So much of a file's typed text tells its language.
+const SAMPLE_BYTES: usize = 1500;
 
-pub(super) fn read(source: Source, _depth: usize, writer: &mut Writer, omitted: &mut Omissions) -> Result<(), Error> {
-    let pdf = open(source)?;
+pub(super) fn read(
+    mut source: Source,
+    depth: usize,
+    writer: &mut Writer,
+    omitted: &mut Omissions,
+) -> Result<(), Error> {
+    let pdf = open(std::mem::take(&mut source.bytes), source.password.as_deref())?;
     if pdf.pages().len() > MAX_PAGES {
         return Err(Error::TooLarge(Limit::Pages));
     }
-    let cache = InterpreterCache::new();
-    let mut compounds = Compounds::default();
-    // A page waits for the compounds of all the others as one block of bytes. Its many small strings would
-    // otherwise riddle the heap, and make every later allocation slower.
-    let layout = |page| {
-        let canvas = Canvas::of(page, &cache);
-        let (needs_ocr, layers) = (canvas.needs_ocr(), canvas.into_layers());
-        compounds.add(layers.iter().flatten().map(|span| span.text.as_str()));
-        (needs_ocr, postcard::to_stdvec(&layers).expect("a vector takes any spans"))
-    };
-    let pages: Vec<_> = pdf.pages().iter().map(layout).collect();
-
-    for ((number, page), (needs_ocr, packed)) in (1..).zip(pdf.pages().iter()).zip(pages) {
-        let mut layers: Vec<Vec<Span>> = postcard::from_bytes(&packed).expect("they were packed above");
-        match needs_ocr.then(|| recognise(page)) {
-            Some(Ok(recognition)) if !recognition.is_empty() => {
-                // The picture shows the page's own text too.
-                layers.clear();
-                recognition.write(Some(number), writer, omitted);
-            }
-            Some(Err(error)) => omitted.page(number, error),
-            _ => {}
+    if let Some(lines) = embedded::dynamic_form(&pdf) {
+        lines.iter().for_each(|line| writer.lines(line));
+        omitted.warn(words!(warning.dynamic_form));
+    } else {
+        let (mut viewer, mut layout) = (Viewer::of(&pdf, false), Layout::default());
+        for (number, page) in (1..).zip(pdf.pages().iter()) {
+            let (sight, outcome) = viewer.look(page);
+            outcome.unwrap_or_else(|cause| omitted.page(number, cause));
+            layout.add(sight);
         }
-        for spans in layers {
-            blocks::write(columns::regions(spans), &compounds, writer);
-        }
-        writer.end_page(Some(number));
+        omitted.unseen(viewer.unseen);
+        layout.write(writer);
+    }
+    for (name, stream) in embedded::files(&pdf) {
+        let content = stream.decoded().map(|bytes| bytes.into_owned()).map_err(|_| Error::damaged("pdf"));
+        attachments::attach(&source, name, content, depth, writer, omitted)?;
     }
     Ok(())
 }
 
-fn open(source: Source) -> Result<Pdf, Error> {
-    if is_cut_off(&source.bytes) {
+/// Looks at the pages of one file.
+struct Viewer<'a> {
+    cache: InterpreterCache<'a>,
+    keeps_letters: bool,
+    has_stale_fields: bool,
+    known_pictures: HashSet<u128>,
+    sample: String,
+    unseen: Unseen,
+}
+
+impl<'a> Viewer<'a> {
+    fn of(pdf: &Pdf, keeps_letters: bool) -> Self {
+        let form = embedded::catalogue(pdf).get::<Dict>("AcroForm");
+        Self {
+            cache: InterpreterCache::new(),
+            keeps_letters,
+            has_stale_fields: form.and_then(|form| form.get("NeedAppearances")) == Some(true),
+            known_pictures: HashSet::new(),
+            sample: String::new(),
+            unseen: Unseen::default(),
+        }
+    }
+
+    /// What a person sees on a page, and why any of that is missing.
+    fn look(&mut self, page: &'a Page<'a>) -> (Sight, Result<(), Error>) {
+        let Annotations { fields, remarks, struck } = Annotations::of(page, self.has_stale_fields);
+        let mut canvas = Canvas::of(page, &self.cache, self.keeps_letters);
+        canvas.drop_hidden(&mut self.unseen);
+        canvas.drop_overprinted();
+        let comments = remarks.into_iter().map(|remark| comment(remark, &canvas)).collect();
+        canvas.drop_struck(&struck, &mut self.unseen);
+        let watermarks = canvas.take_watermarks();
+        let mut fields = canvas.settle_fields(fields);
+        let boxes = canvas.drawn_boxes().into_iter();
+        fields.extend(Vec::from_iter(
+            boxes.filter(|drawn| !fields.iter().any(|field| field.bounds.overlaps(drawn.bounds))),
+        ));
+        let unread = canvas.unread(&mut self.known_pictures);
+
+        let mut directions = BTreeMap::<i32, Words>::new();
+        canvas.runs.into_iter().for_each(|run| directions.entry(run.angle).or_default().add_run(run.glyphs));
+        let words = directions.into_iter().map(|(angle, words)| (angle, words.finish())).collect();
+        let mut sight = Sight { page: canvas.page, words, rules: canvas.rules, watermarks, comments };
+        if self.sample.len() < SAMPLE_BYTES {
+            self.sample.extend(sight.words.values().flatten().take(300).flat_map(|word| [word.text.trim(), " "]));
+        }
+        let mut outcome = Ok(());
+        if let Some(unread) = unread {
+            let typed = unread.replaces_text.then(|| std::mem::take(&mut sight.words));
+            outcome = unread.recognise(page, &self.sample, &mut sight);
+            if let Some(typed) = typed.filter(|_| sight.words.values().all(Vec::is_empty)) {
+                sight.words = typed;
+            }
+        }
+        fields.iter().for_each(|field| forms::typeset(field, self.keeps_letters, &mut sight));
+        (sight, outcome)
+    }
+}
+
+fn comment(Remark { author, text, marked }: Remark, canvas: &Canvas) -> Comment {
+    let mut words = Words::default();
+    for run in canvas.runs.iter().filter(|run| marked.iter().any(|area| area.overlaps(run.bounds))) {
+        let is_marked = |point| marked.iter().any(|area: &Rect| area.contains(point));
+        words.add_run(run.glyphs.iter().filter(|glyph| is_marked(run.core(glyph))).cloned().collect());
+    }
+    let about = Vec::from_iter(spans::lines(words.finish()).iter().map(|line| spans::whole(line).text)).join(" ");
+    Comment { author, about, text }
+}
+
+fn open(bytes: Vec<u8>, password: Option<&str>) -> Result<Pdf, Error> {
+    if is_cut_off(&bytes) {
         return Err(Error::damaged("pdf"));
     }
-    let (data, password) = (PdfData::from(source.bytes), source.password.as_deref());
+    let data = PdfData::from(bytes);
     // A file that only forbids copying opens with no password, whichever one was given.
     let opened = Pdf::new(data.clone()).or_else(|error| match password {
         Some(password) => Pdf::new_with_password(data, password),
@@ -100,20 +164,4 @@ fn is_cut_off(bytes: &[u8]) -> bool {
 fn render(page: &Page, x_scale: f32, y_scale: f32) -> Pixmap {
     let pixels = PixmapSettings { x_scale, y_scale, bg_color: WHITE };
     hayro::render(page, &RenderCache::new(), &fonts::settings(), &RenderSettings::default(), &pixels)
-}
-
-fn ocr_scale(page: &Page) -> f32 {
-    let (width, height) = page.render_dimensions();
-    OCR_SCALE.min(OCR_LONGEST_SIDE / width.max(height))
-}
-
-fn recognise(page: &Page) -> Recognised {
-    Tesseract::installed()?;
-    let pixmap = render(page, ocr_scale(page), ocr_scale(page));
-    let grey = pixmap
-        .data()
-        .iter()
-        .map(|pixel| ((u16::from(pixel.r) + 2 * u16::from(pixel.g) + u16::from(pixel.b)) / 4) as u8);
-    let image = GrayImage::from_raw(pixmap.width().into(), pixmap.height().into(), grey.collect());
-    picture::recognise(&image.ok_or(Error::TesseractFailed)?, "")
 }

@@ -6,8 +6,31 @@ use std::ops::Range;
 use super::amounts;
 use super::sheet::Sheet;
 use crate::formats::sheets::book::Line;
-use crate::formats::sheets::{SAMPLE, first_table_row, shape};
+use crate::formats::sheets::{SAMPLE, first_table_row, shape, stacked};
 use crate::{Error, clean};
+
+/// Makes one row of a header that spans two.
+pub(super) fn unstack(sheet: &mut Sheet) {
+    let texts = |line: &Line| Vec::from_iter(line.cells.iter().map(|cell| cell.text.clone()));
+    let names_at = |at: usize| {
+        let [upper, lower, below @ ..] = sheet.lines.get(at..)? else { return None };
+        let is_header = lower.number == upper.number + 1
+            && could_name_columns(lower)
+            && heads_values(lower, below)
+            && !is_record(lower, below);
+        Some((at, stacked(&texts(upper), &texts(lower)).filter(|_| is_header && could_name_columns(upper))?))
+    };
+    // Records have values, and a header stands above the first of them.
+    let first_record =
+        sheet.lines.iter().take(SAMPLE).position(|line| line.filled().count() > 2 && !could_name_columns(line));
+    let above =
+        first_record.unwrap_or(2).checked_sub(2).filter(|at| !sheet.lines.iter().take(*at).any(has_several_words));
+    if let Some((at, names)) = above.and_then(names_at) {
+        let number = sheet.lines.remove(at + 1).number;
+        sheet.lines[at] = Line::written(number, names);
+        sheet.merged.retain(|merged| merged.start.0 >= number);
+    }
+}
 
 /// The header's place among the sheet's lines.
 pub(super) fn find(sheet: &Sheet) -> Result<usize, Error> {

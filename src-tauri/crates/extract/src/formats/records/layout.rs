@@ -17,6 +17,11 @@ fn says_total(text: &str) -> bool {
     KINDS_OF_TOTAL.iter().filter_map(|kind| label.strip_prefix(kind)).any(|word| TOTALS.contains(&word))
 }
 
+/// Whether a label such as "Total North" or "Zwischensumme Januar" has such a word in it.
+pub(super) fn mentions_total(text: &str) -> bool {
+    text.split([' ', '-']).any(says_total) || TOTALS.iter().any(|word| !word.is_ascii() && text.contains(word))
+}
+
 impl Row {
     /// Whether it is a row of amounts whose cell in the column `key` is empty or says "Total". As a record it would be
     /// counted twice in every sum.

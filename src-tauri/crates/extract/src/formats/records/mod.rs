@@ -4,17 +4,18 @@
 mod amounts;
 mod header;
 mod layout;
+mod meanings;
 mod sheet;
+mod subtotals;
 
 use std::mem;
 use std::ops::Range;
 
-use anydoc::Format;
 use carrel_words::{Parameter, Words, words};
 
 use super::kind::Kind;
 use super::sheets::book::{Cell, Value};
-use super::sheets::{delimited, excel};
+use super::sheets::{delimited, read_workbook};
 use super::{html, office, text};
 use crate::{Error, Row, Source, Table};
 use sheet::Sheet;
@@ -38,20 +39,17 @@ pub(crate) fn read(mut source: Source) -> Result<Table, Error> {
         Kind::Csv | Kind::Tsv => {
             delimited::read_strictly(&text::decode(&source, None)?, kind == Kind::Tsv, &mut sheet)?
         }
-        Kind::Xlsx => excel::read_xlsx(bytes, &mut sheet)?,
-        Kind::Xls => excel::read_xls(bytes, &mut sheet)?,
-        Kind::Document(Format::Excel) => excel::read_xlsb(bytes, &mut sheet)?,
-        Kind::Ods => office::open_document::read_sheets(bytes, &mut sheet)?,
         Kind::Html if source.name.trim().to_lowercase().ends_with(".xls") => {
             html::read_sheet(&text::decode(&source, html::declared(bytes))?, &mut sheet)?;
         }
-        _ => return Err(Error::NoTable),
+        _ => read_workbook(kind, bytes, &mut sheet)?,
     }
     table(sheet, kind)
 }
 
 fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
     let mut warnings = mem::take(&mut sheet.warnings);
+    header::unstack(&mut sheet);
     let mut lines = sheet.lines.split_off(header::find(&sheet)?);
     let mut header = lines.remove(0);
     let above = sheet.lines.iter().map(|line| line.number);
@@ -79,7 +77,16 @@ fn table(mut sheet: Sheet, kind: Kind) -> Result<Table, Error> {
         let strays = amounts::strays(&cells, index).into_iter().map(|row| numbers[row]);
         warnings.extend(listed(strays).map(|rows| words!(warning.not_an_amount, name, rows)));
     }
-    Ok(Table { format: kind.name().to_owned(), columns, rows: cells.into_iter().map(row).collect(), warnings })
+    let totals = subtotals::find(&cells);
+    let numbers = numbers.into_iter().zip(&totals).filter_map(|(number, is_total)| is_total.then_some(number));
+    warnings.extend(listed(numbers).map(|rows| words!(warning.subtotals, rows)));
+    let mut rows: Vec<Row> =
+        cells.into_iter().zip(totals).filter(|(_, is_total)| !is_total).map(|(cells, _)| row(cells)).collect();
+    meanings::settle_currencies(&mut rows, &columns);
+    for (index, name) in columns.iter().enumerate() {
+        warnings.extend(meanings::settle_dates(&mut rows, index).err().map(|_| words!(warning.unclear_dates, name)));
+    }
+    Ok(Table { format: kind.name().to_owned(), columns, rows, warnings })
 }
 
 fn within(mut cells: Vec<Cell>, span: &Range<usize>) -> Vec<Cell> {
@@ -90,11 +97,11 @@ fn within(mut cells: Vec<Cell>, span: &Range<usize>) -> Vec<Cell> {
 
 fn row(cells: Vec<Cell>) -> Row {
     let parts = cells.into_iter().map(|cell| match cell.value {
-        Value::Number(value) if value.is_finite() => (cell.text, Some(value)),
+        Value::Number(value) | Value::Total(value) if value.is_finite() => (cell.text, Some(value)),
         _ => (cell.text, None),
     });
-    let (cells, numbers) = parts.unzip();
-    Row { cells, numbers }
+    let (cells, numbers): (Vec<_>, _) = parts.unzip();
+    Row { currencies: vec![None; cells.len()], dates: vec![None; cells.len()], cells, numbers }
 }
 
 /// The rows that a warning is about, if there are any. It names them by their numbers alone.

@@ -32,6 +32,9 @@ impl Book for Sheet {
         for line in lines {
             let mut line = line?;
             line.cells.iter_mut().for_each(|cell| cell.text = clean::line(&cell.text));
+            if self.is_current {
+                line.warnings(name).for_each(|warning| self.warn(warning));
+            }
             if line.filled().next().is_none() {
                 continue;
             }
@@ -48,6 +51,12 @@ impl Book for Sheet {
         }
         self.lines.sort_by_key(|line| line.number);
         Ok(())
+    }
+
+    fn warn(&mut self, warning: Words) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     /// A cell that spans rows stands in each of them. Whatever it covers is not shown, so that is dropped.

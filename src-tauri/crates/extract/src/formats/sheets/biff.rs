@@ -1,26 +1,29 @@
-//! The number formats of an Excel 97 workbook's cells. `calamine` reads the values but keeps these
+//! The styles of an Excel 97 workbook's cells. `calamine` reads the values but keeps these
 //! to itself, and without them 15% reads as 0.15.
 
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
-use ssfmt::NumberFormat;
-
-use super::excel::number_format;
+use super::shown::Style;
 
 // Record types, by their names in [MS-XLS].
 const FORMULA: u16 = 0x0006;
+const NOTE: u16 = 0x001c;
+const FONT: u16 = 0x0031;
 const BOUND_SHEET: u16 = 0x0085;
 const MUL_RK: u16 = 0x00bd;
 const XF: u16 = 0x00e0;
+const LABEL_SST: u16 = 0x00fd;
 const NUMBER: u16 = 0x0203;
 const RK: u16 = 0x027e;
 const FORMAT: u16 = 0x041e;
 
 #[derive(Default)]
 pub(super) struct CellFormats {
-    pub styles: Vec<Option<NumberFormat>>,
-    /// The style of each number, by its sheet, row and column.
+    pub styles: Vec<Style>,
+    /// Whether it has comments or pictures, which are read only in newer formats.
+    pub has_asides: bool,
+    /// The style of each cell, by its sheet, row and column.
     pub cells: HashMap<(usize, u32, u32), u16>,
 }
 
@@ -32,7 +35,7 @@ impl CellFormats {
 
         let mut formats = Self::default();
         let (mut codes, mut sheet_starts) = (HashMap::new(), HashMap::new());
-        let (mut offset, mut sheet) = (0, 0);
+        let (mut offset, mut sheet, mut struck_fonts) = (0, 0, Vec::new());
         while let (Some(kind), Some(length)) = (word(&stream, offset), word(&stream, offset + 2)) {
             let Some(body) = stream.get(offset + 4..offset + 4 + usize::from(length)) else {
                 break;
@@ -44,13 +47,19 @@ impl CellFormats {
                 XF => {
                     let id = word(body, 2)?;
                     let code = codes.get(&id).map(String::as_str).or(ssfmt::format_code_from_id(id.into()));
-                    formats.styles.push(code.and_then(number_format));
+                    // There is no font 4.
+                    let font = usize::from(word(body, 0)?);
+                    formats
+                        .styles
+                        .push(Style::new(code, struck_fonts.get(font - usize::from(font > 4)) == Some(&true)));
                 }
+                FONT => struck_fonts.push(word(body, 2)? & 8 != 0),
+                NOTE => formats.has_asides = true,
                 BOUND_SHEET => {
                     let start = u32::from_le_bytes(*body.first_chunk()?) as usize;
                     sheet_starts.insert(start, sheet_starts.len());
                 }
-                NUMBER | RK | FORMULA | MUL_RK => {
+                NUMBER | RK | FORMULA | MUL_RK | LABEL_SST => {
                     let (row, first) = (word(body, 0)?.into(), word(body, 2)?.into());
                     let count = if kind == MUL_RK { body.len().saturating_sub(6) / 6 } else { 1 };
                     for (column, index) in (first..).zip(0..count) {
@@ -63,9 +72,9 @@ impl CellFormats {
         Some(formats)
     }
 
-    pub fn at(&self, sheet: usize, (row, column): (u32, u32)) -> Option<&NumberFormat> {
+    pub fn at(&self, sheet: usize, (row, column): (u32, u32)) -> Option<&Style> {
         let style = *self.cells.get(&(sheet, row, column))?;
-        self.styles.get(usize::from(style))?.as_ref()
+        self.styles.get(usize::from(style))
     }
 }
 

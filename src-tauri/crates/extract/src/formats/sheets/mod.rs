@@ -4,8 +4,11 @@
 mod biff;
 pub(super) mod book;
 pub(super) mod delimited;
-pub(super) mod excel;
+mod excel;
+pub(super) mod shown;
+pub(super) mod totals;
 mod xlsb;
+mod xlsx;
 
 use std::mem;
 
@@ -17,12 +20,20 @@ use crate::{Error, Source, clean};
 /// How many rows are looked at to find the header.
 pub(super) const SAMPLE: usize = 30;
 
-pub(super) fn read(kind: Kind, source: &Source, writer: &mut Writer, _omitted: &mut Omissions) -> Result<(), Error> {
+pub(super) fn read(kind: Kind, source: &Source, writer: &mut Writer, omitted: &mut Omissions) -> Result<(), Error> {
     match kind {
-        Kind::Xlsx => excel::read_xlsx(&source.bytes, writer),
-        Kind::Xls => excel::read_xls(&source.bytes, writer),
-        Kind::Ods => office::open_document::read_sheets(&source.bytes, writer),
-        _ => delimited::read(&text::decode(source, None)?, kind == Kind::Tsv, writer),
+        Kind::Csv | Kind::Tsv => delimited::read(&text::decode(source, None)?, kind == Kind::Tsv, writer),
+        _ => read_workbook(kind, &source.bytes, &mut book::Text { writer, omitted }),
+    }
+}
+
+pub(super) fn read_workbook(kind: Kind, bytes: &[u8], book: &mut impl book::Book) -> Result<(), Error> {
+    match kind {
+        Kind::Xlsx => excel::read_xlsx(bytes, book),
+        Kind::Xlsb => excel::read_xlsb(bytes, book),
+        Kind::Xls => excel::read_xls(bytes, book),
+        Kind::Ods => office::open::sheets::read(bytes, book),
+        _ => Err(Error::NoTable),
     }
 }
 
@@ -79,11 +90,21 @@ impl<'a> Rows<'a> {
         self.margin = sample.iter().map(|(_, cells)| indent(cells)).min().unwrap_or(0);
         let rows: Vec<&[String]> = sample.iter().map(|(_, cells)| &cells[self.margin..]).collect();
         let first = first_table_row(&rows);
+        // The one name above a column of figures, beside an empty corner, is no title.
+        let is_lone_name = |above: &usize| {
+            indent(rows[*above]) == 1 && filled(rows[first]).count() == 2 && !names_columns(rows[first])
+        };
+        let first = first.checked_sub(1).filter(is_lone_name).unwrap_or(first);
+        let stacked_at = |upper: usize| Some((upper + 1, stacked(rows.get(upper)?, rows.get(upper + 1)?)?));
+        let stacked = first.checked_sub(1).and_then(stacked_at).or_else(|| stacked_at(first));
         for (index, (number, cells)) in sample.iter().enumerate() {
             if index < first {
                 self.writer.row(&cells[indent(cells)..], *number);
             } else {
                 self.write(*number, cells, index == first && names_columns(cells));
+            }
+            if let Some((_, names)) = stacked.as_ref().filter(|(lower, _)| *lower == index) {
+                self.writer.name_columns(names);
             }
         }
     }
@@ -121,6 +142,38 @@ pub(super) fn first_table_row(rows: &[&[String]]) -> usize {
     // A full row of words beats one with gaps, such as groups of columns. An empty corner is no gap.
     let is_words = !filled(rows[full]).any(|cell| clean::is_figure(cell));
     if is_words && indent(rows[wide]) == 0 { full } else { wide }
+}
+
+/// The names that a header of two rows gives its columns, if these are such rows: a name in the upper one stands over
+/// several in the lower, and those alone leave a column without a name of its own.
+pub(super) fn stacked(upper: &[String], lower: &[String]) -> Option<Vec<String>> {
+    let text = |row: &[String], column: usize| row.get(column).map_or("", |text| text.trim()).to_owned();
+    let width = upper.len().max(lower.len());
+    let is_repeated = |column: usize| (0..width).filter(|other| text(lower, *other) == text(lower, column)).count() > 1;
+    let continues = |column: usize| {
+        let is_open = text(upper, column).is_empty() || text(upper, column) == text(upper, column - 1);
+        is_open && !text(lower, column).is_empty() && !text(lower, column - 1).is_empty()
+    };
+    let is_named_above = |column: usize| text(lower, column).is_empty() && !text(upper, column).is_empty();
+    let are_words =
+        filled(lower).all(|cell| !clean::is_figure(cell)) && names_columns(upper) && filled(upper).count() > 1;
+    let needs_both =
+        || (0..width).any(|column| is_named_above(column) || !text(lower, column).is_empty() && is_repeated(column));
+    if width > 256 || !are_words || !(1..width).any(continues) || !needs_both() {
+        return None;
+    }
+    let mut group = String::new();
+    let name = |column: usize| {
+        if column == 0 || !continues(column) {
+            group = text(upper, column);
+        }
+        match text(lower, column) {
+            own if own.is_empty() => group.clone(),
+            own if is_repeated(column) => format!("{group} {own}").trim().to_owned(),
+            own => own,
+        }
+    };
+    Some((0..width).map(name).collect())
 }
 
 fn filled(cells: &[String]) -> impl Iterator<Item = &String> {

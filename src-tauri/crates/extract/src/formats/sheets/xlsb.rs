@@ -1,17 +1,19 @@
-//! The number formats of a binary workbook's cells, which `calamine` keeps to itself as it does those of Excel 97.
+//! The styles of a binary workbook's cells, which `calamine` keeps to itself as it does those of Excel 97.
 
 use std::collections::HashMap;
 use std::iter;
 
 use super::biff::CellFormats;
-use super::excel::number_format;
+use super::shown::Style;
 use crate::formats::office::package::Package;
 
 // Record types, by their names in [MS-XLSB].
 const ROW_HDR: u32 = 0;
 const CELL_RK: u32 = 2;
 const CELL_REAL: u32 = 5;
+const CELL_ISST: u32 = 7;
 const FMLA_NUM: u32 = 9;
+const FONT: u32 = 43;
 const FMT: u32 = 44;
 const XF: u32 = 47;
 const BUNDLE_SH: u32 = 156;
@@ -20,16 +22,19 @@ const BEGIN_CELL_XFS: u32 = 617;
 pub(super) fn formats(file: &[u8]) -> Option<CellFormats> {
     const WORKBOOK: &str = "xl/workbook.bin";
     let mut package = Package::open(file, "xlsb").ok()?;
-    let (mut formats, mut codes) = (CellFormats::default(), HashMap::new());
+    let (mut formats, mut codes, mut struck_fonts) = (CellFormats::default(), HashMap::new(), Vec::new());
+    formats.has_asides =
+        package.names().iter().any(|part| part.starts_with("xl/comments") || part.starts_with("xl/media/"));
     for (kind, body) in records(&package.bytes("xl/styles.bin").ok()?) {
         match kind {
             FMT => drop(codes.insert(number(body, 0, 2)?, string(body, 2)?)),
+            FONT => struck_fonts.push(number(body, 2, 2)? & 8 != 0),
             // The styles before these are named ones, to which no cell refers.
             BEGIN_CELL_XFS => formats.styles.clear(),
             XF => {
                 let id = number(body, 2, 2)?;
                 let code = codes.get(&id).map(String::as_str).or(ssfmt::format_code_from_id(id));
-                formats.styles.push(code.and_then(number_format));
+                formats.styles.push(Style::new(code, struck_fonts.get(number(body, 4, 2)? as usize) == Some(&true)));
             }
             _ => {}
         }
@@ -40,7 +45,7 @@ pub(super) fn formats(file: &[u8]) -> Option<CellFormats> {
         for (kind, body) in records(&package.bytes(&links.get(&string(entry, 8)?)?.part).ok()?) {
             match kind {
                 ROW_HDR => row = number(body, 0, 4)?,
-                CELL_RK | CELL_REAL | FMLA_NUM => {
+                CELL_RK | CELL_REAL | CELL_ISST | FMLA_NUM => {
                     formats.cells.insert((sheet, row, number(body, 0, 4)?), number(body, 4, 2)? as u16);
                 }
                 _ => {}

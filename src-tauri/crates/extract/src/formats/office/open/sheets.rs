@@ -1,42 +1,52 @@
 //! OpenDocument spreadsheets.
 //!
-//! A cell stores both its value and the text that it shows. `calamine` gives only the value, and
-//! `anydoc` only the text; a percentage needs the one and a date the other.
+//! A cell stores both its value and the text that it shows. A percentage needs the one and a date the
+//! other, and `calamine` gives only the value.
 
 use std::ops::Range;
 
 use calamine::Dimensions;
 use roxmltree::Node;
 
-use super::package::{Package, attribute, below, name};
+use super::walk::Walk;
+use crate::formats::office::model::{Block, flat};
+use crate::formats::office::package::{attribute, below};
 use crate::formats::sheets::book::{Book, Cell, Line, Value};
+use crate::formats::sheets::shown::signed;
+use crate::formats::sheets::totals::adds_up_column;
+use crate::inline::Format;
 use crate::limits::MAX_TEXT_BYTES;
-use crate::{Error, Limit};
+use crate::{Error, Limit, numerals};
 
 /// The width of a sheet in LibreOffice and in Excel.
 const MOST_COLUMNS: usize = 16_384;
 
-pub(in crate::formats) fn read_sheets(bytes: &[u8], book: &mut impl Book) -> Result<(), Error> {
-    let mut package = Package::open(bytes, "ods")?;
-    let xml = package.part("content.xml")?;
-    let document = package.parse(&xml)?;
-    let hiding = below(document.root(), "table-properties").filter(|node| attribute(*node, "display") == Some("false"));
-    let hiding: Vec<_> = hiding.filter_map(|node| attribute(node.parent()?, "name")).collect();
-    for sheet in below(document.root(), "table") {
-        let lines = placed(below(sheet, "table-row"), "number-rows-repeated").flat_map(|(place, row)| {
-            let cells = cells(row);
-            let row_bytes: usize = cells.iter().map(|cell| cell.text.len()).sum();
-            let fits = row_bytes.saturating_mul(place.len()) <= MAX_TEXT_BYTES;
-            let place = if cells.is_empty() { 0..0 } else { place };
-            place.map(move |row| {
-                fits.then(|| Line { number: row + 1, cells: cells.clone() }).ok_or(Error::TooLarge(Limit::Text))
-            })
-        });
-        let hidden = attribute(sheet, "style-name").is_some_and(|style| hiding.contains(&style));
-        book.sheet(attribute(sheet, "name").unwrap_or_default(), hidden, lines)?;
-        book.merged(|| Ok(merged(sheet)))?;
-    }
-    Ok(())
+pub(in crate::formats) fn read(bytes: &[u8], book: &mut impl Book) -> Result<(), Error> {
+    super::open(bytes, "ods", |content, _, mut walk| {
+        for sheet in below(content, "table") {
+            let (name, hidden) = (attribute(sheet, "name").unwrap_or_default(), walk.styles.is_hidden_sheet(sheet));
+            let lines = placed(below(sheet, "table-row"), "number-rows-repeated").flat_map(|(place, row)| {
+                let cells = cells(row, (name, place.start), &mut walk).and_then(|cells| {
+                    let row_bytes: usize = cells.iter().map(|cell| cell.text.len() + 1).sum();
+                    (row_bytes.saturating_mul(place.len()) <= MAX_TEXT_BYTES)
+                        .then_some(cells)
+                        .ok_or(Error::TooLarge(Limit::Text))
+                });
+                let place = if cells.as_ref().is_ok_and(Vec::is_empty) { 0..0 } else { place };
+                place.map(move |row| Ok(Line { number: row + 1, cells: cells.clone()? }))
+            });
+            book.sheet(name, hidden, lines)?;
+            book.merged(|| Ok(merged(sheet)))?;
+        }
+        book.unseen(walk.document.unseen);
+        walk.document.comments.iter().for_each(|comment| book.comment(&comment.author, &comment.about, &comment.text));
+        for block in &walk.document.body {
+            if let Block::Picture(bytes) = block {
+                book.picture(bytes);
+            }
+        }
+        Ok(())
+    })
 }
 
 fn merged(sheet: Node) -> Vec<Dimensions> {
@@ -69,40 +79,44 @@ fn repeats(node: Node, key: &str) -> u32 {
 }
 
 /// A row up to its last cell with content. The empty rest is often repeated to the sheet's edge.
-pub(super) fn cells(row: Node) -> Vec<Cell> {
+fn cells(row: Node, (sheet, number): (&str, u32), walk: &mut Walk) -> Result<Vec<Cell>, Error> {
     let (mut cells, mut column) = (Vec::new(), 0_usize);
-    for cell in row.children().filter(Node::is_element) {
-        let end = column.saturating_add(repeats(cell, "number-columns-repeated") as usize).min(MOST_COLUMNS);
-        let shown = match attribute(cell, "date-value") {
-            Some(date) => date.trim_end_matches("T00:00:00").replace('T', " "),
-            None => text(cell),
-        };
-        let shown = match attribute(cell, "value") {
-            Some(value) if shown.trim().is_empty() => value.to_owned(),
-            _ => shown,
-        };
-        if !shown.trim().is_empty() {
-            let value = match (attribute(cell, "value").map(str::parse), attribute(cell, "value-type")) {
-                (Some(Ok(number)), None | Some("float" | "percentage" | "currency")) => Value::Number(number),
-                (_, None | Some("string")) => Value::Written,
-                _ => Value::Other,
-            };
+    for node in row.children().filter(Node::is_element) {
+        let end = column.saturating_add(repeats(node, "number-columns-repeated") as usize).min(MOST_COLUMNS);
+        let (format, comments) =
+            (Format { ink: None, ..walk.styles.format(node, false, Format::default()) }, walk.document.comments.len());
+        let blocks = walk.blocks(node, format)?;
+        let address =
+            || format!("{sheet}!{}{}", numerals::spell("upperAlpha", column as u32 + 1, ""), u64::from(number) + 1);
+        walk.document.comments[comments..].iter_mut().for_each(|comment| comment.about = address());
+        let cell = if format.struck { Cell::default() } else { cell(node, flat(&blocks), (number, column as u32)) };
+        walk.document.body.extend(blocks.into_iter().filter(|block| matches!(block, Block::Picture(_))));
+        if !cell.text.is_empty() {
             cells.resize(column, Cell::default());
-            cells.resize(end, Cell { text: shown, value });
+            cells.resize(end, cell);
         }
         column = end;
     }
-    cells
+    Ok(cells)
 }
 
-pub(super) fn text(parent: Node) -> String {
-    let parts = parent.children().map(|node| match name(node) {
-        "" if node.is_text() => node.text().unwrap_or_default().replace('\n', " "),
-        "s" | "tab" => " ".to_owned(),
-        "line-break" => "\n".to_owned(),
-        "p" | "h" => text(node) + "\n",
-        "annotation" => String::new(),
-        _ => text(node),
-    });
-    parts.collect()
+fn cell(node: Node, shown: String, position: (u32, u32)) -> Cell {
+    let (stored, formula) = (attribute(node, "value"), attribute(node, "formula"));
+    let text = match (attribute(node, "date-value"), stored) {
+        (Some(date), _) => date.trim_end_matches("T00:00:00").replace('T', " "),
+        (_, Some(value)) if shown.is_empty() => value.to_owned(),
+        _ => shown,
+    };
+    match (stored.map(str::parse), attribute(node, "value-type"), formula) {
+        (Some(Ok(number)), None | Some("float" | "percentage" | "currency"), _) => {
+            let is_total = formula.is_some_and(|formula| adds_up_column(formula, position));
+            Cell {
+                text: signed(text, number),
+                value: if is_total { Value::Total(number) } else { Value::Number(number) },
+            }
+        }
+        (None, None | Some("float"), Some(formula)) if !node.has_children() => Cell::uncomputed(formula),
+        (_, None | Some("string"), _) => Cell { text, value: Value::Written },
+        _ => Cell { text, value: Value::Other },
+    }
 }
