@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher13;
 
-use crate::analysis::{Kind, Language, Term, Word, words};
+use crate::analysis::{Kind, Language, Term, Word, grams, words};
 use crate::postings::{Postings, PostingsWriter};
 use crate::rice::{MAX_COUNT, Posting};
 
 /// Rises with any change to the layout, or to the terms that a text gives.
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
+
+/// In bytes. The parts of a shorter word are not indexed.
+const SHORTEST_COMPOUND: usize = 9;
 
 /// Why stored terms or vectors cannot be loaded. Both can be made again from the part's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -86,6 +89,12 @@ fn sorted_terms(words: &[Word], language: Language) -> Vec<Term> {
         // Some stemmers drop accents themselves, and the word must not count twice for that.
         if word.kind != Kind::Unaccented || terms.last() != Some(&term) {
             terms.push(term);
+        }
+        if language.compounds()
+            && word.text.len() >= SHORTEST_COMPOUND
+            && matches!(word.kind, Kind::Plain | Kind::Unaccented)
+        {
+            terms.extend(grams(&word.text));
         }
     }
     terms.sort_unstable();

@@ -9,6 +9,8 @@ use crate::{View, window};
 
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
+/// What a word scores inside a compound, beside its idf. By itself it scores about twice that.
+const PART: f32 = 0.25;
 
 /// `share` reckons with this many more passages than there are. In a view of two or three, a word
 /// that none holds would otherwise outweigh all the rest.
@@ -27,7 +29,9 @@ pub(crate) fn scores(view: &View, query: &str) -> Vec<f32> {
     let mut matches = Vec::new();
     // Each score is summed in the order of the query, so its rounding never varies.
     for word in words.iter().filter(|word| !is_common(view, word)) {
-        let weight = weight(word) * idf(find(view, word, &mut matches), view.passage_count());
+        let holding = find(view, word, &mut matches);
+        add_compounds(view, word, &matches, &mut scores, &mut holds_a_word);
+        let weight = weight(word) * idf(holding, view.passage_count());
         for ((segment, slots), matches) in view.segments().zip(&mut matches) {
             let (scores, holds_a_word) = (&mut scores[slots.clone()], &mut holds_a_word[slots]);
             matches.retain(|found| !word.stop.contains(found.language));
@@ -45,6 +49,36 @@ pub(crate) fn scores(view: &View, query: &str) -> Vec<f32> {
     scores
 }
 
+/// Scores the passages that hold a word only as a part of a longer one. `whole` are those that hold it as it is.
+fn add_compounds(view: &View, word: &Word, whole: &[Vec<Match>], scores: &mut [f32], holds_a_word: &mut [bool]) {
+    let slots = |matches: &[Vec<Match>]| -> Vec<usize> {
+        view.segments()
+            .zip(matches)
+            .flat_map(|((_, slots), matches)| matches.iter().map(move |found| slots.start + found.passage as usize))
+            .collect()
+    };
+    let (mut found, mut matches) = (Vec::new(), Vec::new());
+    let is_part = matches!(word.kind, Kind::Plain | Kind::Unaccented);
+    for (language, _) in
+        view.languages().filter(|(language, _)| is_part && language.compounds() && !word.stop.contains(*language))
+    {
+        let each = word.grams(language).into_iter().map(|gram| {
+            view.find(&[(gram, Languages::from_iter([language]))], &mut matches);
+            slots(&matches)
+        });
+        found.extend(
+            each.reduce(|all, other| all.into_iter().filter(|slot| other.binary_search(slot).is_ok()).collect())
+                .unwrap_or_default(),
+        );
+    }
+    let whole = if found.is_empty() { Vec::new() } else { slots(whole) };
+    found.retain(|slot| whole.binary_search(slot).is_err());
+    let score = PART * weight(word) * idf(found.len() + whole.len(), view.passage_count());
+    for slot in found {
+        (scores[slot], holds_a_word[slot]) = (scores[slot] + score, true);
+    }
+}
+
 pub(crate) fn share(view: &View, text: &str, passage: &str) -> f32 {
     let commonest = view.languages().max_by_key(|&(_, passages)| passages);
     let likely = commonest.map_or(Language::ENGLISH, |(language, _)| language);
@@ -55,7 +89,7 @@ pub(crate) fn share(view: &View, text: &str, passage: &str) -> f32 {
     let (mut held, mut all) = (0.0, 0.0);
     for word in distinct_words(text) {
         // These reward a spelling, and a passage that spells otherwise lacks nothing.
-        let is_bonus = matches!(word.kind, Kind::Name | Kind::Compound);
+        let is_bonus = matches!(word.kind, Kind::Name | Kind::Compound | Kind::Value);
         if is_bonus || word.stop.contains(language) || is_common(view, &word) {
             continue;
         }
@@ -69,7 +103,7 @@ pub(crate) fn share(view: &View, text: &str, passage: &str) -> f32 {
     if all > 0.0 { held / all } else { 0.0 }
 }
 
-fn distinct_words(text: &str) -> Vec<Word> {
+pub(crate) fn distinct_words(text: &str) -> Vec<Word> {
     let mut words = words(text);
     let is_alone = words.iter().filter(|word| word.is_written()).count() == 1;
     // The capital that opens a sentence says nothing of a name.
@@ -84,7 +118,7 @@ fn distinct_words(text: &str) -> Vec<Word> {
 
 fn weight(word: &Word) -> f32 {
     match word.kind {
-        Kind::Plain | Kind::Code | Kind::Character => 1.0,
+        Kind::Plain | Kind::Code | Kind::Character | Kind::Value => 1.0,
         Kind::Accented | Kind::Unaccented | Kind::Compound | Kind::Pair => 0.5,
         Kind::Name => 0.2,
     }
@@ -92,13 +126,13 @@ fn weight(word: &Word) -> f32 {
 
 /// Whether `word` is a stop word for most of the view. Otherwise it is one only for the passages
 /// of its own languages: `die` still finds English passages beside a few German ones.
-fn is_common(view: &View, word: &Word) -> bool {
+pub(crate) fn is_common(view: &View, word: &Word) -> bool {
     let stopping = view.languages().filter(|&(language, _)| word.stop.contains(language));
     stopping.map(|(_, passages)| passages).sum::<usize>() * 2 > view.passage_count()
 }
 
 /// Fills `matches` with the passages that hold `word`, as each one's own language stems it, and counts them.
-fn find(view: &View, word: &Word, matches: &mut Vec<Vec<Match>>) -> usize {
+pub(crate) fn find(view: &View, word: &Word, matches: &mut Vec<Vec<Match>>) -> usize {
     let mut stems: Vec<_> = view.languages().map(|(l, _)| (word.term(l), l)).collect();
     stems.sort_unstable_by_key(|&(term, _)| term);
     let same = stems.chunk_by(|a, b| a.0 == b.0);
@@ -113,6 +147,6 @@ fn frequency(view: &View, word: &Word) -> usize {
 }
 
 /// Lucene's form, which stays above zero however common the term is.
-fn idf(holding: usize, passages: usize) -> f32 {
+pub(crate) fn idf(holding: usize, passages: usize) -> f32 {
     (((passages - holding) as f32 + 0.5) / (holding as f32 + 0.5)).ln_1p()
 }

@@ -9,7 +9,7 @@ use crate::rice::Posting;
 use crate::segment::Segment;
 use crate::semantic::Cosines;
 use crate::vector::Vectors;
-use crate::{Hit, PartKey, bm25, rank};
+use crate::{Hit, Names, PartKey, Query, bm25, exact, rank};
 
 /// An [`Index`](crate::Index) as if it held only some of its parts.
 ///
@@ -109,10 +109,40 @@ impl<'a> View<'a> {
         rank::best(self, bm25.as_deref(), cosines.as_ref(), limit)
     }
 
+    /// Like [`Self::search`] for what someone has typed, by its words too if `by_words`. Names count, and only passages
+    /// that may meet its conditions are given. With conditions those are all given, as some may turn out not to.
+    pub fn search_for(
+        &self,
+        query: &Query,
+        by_words: bool,
+        names: &Names,
+        vector: Option<&[f32]>,
+        limit: usize,
+    ) -> Vec<Hit> {
+        let mut bm25 = if by_words { bm25::scores(self, &query.text) } else { vec![0.0; self.slot_count()] };
+        let mut cosines = vector.and_then(|vector| Cosines::scan(self, vector));
+        exact::add_names(self, query, names, &mut bm25);
+        let mut limit = limit;
+        if (by_words || query.has_conditions())
+            && let Some(candidates) = exact::candidates(self, query, names, &mut bm25)
+        {
+            let rough = cosines.iter_mut().flat_map(|cosines| &mut cosines.rough);
+            rough.zip(&candidates).filter(|(_, may)| !**may).for_each(|(cosine, _)| *cosine = f32::NAN);
+            limit = if query.has_conditions() { candidates.iter().filter(|may| **may).count() } else { limit };
+        }
+        rank::best(self, by_words.then_some(&bm25), cosines.as_ref(), limit)
+    }
+
     /// The part of `text`'s terms that `passage` holds, from 0 to 1, each term weighted by its idf
     /// in this view. It is 0 when `text` has nothing but stop words.
     pub fn share(&self, text: &str, passage: &str) -> f32 {
         bm25::share(self, text, passage)
+    }
+
+    /// Each admitted part that has passages, with their slots.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (PartKey, Range<usize>)> {
+        let parts = self.parts.iter().filter(|part| !part.slots.is_empty());
+        parts.map(|part| (part.key, part.slots.start as usize..part.slots.end as usize))
     }
 
     /// The segment of a slot, and its passage's number there.

@@ -132,6 +132,13 @@ impl Language {
         if stops(language) > stops(Self::ENGLISH) { language } else { Self::ENGLISH }
     }
 
+    /// Whether it writes compounds as one word.
+    pub(crate) fn compounds(self) -> bool {
+        const LANGUAGES: [Lang; 8] =
+            [Lang::Deu, Lang::Nld, Lang::Dan, Lang::Nob, Lang::Swe, Lang::Fin, Lang::Est, Lang::Hun];
+        TABLE[self.index()].0.first().is_some_and(|lang| LANGUAGES.contains(lang))
+    }
+
     fn named(lang: Lang) -> Self {
         Self::all().find(|language| TABLE[language.index()].0.contains(&lang)).unwrap_or(Self::OTHER)
     }

@@ -1,5 +1,6 @@
 //! Cuts text into the words that can match, in any script and before its language is known.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -30,6 +31,8 @@ pub(crate) enum Kind {
     Character,
     /// Two such characters, side by side.
     Pair,
+    /// An amount, a date or an account number in the one spelling of all: `1.250,00` as `1250`.
+    Value,
 }
 
 pub(crate) struct Word {
@@ -43,7 +46,7 @@ pub(crate) struct Word {
 }
 
 impl Word {
-    fn new(text: String, kind: Kind) -> Self {
+    pub(crate) fn new(text: String, kind: Kind) -> Self {
         Self { text, kind, stop: Languages::NONE, marked: false }
     }
 
@@ -65,7 +68,27 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
         push_cjk(run, &mut words);
         rest = tail;
     }
+    let values = carrel_values::find(&text);
+    let numbers =
+        words.iter().filter(|word| !values.is_empty() && word.is_written() && word.text.contains(char::is_numeric));
+    let numbers: HashSet<&str> = numbers.map(|word| word.text.as_str()).collect();
+    let respelt: Vec<_> = values.into_iter().filter(|value| !numbers.contains(value.key.as_str())).collect();
+    words.extend(respelt.into_iter().map(|value| Word::new(value.key, Kind::Value)));
     words
+}
+
+/// The readings of a text that is one value and nothing else, but for a currency.
+pub(crate) fn sole_values(text: &str) -> Vec<String> {
+    let text = normalize(text);
+    let is_all = |value: &carrel_values::Value| {
+        let rest = format!("{} {}", &text[..value.range.start], &text[value.range.end..]);
+        let letters = rest.chars().filter(|c| c.is_alphanumeric()).count();
+        letters == 0
+            || letters <= 3
+                && !rest.contains(char::is_numeric)
+                && carrel_values::currency(&rest.to_uppercase()).is_some()
+    };
+    carrel_values::find(&text).into_iter().filter(is_all).map(|value| value.key).collect()
 }
 
 fn is_cjk(c: char) -> bool {

@@ -79,5 +79,5 @@ fn the_analysis_is_the_one_that_its_version_names() {
         "Арендаторы платят за дома в начале каждого месяца, и это было записано в договоре.",
         "租户须支付押金。ผู้เช่าต้องชำระค่าเช่า",
     ]);
-    assert_eq!((blob[0], u64::from_le_bytes(*blob.last_chunk().unwrap())), (2, 4_920_425_861_997_619_378));
+    assert_eq!((blob[0], u64::from_le_bytes(*blob.last_chunk().unwrap())), (3, 17_465_852_281_494_696_956));
 }
