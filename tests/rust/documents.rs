@@ -127,3 +127,25 @@ async fn folders_stay_a_tree() {
         Some(Action::Manage)
     );
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_outline_needs_the_right_to_read_and_follows_the_current_revision() {
+    let lab = Lab::new().await;
+    let (owner, secret) = (lab.workspace("firm").await, marker());
+    let ana = owner.invite("ana").await;
+    let document = owner.add("", "lease.md", &format!("# 1. Rent\n\nIt is 900.\n\n# 2. {secret}\n\nIt is due.")).await;
+    let headings = async |person: &Person| {
+        let outline = person.call(ReadOutline { document }).await.map_err(|error| error.code())?;
+        Ok(Vec::from_iter(outline.into_iter().map(|entry| format!("{} {}", entry.number, entry.heading))))
+    };
+    assert_eq!(headings(&ana).await, Err(Code::NotFound));
+    owner.rule(Effect::Allow, &ana, Action::Discover, Target::Document(document)).await;
+    assert_eq!(headings(&ana).await, Err(Code::Forbidden));
+    owner.share(&ana, document).await;
+    assert_eq!(headings(&ana).await, Ok(vec!["1 Rent".to_owned(), format!("2 {secret}")]));
+    owner.revise(document, "1. Rent. It is 950.\n\n2. Term. It is a year.").await;
+    assert_eq!(headings(&ana).await, Ok(vec!["1 Rent".to_owned(), "2 Term".to_owned()]));
+    assert!(lab.tables_holding(owner.workspace, &secret).await.contains(&"outlines".to_owned()));
+    owner.ok(DeleteDocument { document, erase_derived: false }).await;
+    assert!(lab.tables_holding(owner.workspace, &secret).await.is_empty());
+}

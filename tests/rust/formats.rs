@@ -87,15 +87,24 @@ fn read(version: u32, name: &str) -> Value {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_workspace_and_the_backup_of_version_1_open_whole() {
+    open_whole(1).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_workspace_and_the_backup_of_version_2_open_whole() {
+    open_whole(2).await;
+}
+
+async fn open_whole(version: u32) {
     let lab = Lab::new().await;
-    let workspace = serde_json::from_value(read(1, "workspace/keys.json")["contents"]["id"].take()).unwrap();
-    copy_files(&folder(1).join("workspace"), &lab.folder(workspace));
-    let restored = lab.restore(&folder(1).join("backup.carrel-backup"), "restored").await.unwrap();
+    let workspace = serde_json::from_value(read(version, "workspace/keys.json")["contents"]["id"].take()).unwrap();
+    copy_files(&folder(version).join("workspace"), &lab.folder(workspace));
+    let restored = lab.restore(&folder(version).join("backup.carrel-backup"), "restored").await.unwrap();
     for owner in [lab.unlock(workspace, "owner", PASSPHRASE).await.unwrap(), restored] {
         owner.ok(CheckWorkspace {}).await;
-        assert_holds(&contents(&owner).await, &read(1, "contents.json"), "");
+        assert_holds(&contents(&owner).await, &read(version, "contents.json"), "");
     }
-    let recovery_key = fs::read_to_string(folder(1).join("recovery-key.txt")).unwrap().as_str().into();
+    let recovery_key = fs::read_to_string(folder(version).join("recovery-key.txt")).unwrap().as_str().into();
     lab.open(Recover { workspace, recovery_key, new_passphrase: "amber kite window".into() }).await.unwrap();
 }
 

@@ -97,13 +97,15 @@ async fn carrel_computes_look_ups_filters_counts_and_sums_over_the_members_rows(
         (
             found.rows.into_iter().map(|row| row[0].clone()).collect::<Vec<_>>().join(" "),
             found.count,
-            found.sum.unwrap(),
+            found.sum,
             found.not_summed,
         )
     };
-    assert_eq!(totals(&shop.ana, shop.all_rows()).await, ("A1001 A1002 A1003".into(), 3, 10.3, 1));
+    assert_eq!(totals(&shop.ana, shop.all_rows()).await, ("A1001 A1002 A1003".into(), 3, Some(10.3), 1));
     let page = QueryRecords { limit: Some(2), offset: Some(1), ..shop.all_rows() };
-    assert_eq!(totals(&shop.owner, page).await, ("B2002 A1002".into(), 5, 715.3, 1));
+    assert_eq!(totals(&shop.owner, page).await, ("B2002 A1002".into(), 5, Some(715.3), 1));
+    let free = QueryRecords { key: Some("A1003".into()), ..shop.all_rows() };
+    assert_eq!(totals(&shop.ana, free).await, ("A1003".into(), 1, None, 1));
     for (key, found) in [(" a1001", "A1001"), ("B2002", ""), ("A100", ""), ("A100_", ""), ("' OR 1=1 --", "")] {
         assert_eq!(totals(&shop.ana, QueryRecords { key: Some(key.into()), ..shop.all_rows() }).await.0, found);
     }
@@ -238,9 +240,26 @@ async fn totals_are_not_summed_again_and_what_cannot_be_compared_is_refused() {
         found.map(|found| (found.sum.unwrap(), found.not_compared)).map_err(|error| error.code())
     };
     assert_eq!((query("total", "0").await, query("day", "2026-01-01").await), (Ok((1300.0, 0)), Ok((100.0, 1))));
-    for (column, value) in
-        [("total", "1,000"), ("total", "$1000"), ("due", "01/01/2026"), ("due", "2026-01-01"), ("order", "5")]
-    {
+    for value in ["01/01/2026", "2026-01-01", "15 March 2026"] {
+        assert_eq!(query("due", value).await, Ok((100.0, 0)), "{value}");
+    }
+    for (column, value) in [("total", "1,000"), ("total", "$1000"), ("due", "03/04/2026"), ("order", "5")] {
         assert_eq!(query(column, value).await, Err(Code::InvalidInput), "{column} {value}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn currencies_are_summed_apart_and_a_range_takes_in_its_last_day() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("shop").await;
+    let rows = "owner;paid;total\nowner;01.03.2026;0,10 €\nowner;31.03.2026 17:45;0,20 €\nowner;01.04.2026;7,50 CHF\n";
+    let document = owner.add_table("", "orders.csv", rows).await.id.unwrap();
+    let until = async |day: &str| {
+        let filters = json!([{ "column": "paid", "comparison": "at_most", "value": day }]);
+        let request = json!({ "document": document, "filters": filters, "sum": "total" });
+        let found = owner.send("query_records", request).await.unwrap();
+        json!([found["count"], found["sum"], found["sums"]])
+    };
+    assert_eq!(until("2026-03-31").await, json!([2, 0.3, { "EUR": 0.3 }]));
+    assert_eq!(until("1 April 2026").await, json!([3, null, { "CHF": 7.5, "EUR": 0.3 }]));
 }

@@ -170,6 +170,7 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "remember_key",
         "preview_conversations",
         "import_conversations",
+        "read_again",
         "run_upkeep",
         "describe_retention",
         "list_trash",

@@ -57,6 +57,7 @@ export type SessionOperations = {
   list_revisions: { request: ListRevisions; response: Array<Revision> };
   list_documents: { request: ListDocuments; response: Array<Document> };
   read_document: { request: ReadDocument; response: DocumentText };
+  read_outline: { request: ReadOutline; response: Array<OutlineEntry> };
   save_original: { request: SaveOriginal; response: null };
   update_document: { request: UpdateDocument; response: null };
   delete_document: { request: DeleteDocument; response: Receipt };
@@ -112,6 +113,7 @@ export type SessionOperations = {
   back_up: { request: BackUp; response: Backup };
   describe_backups: { request: DescribeBackups; response: Backups };
   schedule_backups: { request: ScheduleBackups; response: null };
+  read_again: { request: ReadAgain; response: null };
   run_upkeep: { request: RunUpkeep; response: null };
   list_memories: { request: ListMemories; response: Array<Memory> };
   add_memory: { request: AddMemory; response: SavedMemory };
@@ -189,6 +191,7 @@ export const TRAITS = {
   list_revisions: {"gives":"data","travels":"plain","suits":"members"},
   list_documents: {"gives":"list","travels":"plain","suits":"guests"},
   read_document: {"gives":"text","travels":"plain","suits":"guests"},
+  read_outline: {"gives":"text","travels":"plain","suits":"guests"},
   save_original: {"gives":"data","travels":"plain","suits":"members"},
   update_document: {"gives":"data","travels":"plain","suits":"members"},
   delete_document: {"gives":"data","travels":"plain","suits":"members"},
@@ -244,6 +247,7 @@ export const TRAITS = {
   back_up: {"gives":"data","travels":"plain","suits":"members"},
   describe_backups: {"gives":"data","travels":"plain","suits":"members"},
   schedule_backups: {"gives":"data","travels":"plain","suits":"members"},
+  read_again: {"gives":"data","travels":"plain","suits":"members"},
   run_upkeep: {"gives":"data","travels":"plain","suits":"members"},
   list_memories: {"gives":"text","travels":"plain","suits":"members"},
   add_memory: {"gives":"text","travels":"plain","suits":"members"},
@@ -451,7 +455,7 @@ member: string | null,
 conversation: string | null, 
 /**
  * The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
- * `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `rebuild_index`,
+ * `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `reread_job`, `rebuild_index`,
  * `backup_job`, `retention_job`, `move_in`, `lift_denial`, `read_diagnostics`,
  * or `tool_` and the name of a tool.
  */
@@ -614,7 +618,7 @@ imported: boolean, };
  */
 export type CitedPage = { document_id: DocumentId, name: string, page: number | null, 
 /**
- * The heading, or the sheet and row, where the passage stands.
+ * The clause, the heading, or the sheet and row, where the passage stands.
  */
 place: string | null, 
 /**
@@ -650,7 +654,7 @@ export type Code = "wrong_passphrase" | "locked" | "not_found" | "forbidden" | "
 export type Colour = "teal" | "blue" | "violet" | "pink" | "red" | "amber" | "green" | "slate";
 
 /**
- * How a cell is compared with a value: as numbers if the value is one, else as text in either case.
+ * How a cell is compared with a value: as numbers or dates if the value is one, else as text in either case.
  */
 export type Comparison = "equals" | "not_equals" | "contains" | "less" | "at_most" | "greater" | "at_least";
 
@@ -931,7 +935,15 @@ watched: boolean,
 /**
  * It is found by keyword, but not yet by meaning.
  */
-indexing: boolean, updated_at: Time, };
+indexing: boolean, 
+/**
+ * An earlier reader has stored it, and it is to be read again.
+ */
+outdated: boolean, 
+/**
+ * Who sent a message, and when. Both need the right to read it.
+ */
+sender: string | null, sent_at: Time | null, updated_at: Time, };
 
 /**
  * Names a document, through all its revisions.
@@ -1668,6 +1680,32 @@ export type Omission = "no_room" | "unusable";
 export type OpenCitation = { conversation: ConversationId, message: MessageId, number: number, };
 
 /**
+ * A clause, a section or a defined term.
+ */
+export type OutlineEntry = { kind: OutlineKind, 
+/**
+ * As a clause is cited, such as `11.3`, `10.2(b)` or `Article IV`. Otherwise empty.
+ */
+number: string, 
+/**
+ * The heading, or the term. A clause may have none.
+ */
+heading: string, 
+/**
+ * How many entries it stands under.
+ */
+level: number, page: number | null, 
+/**
+ * The passage in which it begins.
+ */
+text: string, };
+
+/**
+ * What an entry of an outline is.
+ */
+export type OutlineKind = "clause" | "section" | "term";
+
+/**
  * The plain text of a page.
  */
 export type PageText = { 
@@ -1751,7 +1789,7 @@ folder: FolderId | null, };
 /**
  * News of a running operation, for its caller alone. None follows a lock.
  */
-export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
+export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "reading_again", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
 
 /**
  * One piece of a prompt, or something that was left out of it.
@@ -1812,6 +1850,12 @@ limit: number | null, offset: number | null, };
 export type RatePassphrase = { passphrase: Secret, };
 
 /**
+ * Reads again, from their originals, the member's attachments and the documents that they manage, where an earlier
+ * reader has stored them. A window's session does it unasked.
+ */
+export type ReadAgain = Record<symbol, never>;
+
+/**
  * Reads a document's text, as it is indexed and quoted.
  */
 export type ReadDocument = { document: DocumentId, 
@@ -1824,6 +1868,11 @@ revision: number | null, };
  * Gives what `save_draft` kept, or an empty text.
  */
 export type ReadDraft = { conversation: ConversationId | null, };
+
+/**
+ * Reads the clauses, sections and defined terms of a document's current revision, in order.
+ */
+export type ReadOutline = { document: DocumentId, };
 
 /**
  * Gives what `save_place` kept, or an empty text.
@@ -1887,7 +1936,16 @@ rows: Array<Array<string>>,
 /**
  * Of all rows that match, like `sum`.
  */
-count: number, sum: number | null, 
+count: number, 
+/**
+ * `null` where the amounts are in several currencies, or no cell of the column is one.
+ */
+sum: number | null, 
+/**
+ * The sum in each currency, by its ISO code or by a sign such as `$`. Beside several, amounts without one are
+ * under the empty name.
+ */
+sums: { [key in string]: number }, 
 /**
  * How many of them have something other than a number in that column, and are left out of the sum.
  */
@@ -2092,7 +2150,11 @@ keep: number, };
 /**
  * Finds passages in the active documents that the member may read.
  */
-export type Search = { query: string, 
+export type Search = { 
+/**
+ * A phrase in quotation marks, and a prefix that ends in `*`, must be in each result.
+ */
+query: string, 
 /**
  * 10 by default, and at most 1,000.
  */
@@ -2117,7 +2179,7 @@ export type SearchMode = "hybrid" | "keyword" | "semantic";
  */
 export type SearchResult = { document_id: DocumentId, name: string, page: number | null, 
 /**
- * The heading, or the sheet and row, where it stands.
+ * The clause, the heading, or the sheet and row, where it stands.
  */
 place: string | null, text: string, score: number, };
 

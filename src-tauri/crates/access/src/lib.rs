@@ -68,6 +68,7 @@ mod gate;
 mod maintenance;
 mod provenance;
 mod query;
+mod readings;
 mod recording;
 mod repair;
 mod scope;

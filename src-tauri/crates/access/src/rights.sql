@@ -118,6 +118,7 @@ readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= {read} AND 
 -- Whoever reaches only their own rows learns nothing of the file but its hash.
 revisions AS NOT MATERIALIZED (
     SELECT r.id, r.document_id, r.number, r.format, r.page_count, r.unread_pages, r.columns, r.created_at, d.level,
+        r.reader, r.sender, r.sent_at,
         r.number = d.revision AS is_current, r.unread_pages = '[]' AND (r.warnings = '[]' OR NOT d.is_whole) AS is_complete,
         iif(d.is_whole, r.bytes, 0) AS bytes, iif(d.is_whole, r.warnings, '[]') AS warnings,
         iif(me.is_admin, r.unmatched, NULL) AS unmatched, r.sha256, r.encoding,
@@ -130,10 +131,11 @@ originals AS NOT MATERIALIZED (
 ),
 -- The index may hold a part that a search, in this conversation or in none, leaves out.
 parts AS NOT MATERIALIZED (
-    SELECT p.*, d.name, d.is_chosen, d.conversation_id IS NOT NULL AS is_attached, p.revision = d.revision AS is_current,
-        p.revision = d.revision AND d.state = 'active' AS is_indexed,
-        p.revision = d.revision AND d.state = 'active' AND iif(d.conversation_id IS NULL, d.is_chosen, d.is_attached_here)
-            AS is_searched
+    SELECT p.*, d.name, d.is_chosen, d.conversation_id IS NOT NULL AS is_attached,
+        p.revision = d.revision AND NOT p.superseded AS is_current,
+        p.revision = d.revision AND NOT p.superseded AND d.state = 'active' AS is_indexed,
+        p.revision = d.revision AND NOT p.superseded AND d.state = 'active'
+            AND iif(d.conversation_id IS NULL, d.is_chosen, d.is_attached_here) AS is_searched
     FROM main.parts p JOIN readable d ON d.id = p.document_id
     WHERE d.is_whole OR p.owner_id = (SELECT id FROM me)
 ),
@@ -150,6 +152,9 @@ records_of_parts AS NOT MATERIALIZED (
     SELECT x.*, p.document_id, p.is_current FROM parts p CROSS JOIN main.records x ON x.part_id = p.id
 ),
 part_terms AS NOT MATERIALIZED (SELECT x.* FROM main.part_terms x JOIN parts p ON p.id = x.part_id),
+part_words AS NOT MATERIALIZED (SELECT x.* FROM main.part_words x JOIN parts p ON p.id = x.part_id),
+outlines AS NOT MATERIALIZED (SELECT x.* FROM main.outlines x JOIN parts p ON p.id = x.part_id),
+misreadings AS NOT MATERIALIZED (SELECT x.* FROM main.misreadings x JOIN parts p ON p.id = x.part_id),
 part_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.part_vectors x JOIN parts p ON p.id = x.part_id),
 
 spare_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.spare_vectors x JOIN readable d ON d.id = x.document_id),
@@ -178,7 +183,8 @@ drafts AS NOT MATERIALIZED (
 ),
 places AS NOT MATERIALIZED (SELECT * FROM main.places WHERE member_id = (SELECT person FROM me)),
 
--- Provenance.
+-- Provenance. A new reading of a revision changes a source only where it changes what was quoted from it. Text that
+-- quotes nothing, as a memory or a sum does, may rest on any of the passage.
 source_passages AS NOT MATERIALIZED (
     SELECT s.*, p.document_id,
         coalesce((SELECT is_chosen FROM _rated WHERE id = p.document_id), 0) AS is_chosen,
@@ -186,12 +192,20 @@ source_passages AS NOT MATERIALIZED (
             SELECT CASE
                 WHEN d.erased THEN {erased}
                 WHEN d.state = 'deleted' THEN {removed}
+                WHEN p.superseded AND EXISTS (
+                    SELECT 1 FROM main.misreadings x WHERE x.part_id = p.id AND s.ordinal IN (x.ordinal, 0xffffffff) AND coalesce((
+                        SELECT max(c.part_id = p.id AND c.ordinal = x.ordinal AND c.start < x.stop AND x.start < c.start + octet_length(c.quote))
+                        FROM main.messages m CROSS JOIN main.citations c ON c.message_id = m.id
+                        WHERE m.set_id = s.set_id AND s.ordinal = x.ordinal
+                    ), 1)
+                ) THEN {changed}
                 WHEN d.revision = p.revision THEN {current}
                 WHEN EXISTS (
                     SELECT 1 FROM main.passages used
                     CROSS JOIN main.parts latest ON latest.document_id = d.id AND latest.revision = d.revision
                     CROSS JOIN main.passages kept ON kept.part_id = latest.id AND kept.digest = used.digest
                     WHERE used.part_id = s.part_id AND used.ordinal = s.ordinal AND latest.owner_id IS p.owner_id
+                        AND NOT EXISTS (SELECT 1 FROM main.misreadings WHERE part_id = latest.id AND ordinal = kept.ordinal)
                 ) THEN {current}
                 ELSE {changed}
             END

@@ -27,6 +27,9 @@ impl Bar {
 fn show(bar: &ProgressBar, progress: Progress) {
     let (label, counter, done, total) = match progress {
         Progress::Import { done, total } => ("reading".into(), "{pos}/{len} files", done.into(), total.into()),
+        Progress::ReadingAgain { done, total } => {
+            ("reading again".into(), "{pos}/{len} documents", done.into(), total.into())
+        }
         Progress::Indexing { done, total } => ("indexing".into(), "{pos}/{len} passages", done.into(), total.into()),
         Progress::Download { model, stage, done, total } => {
             let label = format!("{} {}", word(stage), model.map_or("the embedder".into(), word));

@@ -51,7 +51,7 @@ pub enum Command {
         #[arg(long, conflicts_with = "directory")]
         off: bool,
     },
-    /// Apply retention and make a backup that is due, and fail if either does. For a timer
+    /// Apply retention, make a backup that is due, and read again what an earlier reader stored. For a timer
     Upkeep,
     /// Say what is damaged, and rebuild what can be derived
     Check,
@@ -124,7 +124,11 @@ impl Command {
                 client.call(RunUpkeep {}).await?;
                 client.print(&client.call(DescribeBackups {}).await?, status)
             }
-            Self::Upkeep => client.perform(RunUpkeep {}, "Nothing more is due.").await,
+            Self::Upkeep => {
+                client.call(RunUpkeep {}).await?;
+                client.call_until_interrupted(ReadAgain {}).await?;
+                client.perform(FinishJobs {}, "Nothing more is due.").await
+            }
             Self::Check => {
                 let checked = client.call(CheckWorkspace {}).await?;
                 client.call(FinishJobs {}).await?;

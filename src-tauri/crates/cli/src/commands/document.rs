@@ -25,6 +25,8 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         revision: Option<u32>,
     },
+    /// Print a document's clauses, sections and defined terms
+    Outline { id: DocumentId },
     /// List a document's revisions, and what was left out of each
     Revisions { id: DocumentId },
     /// Save a document's original file
@@ -76,6 +78,7 @@ fn row(document: &Document) -> [String; 5] {
         (document.state != DocumentState::Active, &state),
         (document.confidential, "confidential"),
         (document.incomplete, "partly unread"),
+        (document.outdated, "to be read again"),
     ]);
     [document.id.to_string(), document.folder.clone(), document.name.clone(), document.revision.to_string(), notes]
 }
@@ -91,6 +94,13 @@ impl Command {
             Self::Text { id, revision } => {
                 client.print(&client.call(ReadDocument { document: id, revision }).await?, DocumentText::to_string)
             }
+            Self::Outline { id } => client.print(&client.call(ReadOutline { document: id }).await?, |all| {
+                let rows = all.iter().map(|OutlineEntry { kind, number, heading, level, page, .. }| {
+                    let title = format!("{}{}", "  ".repeat(*level as usize), format!("{number} {heading}").trim());
+                    [word(kind), title, page.map(|page| page.to_string()).unwrap_or_default()]
+                });
+                table(["kind", "number and heading", "page"], rows, "It has no clauses, headings or defined terms.")
+            }),
             Self::Revisions { id } => client.print(&client.call(ListRevisions { document: id }).await?, |all| {
                 let rows = all.iter().map(|one| {
                     [one.number.to_string(), local_time(one.created_at), one.format.clone(), one.warnings.join(" ")]

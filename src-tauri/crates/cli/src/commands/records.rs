@@ -74,7 +74,11 @@ fn described(found: &RecordTable) -> String {
 }
 
 fn listed(found: &Records) -> String {
-    let sum = found.sum.map(|sum| format!(" Sum: {sum}.")).unwrap_or_default();
+    let each = found.sums.iter().map(|(currency, sum)| format!("{sum} {currency}").trim_end().to_owned());
+    let sum = match found.sum {
+        None if !found.sums.is_empty() => format!(" Sums: {}.", Vec::from_iter(each).join(", ")),
+        sum => sum.map(|sum| format!(" Sum: {sum}.")).unwrap_or_default(),
+    };
     let left =
         if found.not_summed > 0 { format!(" Not numbers, and left out: {}.", found.not_summed) } else { String::new() };
     let unclear = if found.not_compared > 0 {

@@ -10,6 +10,7 @@ use crate::output::source;
 
 #[derive(Args)]
 pub struct Command {
+    /// A "phrase in quotation marks" and a prefix* must be in each result
     #[arg(required_unless_present = "stdin")]
     query: Option<String>,
     /// Take a query from each line of standard input
@@ -26,8 +27,9 @@ pub struct Command {
 fn passages(found: &SearchResults) -> String {
     let passage = |result: &SearchResult| {
         format!(
-            "{} ({:.2})\n    {}",
+            "{}{} ({:.2})\n    {}",
             source(&result.name, result.page),
+            result.place.as_ref().map(|place| format!(", {place}")).unwrap_or_default(),
             result.score,
             result.text.replace('\n', "\n    ")
         )

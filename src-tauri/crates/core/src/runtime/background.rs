@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 
 use super::jobs;
 use crate::base::Sink;
-use crate::base::api::{Code, Event, RunUpkeep};
+use crate::base::api::{Code, Event, ReadAgain, RunUpkeep};
 use crate::base::error::{Result, outcome};
 use crate::chat::derive;
 use crate::library::{imports, search};
@@ -94,7 +94,7 @@ async fn run_jobs(call: &Call) {
 
 async fn run_upkeep(call: &Call) {
     while let Ok(working) = call.session.working() {
-        let worked = jobs::run_upkeep(call, RunUpkeep {}).await;
+        let worked = jobs::run_upkeep(call, RunUpkeep {}).await.and(imports::reread::run(call, ReadAgain {}).await);
         drop(working);
         if worked.is_err() {
             tracing::warn!(outcome = outcome(&worked), "upkeep failed, and will be tried again");

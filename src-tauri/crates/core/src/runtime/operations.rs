@@ -74,6 +74,7 @@ operations! {
         [Data, Plain, Members]  list_revisions: ListRevisions => Vec<Revision> = documents::list_revisions,
         [List, Plain, Guests]   list_documents: ListDocuments => Vec<Document> = documents::list,
         [Text, Plain, Guests]   read_document: ReadDocument => DocumentText = documents::read,
+        [Text, Plain, Guests]   read_outline: ReadOutline => Vec<OutlineEntry> = documents::outline,
         [Data, Plain, Members]  save_original: SaveOriginal => () = exchange::export::original,
         [Data, Plain, Members]  update_document: UpdateDocument => () = documents::update,
         [Data, Plain, Members]  delete_document: DeleteDocument => Receipt = erasure::delete_document,
@@ -133,6 +134,7 @@ operations! {
         [Data, Plain, Members]  back_up: BackUp => Backup = backups::back_up,
         [Data, Plain, Members]  describe_backups: DescribeBackups => Backups = backups::describe,
         [Data, Plain, Members]  schedule_backups: ScheduleBackups => () = backups::schedule::set,
+        [Data, Plain, Members]  read_again: ReadAgain => () = imports::reread::run,
         [Data, Plain, Members]  run_upkeep: RunUpkeep => () = jobs::run_upkeep,
 
         [Text, Plain, Members]  list_memories: ListMemories => Vec<Memory> = memory::list,

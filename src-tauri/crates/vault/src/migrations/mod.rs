@@ -38,7 +38,10 @@ use crate::{Error, Result};
 /// Every step, from an empty file to the current format.
 pub(crate) type Steps = &'static [Step];
 
-pub(crate) const MIGRATIONS: Steps = &[Step::sql(include_str!("../../migrations/0001_initial.sql"))];
+pub(crate) const MIGRATIONS: Steps = &[
+    Step::sql(include_str!("../../migrations/0001_initial.sql")),
+    Step::sql(include_str!("../../migrations/0002_reading.sql")),
+];
 
 /// The part of a step that SQL cannot say.
 pub(crate) type Rust = fn(&mut SqliteConnection) -> Pin<Box<dyn Future<Output = Result<()>> + Send + '_>>;

@@ -81,7 +81,7 @@ pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, re
         Some(conversation) => Reach::of(call, conversation).await?,
         None => Reach::default(),
     };
-    let passages = search::retrieve(call, &reach, &request.query, SearchMode::Hybrid, limit).await?;
+    let passages = search::look_up(call, &reach, &request.query, SearchMode::Hybrid, limit).await?;
     let bearing: Vec<bool> = {
         let projection = call.session.hold::<Projection>().await;
         let view = projection.view(&reach);

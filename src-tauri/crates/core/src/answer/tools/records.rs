@@ -93,8 +93,11 @@ pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, que
             continue;
         }
         let mut shown = json!({ "table": name, "columns": found.columns, "count": found.count });
-        if let Some(sum) = found.sum {
-            (shown["sum"], shown["not_numbers"]) = (sum.into(), found.not_summed.into());
+        if request.sum.is_some() {
+            (shown["sum"], shown["not_numbers"]) = (found.sum.into(), found.not_summed.into());
+        }
+        if !found.sums.is_empty() {
+            shown["sum_by_currency"] = json!(found.sums);
         }
         if found.not_compared > 0 {
             shown["not_comparable"] = found.not_compared.into();

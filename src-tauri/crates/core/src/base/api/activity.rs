@@ -31,7 +31,7 @@ data! {
         /// A pseudonym, which is the same for one conversation and opens nothing.
         pub conversation: Option<String>,
         /// The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
-        /// `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `rebuild_index`,
+        /// `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `reread_job`, `rebuild_index`,
         /// `backup_job`, `retention_job`, `move_in`, `lift_denial`, `read_diagnostics`,
         /// or `tool_` and the name of a tool.
         pub operation: String,

@@ -33,6 +33,11 @@ data! {
         pub watched: bool,
         /// It is found by keyword, but not yet by meaning.
         pub indexing: bool,
+        /// An earlier reader has stored it, and it is to be read again.
+        pub outdated: bool,
+        /// Who sent a message, and when. Both need the right to read it.
+        pub sender: Option<String>,
+        pub sent_at: Option<Time>,
         pub updated_at: Time,
     }
 
@@ -73,6 +78,42 @@ data! {
     pub struct DocumentText {
         pub pages: Vec<PageText>,
     }
+
+    /// Reads the clauses, sections and defined terms of a document's current revision, in order.
+    pub struct ReadOutline {
+        pub document: DocumentId,
+    }
+
+    /// What an entry of an outline is.
+    #[derive(Copy, PartialEq, Eq, sqlx::Type)]
+    #[sqlx(rename_all = "snake_case")]
+    pub enum OutlineKind {
+        /// It has a number.
+        Clause,
+        /// A heading without one, a sheet, or a file inside the document.
+        Section,
+        /// Where a term is defined.
+        Term,
+    }
+
+    /// A clause, a section or a defined term.
+    #[derive(sqlx::FromRow)]
+    pub struct OutlineEntry {
+        pub kind: OutlineKind,
+        /// As a clause is cited, such as `11.3`, `10.2(b)` or `Article IV`. Otherwise empty.
+        pub number: String,
+        /// The heading, or the term. A clause may have none.
+        pub heading: String,
+        /// How many entries it stands under.
+        pub level: u32,
+        pub page: Option<u32>,
+        /// The passage in which it begins.
+        pub text: String,
+    }
+
+    /// Reads again, from their originals, the member's attachments and the documents that they manage, where an earlier
+    /// reader has stored them. A window's session does it unasked.
+    pub struct ReadAgain {}
 
     /// The plain text of a page.
     #[derive(sqlx::FromRow)]
@@ -155,6 +196,7 @@ data! {
 
     /// Finds passages in the active documents that the member may read.
     pub struct Search {
+        /// A phrase in quotation marks, and a prefix that ends in `*`, must be in each result.
         pub query: String,
         /// 10 by default, and at most 1,000.
         pub limit: Option<u32>,
@@ -172,7 +214,7 @@ data! {
         pub document_id: DocumentId,
         pub name: String,
         pub page: Option<u32>,
-        /// The heading, or the sheet and row, where it stands.
+        /// The clause, the heading, or the sheet and row, where it stands.
         pub place: Option<String>,
         pub text: String,
         pub score: f32,
@@ -183,7 +225,7 @@ data! {
         pub document_id: DocumentId,
         pub name: String,
         pub page: Option<u32>,
-        /// The heading, or the sheet and row, where the passage stands.
+        /// The clause, the heading, or the sheet and row, where the passage stands.
         pub place: Option<String>,
         /// Plain text of the revision that was quoted. Of a removed source, the quote alone.
         pub text: String,

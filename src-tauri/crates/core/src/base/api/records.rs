@@ -1,5 +1,7 @@
 //! Records: a table whose rows are looked up by key, and may each belong to a member.
 
+use std::collections::BTreeMap;
+
 use carrel_access::data;
 
 use super::DocumentId;
@@ -41,7 +43,7 @@ data! {
         pub rows: u32,
     }
 
-    /// How a cell is compared with a value: as numbers if the value is one, else as text in either case.
+    /// How a cell is compared with a value: as numbers or dates if the value is one, else as text in either case.
     #[derive(Copy, PartialEq, Eq, Default)]
     pub enum Comparison {
         #[default]
@@ -83,7 +85,11 @@ data! {
         pub rows: Vec<Vec<String>>,
         /// Of all rows that match, like `sum`.
         pub count: u32,
+        /// `null` where the amounts are in several currencies, or no cell of the column is one.
         pub sum: Option<f64>,
+        /// The sum in each currency, by its ISO code or by a sign such as `$`. Beside several, amounts without one are
+        /// under the empty name.
+        pub sums: BTreeMap<String, f64>,
         /// How many of them have something other than a number in that column, and are left out of the sum.
         pub not_summed: u32,
         /// Rows that are left out because a cell is not of the kind of the value that it should be less or greater than.

@@ -21,6 +21,8 @@ data! {
         Reading { done: u32, total: u32 },
         /// `done` of `total` files have been tried.
         Import { done: u32, total: u32 },
+        /// `done` of `total` documents that an earlier reader stored have been read again.
+        ReadingAgain { done: u32, total: u32 },
         /// `done` of `total` passages have their vectors.
         Indexing { done: u32, total: u32 },
         /// `done` of `total` conversations and documents are in the archive.

@@ -17,6 +17,9 @@ pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Docu
             d.updated_at,
             (SELECT page_count FROM revisions WHERE document_id = d.id AND is_current) AS pages,
             (SELECT bytes FROM revisions WHERE document_id = d.id AND is_current AND d.is_whole) AS bytes,
+            (SELECT sender FROM revisions WHERE document_id = d.id AND is_current) AS sender,
+            (SELECT sent_at FROM revisions WHERE document_id = d.id AND is_current) AS sent_at,
+            EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND reader < ?) AS outdated,
             d.key_column IS NOT NULL AND d.level >= {read} AS records,
             EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND NOT is_complete) AS incomplete,
             EXISTS (SELECT 1 FROM watched_files WHERE document_id = d.id) AS watched,
@@ -25,7 +28,7 @@ pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Docu
         WHERE d.conversation_id IS NULL AND iif(?, d.state = 'deleted' AND d.level = {manage} AND d.name <> '' AND d.trashed_at IS NULL, d.state <> 'deleted')
         ORDER BY d.folder COLLATE NOCASE, d.name COLLATE NOCASE, d.id"#
     );
-    Ok(call.read().await?.query(sql).bind(request.deleted).all().await?)
+    Ok(call.read().await?.query(sql).bind(carrel_extract::READER).bind(request.deleted).all().await?)
 }
 
 pub(crate) async fn list_revisions(call: &Call, request: ListRevisions) -> Result<Vec<Revision>> {
@@ -63,10 +66,21 @@ pub(crate) async fn read(call: &Call, request: ReadDocument) -> Result<DocumentT
     Ok(DocumentText { pages: pages(&mut scope, request.document, number).await? })
 }
 
+pub(crate) async fn outline(call: &Call, request: ReadOutline) -> Result<Vec<OutlineEntry>> {
+    let mut scope = call.read().await?;
+    revision(call, &mut scope, request.document, None, Action::Read).await?;
+    let sql = sql!(
+        "SELECT o.kind, o.number, o.heading, o.level, x.page_number AS page, x.text
+         FROM parts p CROSS JOIN outlines o ON o.part_id = p.id CROSS JOIN passages x ON x.part_id = p.id AND x.ordinal = o.passage
+         WHERE p.document_id = ? AND p.is_current ORDER BY p.id, o.ordinal"
+    );
+    Ok(scope.query(sql).bind(request.document).all().await?)
+}
+
 pub(crate) async fn pages(scope: &mut Scope<'_>, document: DocumentId, revision: u32) -> Result<Vec<PageText>> {
     let sql = sql!(
         "SELECT x.number AS page, x.text FROM parts p JOIN pages x ON x.part_id = p.id
-               WHERE p.document_id = ? AND p.revision = ? ORDER BY x.ordinal, p.id"
+               WHERE p.document_id = ? AND p.revision = ? AND NOT p.superseded ORDER BY x.ordinal, p.id"
     );
     Ok(scope.query(sql).bind(document).bind(revision).all().await?)
 }

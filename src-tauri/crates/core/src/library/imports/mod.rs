@@ -3,7 +3,9 @@
 pub(crate) mod attachments;
 mod file;
 pub(crate) mod files;
+mod misread;
 mod report;
+pub(crate) mod reread;
 mod run;
 pub(crate) mod samples;
 mod store;

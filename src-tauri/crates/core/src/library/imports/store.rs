@@ -1,17 +1,18 @@
 //! Writing a document's revision: its original, pages, passages and terms, and the job that gives it vectors.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use carrel_access::{Permitted, Scope, sql};
-use carrel_extract::{Page, Passage, Source};
+use carrel_extract::{Page, Passage, READER, Sent, Source};
 use carrel_index::PartKey;
-use carrel_words::Words;
+use carrel_words::{Words, words};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::files::Refusal;
 use super::tables::{self, Columns, Layout, Owner, Parsed, Share};
-use crate::base::api::{DocumentId, FolderId, ImportId, Time};
+use crate::base::api::{DocumentId, FolderId, ImportId, MemberId, Time};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::library::search::{embed, stored, with_context};
@@ -28,6 +29,7 @@ pub(crate) struct Revision {
     warnings: Vec<Words>,
     parts: Vec<Part>,
     layout: Option<Layout>,
+    sent: Option<Sent>,
 }
 
 /// A file that could not be read, given back for another try.
@@ -40,10 +42,11 @@ struct Part {
     owner: Owner,
     pages: Vec<Page>,
     digests: Vec<[u8; 16]>,
-    terms: Vec<u8>,
-    /// Its passages and records as JSON lists of rows. A statement for each would hold the lock several times as long.
+    terms: stored::Terms,
+    /// Its passages, records and outline as JSON lists of rows. A statement for each would hold the lock several times as long.
     passages: Vec<String>,
     records: Vec<String>,
+    outline: Vec<String>,
 }
 
 /// What a new file is compared with.
@@ -103,7 +106,7 @@ fn in_chunks(rows: &[impl Serialize]) -> Vec<String> {
 }
 
 impl Part {
-    fn prepare(Share { owner, pages, records }: Share) -> Self {
+    fn prepare(Share { owner, pages, records, outline }: Share) -> Self {
         let (mut texts, mut digests, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         for (page_ordinal, page) in pages.iter().enumerate() {
             for Passage { range, place, context } in &page.passages {
@@ -124,9 +127,17 @@ impl Part {
                 texts.push(whole);
             }
         }
-        let terms = carrel_index::pack_terms(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+        let terms = stored::Terms::of(&texts);
         let passages = in_chunks(&rows);
-        Self { owner, pages, digests, terms, passages, records: in_chunks(&records) }
+        Self {
+            owner,
+            pages,
+            digests,
+            terms,
+            passages,
+            records: in_chunks(&records),
+            outline: in_chunks(&Vec::from_iter(outline.iter().enumerate())),
+        }
     }
 
     async fn store(self, scope: &mut Scope<'_>, document: DocumentId, revision: u32) -> Result<PartKey> {
@@ -148,10 +159,19 @@ impl Part {
             scope.query(sql).bind(part).bind(rows).run().await?;
         }
         for rows in &self.records {
-            let sql = sql!("INSERT INTO records (part_id, ordinal, position, key, cells, folded, numbers)
+            let sql = sql!("INSERT INTO records (part_id, ordinal, position, key, cells, folded, numbers, currencies, dates)
                        SELECT ?, value ->> 'ordinal', value ->> 'position', value ->> 'key', value -> 'cells', value -> 'folded',
-                           value -> 'numbers'
+                           value -> 'numbers', value -> 'currencies', value -> 'dates'
                        FROM jsonb_each(?)");
+            scope.query(sql).bind(part).bind(rows).run().await?;
+        }
+        for rows in &self.outline {
+            let sql = sql!(
+                "INSERT INTO outlines (part_id, ordinal, kind, number, heading, level, passage)
+                       SELECT ?, value ->> 0, value ->> '$[1].kind', value ->> '$[1].number', value ->> '$[1].heading',
+                           value ->> '$[1].level', value ->> '$[1].passage'
+                       FROM jsonb_each(?)"
+            );
             scope.query(sql).bind(part).bind(rows).run().await?;
         }
         stored::put_terms(scope, part, &self.terms).await?;
@@ -162,22 +182,32 @@ impl Part {
 impl Revision {
     /// Parses it in a child process, as records if `columns` names any. The inner error is the file's own.
     pub(super) async fn read(call: &Call, source: Source, columns: &Columns) -> Result<Result<Self, Refused>> {
+        let members = if columns.are_named() { call.read().await?.members_by_name().await? } else { HashMap::new() };
+        Self::read_among(call, source, columns, members).await
+    }
+
+    /// The same, with the member whom each name in the owners' column stands for.
+    pub(super) async fn read_among(
+        call: &Call,
+        source: Source,
+        columns: &Columns,
+        members: HashMap<String, MemberId>,
+    ) -> Result<Result<Self, Refused>> {
         let program = &call.config().program;
         let parsed = if columns.are_named() {
-            let members = call.read().await?.members_by_name().await?;
             let (table, columns) = (carrel_extract::extract_table(program, &source).await, columns.clone());
             tokio::task::spawn_blocking(move || tables::divide(table?, &columns, &members)).await?
         } else {
             carrel_extract::extract(program, &source).await.map(Parsed::from).map_err(Refusal::from)
         };
-        let Parsed { format, unread_pages, warnings, shares, layout } = match parsed {
+        let Parsed { format, unread_pages, warnings, shares, layout, sent } = match parsed {
             Ok(parsed) => parsed,
             Err(refusal) => return Ok(Err(Refused { refusal, source })),
         };
         let preparing = move || {
             let (sha256, parts) =
                 (Sha256::digest(&source.bytes).to_vec(), shares.into_iter().map(Part::prepare).collect());
-            Self { source, sha256, format, unread_pages, warnings, parts, layout }
+            Self { source, sha256, format, unread_pages, warnings, parts, layout, sent }
         };
         Ok(Ok(tokio::task::spawn_blocking(preparing).await?))
     }
@@ -192,29 +222,68 @@ impl Revision {
         digest.finalize().to_vec()
     }
 
+    /// The text of each of its pages.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().flat_map(|part| &part.pages).map(|page| page.text.as_str())
+    }
+
+    /// Fails if a page that an earlier reading had text for could not be read now, as when Tesseract has gone. `before`
+    /// is the page and the length of each of that reading's passages.
+    pub(super) fn check_no_loss(&self, before: impl Iterator<Item = (Option<u32>, usize)>) -> Result<(), Words> {
+        let mut lengths: HashMap<u32, usize> = self.unread_pages.iter().map(|page| (*page, 0)).collect();
+        before.for_each(|(page, length)| {
+            page.and_then(|page| lengths.get_mut(&page)).into_iter().for_each(|all| *all += length)
+        });
+        let is_poorer = |page: &Page| {
+            page.number.and_then(|number| lengths.get(&number)).is_some_and(|before| 2 * page.text.len() < *before)
+        };
+        match self.parts.iter().flat_map(|part| &part.pages).any(is_poorer) {
+            true => Err(self.warnings.first().cloned().unwrap_or(words!(file.no_text))),
+            false => Ok(()),
+        }
+    }
+
     /// Stores it as the document's current revision.
     pub(super) async fn store(
+        mut self,
+        scope: &mut Scope<'_>,
+        document: DocumentId,
+        import: Option<ImportId>,
+    ) -> Result<()> {
+        let Source { name, bytes, password, encoding } = std::mem::take(&mut self.source);
+        let sql = sql!(
+            "INSERT INTO revisions (sha256, bytes, file_name, password, encoding, created_at, document_id, number,
+                                          text_digest, format, unread_pages, warnings)
+                   SELECT ?, ?, ?, ?, ?, updated_at, id, revision, x'', '', '[]', '[]' FROM documents
+                   WHERE id = ? AND (level = {manage} OR is_attached_here)"
+        );
+        let values = scope.query(sql).bind(&self.sha256).bind(bytes.len() as i64).bind(name);
+        let revision = values.bind(password).bind(encoding).bind(document).insert().await?;
+        scope.query(sql!("INSERT INTO originals VALUES (?, ?)")).bind(revision).bind(bytes).run().await?;
+        self.store_reading(scope, document, import).await
+    }
+
+    /// Stores what was read, for a current revision that has its original and no current parts.
+    pub(super) async fn store_reading(
         self,
         scope: &mut Scope<'_>,
         document: DocumentId,
         import: Option<ImportId>,
     ) -> Result<()> {
-        let (text_digest, layout) = (self.text_digest(), self.layout.as_ref());
-        let Source { name, bytes, password, encoding } = self.source;
+        let (layout, sent) = (self.layout.as_ref(), self.sent.as_ref());
         let numbers = self.parts.iter().flat_map(|part| &part.pages).filter_map(|page| page.number);
         let page_count = numbers.chain(self.unread_pages.iter().copied()).max();
-        let sql = sql!("INSERT INTO revisions (sha256, text_digest, bytes, format, page_count, unread_pages, warnings, columns, unmatched,
-                                          file_name, password, encoding, created_at, document_id, number)
-                   SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, updated_at, id, revision FROM documents
-                   WHERE id = ? AND (level = {manage} OR is_attached_here)");
-        let values = scope.query(sql).bind(self.sha256).bind(text_digest).bind(bytes.len() as i64).bind(self.format);
+        let (number,) = scope.query(sql!("SELECT revision FROM documents WHERE id = ?")).bind(document).one().await?;
+        let sql = sql!("UPDATE revisions SET reader = ?, text_digest = ?, format = ?, page_count = ?, unread_pages = ?, warnings = ?,
+                       columns = ?, unmatched = ?, sender = nullif(?, ''), sent_at = ? * 1000
+                   WHERE document_id = ? AND number = ?");
+        let values = scope.query(sql).bind(READER).bind(self.text_digest()).bind(&self.format).bind(page_count);
         let warnings = Vec::from_iter(self.warnings.iter().map(Words::to_stored));
-        let values = values.bind(page_count).bind(json(&self.unread_pages)).bind(json(&warnings));
+        let values = values.bind(json(&self.unread_pages)).bind(json(&warnings));
         let values =
             values.bind(layout.map(|layout| json(&layout.columns))).bind(layout.map(|layout| json(&layout.unmatched)));
-        let revision = values.bind(name).bind(password).bind(encoding).bind(document).insert().await?;
-        let (number,) = scope.query(sql!("SELECT revision FROM documents WHERE id = ?")).bind(document).one().await?;
-        scope.query(sql!("INSERT INTO originals VALUES (?, ?)")).bind(revision).bind(bytes).run().await?;
+        let values = values.bind(sent.map(|sent| &sent.sender)).bind(sent.and_then(|sent| sent.time));
+        values.bind(document).bind(number).run().await?;
 
         let sql = sql!(
             ", new (key, owner) AS (VALUES (?, ?))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use carrel_access::name_key;
-use carrel_extract::{Extracted, Page, Passage, Row, Table};
+use carrel_extract::{Entry, Extracted, Page, Passage, Row, Sent, Table};
 use carrel_words::{Parameter, Words, words};
 
 use super::files::Refusal;
@@ -53,6 +53,8 @@ pub(super) struct Record {
     cells: Vec<String>,
     folded: Vec<String>,
     numbers: Vec<Option<f64>>,
+    currencies: Vec<Option<String>>,
+    dates: Vec<Option<String>>,
 }
 
 /// What becomes one part.
@@ -60,6 +62,7 @@ pub(super) struct Share {
     pub owner: Owner,
     pub pages: Vec<Page>,
     pub records: Vec<Record>,
+    pub outline: Vec<Entry>,
 }
 
 /// What a revision keeps of its table.
@@ -76,12 +79,13 @@ pub(super) struct Parsed {
     pub warnings: Vec<Words>,
     pub shares: Vec<Share>,
     pub layout: Option<Layout>,
+    pub sent: Option<Sent>,
 }
 
 impl From<Extracted> for Parsed {
-    fn from(Extracted { format, pages, unread_pages, warnings }: Extracted) -> Self {
-        let shares = vec![Share { owner: Owner::Everyone, pages, records: Vec::new() }];
-        Self { format, unread_pages, warnings, shares, layout: None }
+    fn from(Extracted { format, pages, unread_pages, warnings, outline, sent }: Extracted) -> Self {
+        let shares = vec![Share { owner: Owner::Everyone, pages, records: Vec::new(), outline }];
+        Self { format, unread_pages, warnings, shares, layout: None, sent }
     }
 }
 
@@ -98,11 +102,12 @@ impl Share {
             owner,
             pages: vec![Page { number: None, text: header.into(), passages: Vec::new() }],
             records: Vec::new(),
+            outline: Vec::new(),
         }
     }
 
     /// A row's place is its key. Its number would tell of other people's rows.
-    fn push(&mut self, header: &str, key: usize, position: usize, Row { cells, numbers }: Row) {
+    fn push(&mut self, header: &str, key: usize, position: usize, Row { cells, numbers, currencies, dates }: Row) {
         let page = &mut self.pages[0];
         let start = page.text.len() + 1;
         page.text += &format!("\n{}", cells.join(" | "));
@@ -110,7 +115,7 @@ impl Share {
         page.passages.push(Passage { range: start..page.text.len(), place, context: header.into() });
         let folded: Vec<String> = cells.iter().map(|cell| name_key(cell)).collect();
         let (ordinal, key) = (self.records.len(), folded[key].clone());
-        self.records.push(Record { ordinal, position, key, cells, folded, numbers });
+        self.records.push(Record { ordinal, position, key, cells, folded, numbers, currencies, dates });
     }
 }
 
@@ -146,7 +151,7 @@ pub(super) fn divide(table: Table, named: &Columns, members: &HashMap<String, Me
     unmatched.truncate(MOST_UNMATCHED);
     let (key_column, owner_column) = (columns[key].clone(), owners.map(|at| columns[at].clone()));
     let layout = Some(Layout { columns, key_column, owner_column, unmatched });
-    Ok(Parsed { format, unread_pages: Vec::new(), warnings, shares, layout })
+    Ok(Parsed { format, unread_pages: Vec::new(), warnings, shares, layout, sent: None })
 }
 
 fn warning(unmatched: &[UnmatchedOwner]) -> Option<Words> {

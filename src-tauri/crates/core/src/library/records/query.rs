@@ -1,10 +1,10 @@
 //! Looking up, filtering, counting and summing rows. The database does it, and every name and value is a parameter.
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
 
 use carrel_access::{PassageKey, Scope, name_key, sql};
+use carrel_values::Date;
 use carrel_words::words;
-use regex::Regex;
 
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -12,22 +12,22 @@ use crate::session::Call;
 
 const MOST_FILTERS: usize = 16;
 const MOST_ROWS: u32 = 1000;
-static ISO_DATE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[0-9]{4}-[0-9]{2}\b").expect("a fixed pattern"));
 
 /// `found` is the rows that match. A cell is less or greater than a value only if both are of one kind: numbers,
-/// dates as ISO 8601 writes them, or text. Otherwise `matches` is NULL. An empty cell is neither.
+/// dates or text. Otherwise `matches` is NULL. An empty cell is neither. Two dates are compared as far as the coarser
+/// goes, so that a day takes in all its hours.
 macro_rules! with_found {
     ($sql:literal) => {
         sql!(concat!(
             ", asked (document, key) AS MATERIALIZED (VALUES (?, ?)),
-            filters (at, comparison, text, number, is_date) AS MATERIALIZED (
+            filters (at, comparison, text, number, date) AS MATERIALIZED (
                 SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM json_each(?)
             ),
             candidates AS (
-                SELECT r.part_id, r.ordinal, r.position, r.cells, r.folded, r.numbers
+                SELECT r.part_id, r.ordinal, r.position, r.cells, r.folded, r.numbers, r.currencies, r.dates
                 FROM asked a CROSS JOIN records r ON r.key = a.key WHERE r.document_id = a.document AND r.is_current
                 UNION ALL
-                SELECT r.part_id, r.ordinal, r.position, r.cells, r.folded, r.numbers
+                SELECT r.part_id, r.ordinal, r.position, r.cells, r.folded, r.numbers, r.currencies, r.dates
                 FROM asked a CROSS JOIN records_of_parts r ON r.document_id = a.document WHERE a.key IS NULL AND r.is_current
             ),
             weighed AS (
@@ -45,12 +45,15 @@ macro_rules! with_found {
                             END END
                         END AS holds FROM (
                             SELECT comparison, text, r.folded ->> at AS cell,
-                                r.folded ->> at = text OR coalesce(r.numbers ->> at = number, 0) AS is_equal,
+                                r.folded ->> at = text OR coalesce(r.numbers ->> at = number, own = given, 0) AS is_equal,
                                 CASE WHEN number IS NOT NULL THEN r.numbers ->> at < number
-                                    WHEN r.numbers ->> at IS NULL AND (NOT is_date OR r.folded ->> at GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]*')
-                                    THEN r.folded ->> at < text
+                                    WHEN date IS NOT NULL THEN own < given
+                                    WHEN coalesce(r.numbers ->> at, r.dates ->> at) IS NULL THEN r.folded ->> at < text
                                 END AS is_less
-                            FROM filters
+                            FROM (
+                                SELECT *, substr(r.dates ->> at, 1, length(date)) AS own, substr(date, 1, length(r.dates ->> at)) AS given
+                                FROM filters
+                            )
                         )
                     )
                 ) AS matches FROM candidates r
@@ -88,25 +91,29 @@ pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result
         let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let (text, is_ordered) =
             (name_key(value), !matches!(comparison, Comparison::Equals | Comparison::NotEquals | Comparison::Contains));
-        let is_date = ISO_DATE.is_match(&text);
-        // "1,000" or "03/15/2026" would be compared letter by letter.
-        if is_ordered && number.is_none() && !is_date && !text.contains(char::is_alphabetic) {
+        let date = Date::parse(value).and_then(|date| date.certain().map(String::from));
+        // "1,000" or "03/04/2026" would be compared letter by letter.
+        if is_ordered && number.is_none() && date.is_none() && !text.contains(char::is_alphabetic) {
             return Err(Fault::Invalid(words!(records.comparison_form)));
         }
-        Ok((position(column)?, *comparison, text, number, is_date))
+        Ok((position(column)?, *comparison, text, number, date))
     };
     let filters = serde_json::to_string(&request.filters.iter().map(filter).collect::<Result<Vec<_>>>()?)?;
     let (key, summed) = (request.key.as_deref().map(name_key), request.sum.as_deref().map(position).transpose()?);
 
     let sql = with_found!(
-        "SELECT count(*) FILTER (WHERE matches), total(numbers ->> s.at) FILTER (WHERE matches),
-             count(*) FILTER (WHERE matches AND numbers ->> s.at IS NULL AND folded ->> s.at <> ''),
-             count(*) FILTER (WHERE matches IS NULL), count(*)
-         FROM (SELECT ? AS at) s CROSS JOIN weighed"
+        "SELECT coalesce(currencies ->> s.at, '') AS currency, count(*) AS rows, count(*) FILTER (WHERE matches) AS count,
+             sum(1.0 * (numbers ->> s.at)) FILTER (WHERE matches) AS sum,
+             count(*) FILTER (WHERE matches AND numbers ->> s.at IS NULL AND folded ->> s.at <> '') AS not_summed,
+             count(*) FILTER (WHERE matches IS NULL) AS not_compared
+         FROM (SELECT ? AS at) s CROSS JOIN weighed GROUP BY 1"
     );
-    let totals = scope.query(sql).bind(request.document).bind(&key).bind(&filters).bind(summed);
-    let (count, sum, not_summed, not_compared, all): (_, f64, _, u32, u32) = totals.one().await?;
-    if not_compared == all && all > 0 {
+    let totals: Vec<Total> =
+        scope.query(sql).bind(request.document).bind(&key).bind(&filters).bind(summed).all().await?;
+    let all = |part: fn(&Total) -> u32| totals.iter().map(part).sum::<u32>();
+    let (count, not_summed, not_compared) =
+        (all(|total| total.count), all(|total| total.not_summed), all(|total| total.not_compared));
+    if not_compared > 0 && not_compared == all(|total| total.rows) {
         return Err(Fault::Invalid(words!(records.not_comparable)));
     }
     let sql = with_found!("SELECT part_id, ordinal, cells FROM found ORDER BY position LIMIT ? OFFSET ?");
@@ -114,8 +121,35 @@ pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result
     let found: Vec<(i64, u32, String)> = page.bind(request.offset.unwrap_or(0)).all().await?;
 
     let rows = found.iter().map(|(.., cells)| serde_json::from_str(cells)).collect::<Result<_, _>>()?;
-    // To the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
-    let sum = summed.map(|_| format!("{sum:.14e}").parse().unwrap_or(sum));
+    let (sum, sums) = sums(&totals);
+    // With not one amount to go by, 0 would pass for the answer.
+    let sum = sum.filter(|_| summed.is_some() && (not_summed == 0 || totals.iter().any(|total| total.sum.is_some())));
     let keys = found.into_iter().map(|(part, ordinal, _)| PassageKey { part, ordinal }).collect();
-    Ok(Found { records: Records { columns, rows, count, sum, not_summed, not_compared }, keys })
+    Ok(Found { records: Records { columns, rows, count, sum, sums, not_summed, not_compared }, keys })
+}
+
+/// Of the rows whose summed cell is in one currency, or in none.
+#[derive(sqlx::FromRow)]
+struct Total {
+    currency: String,
+    rows: u32,
+    count: u32,
+    sum: Option<f64>,
+    not_summed: u32,
+    not_compared: u32,
+}
+
+/// The one sum, unless there are several currencies, and that of each. Beside a single currency, amounts that name none
+/// are taken to be in it.
+fn sums(totals: &[Total]) -> (Option<f64>, BTreeMap<String, f64>) {
+    // To the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
+    let shown = |sum: f64| format!("{:.14e}", sum + 0.0).parse().unwrap_or(sum);
+    let each: BTreeMap<String, f64> =
+        totals.iter().filter_map(|total| Some((total.currency.clone(), shown(total.sum?)))).collect();
+    let sum = shown(each.values().sum());
+    match Vec::from_iter(each.keys().filter(|currency| !currency.is_empty()))[..] {
+        [] => (Some(sum), BTreeMap::new()),
+        [only] => (Some(sum), BTreeMap::from([(only.clone(), sum)])),
+        _ => (None, each),
+    }
 }

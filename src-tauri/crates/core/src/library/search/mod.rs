@@ -5,11 +5,11 @@ mod projection;
 mod rebuild;
 pub(crate) mod stored;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use carrel_access::{PassageKey, Scope, sql};
-use carrel_index::{Hit, PartKey};
+use carrel_index::{Hit, PartKey, Query};
 use carrel_words::{Words, words};
 
 use crate::base::api::{ConversationId, DocumentId, Search, SearchMode, SearchResult, SearchResults};
@@ -23,6 +23,9 @@ pub(crate) use rebuild::verify;
 
 const LONGEST_QUERY: usize = 10_000;
 const MOST_RESULTS: u32 = 1000;
+/// Hits are read in groups of at least this many, until enough have met a search's conditions.
+const CHECKED_AT_ONCE: usize = 200;
+const SHORTEST_PREFIX: usize = 2;
 
 /// Where a search looks: by default, in all the documents that the member may read.
 #[derive(Default)]
@@ -97,7 +100,7 @@ pub(crate) fn checked(query: &str, limit: u32) -> Result<usize> {
 pub(crate) async fn search(call: &Call, request: Search) -> Result<SearchResults> {
     let started = Instant::now();
     let limit = checked(&request.query, request.limit.unwrap_or(10))?;
-    let passages = retrieve(call, &Reach::default(), &request.query, request.mode.unwrap_or_default(), limit).await?;
+    let passages = look_up(call, &Reach::default(), &request.query, request.mode.unwrap_or_default(), limit).await?;
     note_sources(call, &passages);
     let results = passages.into_iter().map(|Passage { hit, document, name, page, place, text, .. }| SearchResult {
         document_id: document,
@@ -123,14 +126,51 @@ pub(crate) async fn warm(call: &Call) -> Result<()> {
     call.session.hold::<Projection>().await.refresh(call).await
 }
 
-/// The best passages that the member may read now, best first.
+/// What is searched for.
+enum Wanted<'a> {
+    /// The words of a question, which are all hints.
+    Words(&'a str),
+    /// What was typed into a search, with its phrases and prefixes.
+    Typed(&'a Query),
+}
+
+/// The passages for a question that the member may read now, best first.
 pub(crate) async fn retrieve(
     call: &Call,
     reach: &Reach,
-    query: &str,
+    words: &str,
     mode: SearchMode,
     limit: usize,
 ) -> Result<Vec<Passage>> {
+    best(call, reach, Wanted::Words(words), mode, limit).await
+}
+
+/// The same for a search. Its phrases and prefixes are conditions, and it looks at names too.
+pub(crate) async fn look_up(
+    call: &Call,
+    reach: &Reach,
+    text: &str,
+    mode: SearchMode,
+    limit: usize,
+) -> Result<Vec<Passage>> {
+    let mut query = Query::parse(text);
+    match query.prefixes().iter().map(|prefix| prefix.chars().count()).min() {
+        Some(..SHORTEST_PREFIX) => return Err(Fault::Invalid(words!(search.short_prefix))),
+        Some(_) => {
+            // Loading mends the stored words too.
+            warm(call).await?;
+            stored::complete(&mut call.read().await?, &mut query).await?;
+        }
+        None => {}
+    }
+    best(call, reach, Wanted::Typed(&query), mode, limit).await
+}
+
+async fn best(call: &Call, reach: &Reach, wanted: Wanted<'_>, mode: SearchMode, limit: usize) -> Result<Vec<Passage>> {
+    let (query, typed) = match wanted {
+        Wanted::Words(words) => (words, None),
+        Wanted::Typed(query) => (query.text(), Some(query)),
+    };
     call.note(|details| {
         details.filters = vec!["rights".into(), "state:active".into(), format!("mode:{mode:?}").to_lowercase()];
         details.filters.extend(reach.conversation.map(|_| "conversation".into()));
@@ -140,38 +180,66 @@ pub(crate) async fn retrieve(
     let mut vector = None;
     // Dropping a hit would show in the count and the scores of the rest, so the search is then made again.
     for _ in 0..3 {
-        call.stage("filter", async { call.session.hold::<Projection>().await.refresh(call).await }).await?;
+        let filtering = async {
+            let mut projection = call.session.hold::<Projection>().await;
+            if typed.is_some() { projection.refresh_with_names(call).await } else { projection.refresh(call).await }
+        };
+        call.stage("filter", filtering).await?;
         let is_empty = call.session.hold::<Projection>().await.is_empty(reach);
         if vector.is_none() && mode != SearchMode::Keyword && !is_empty {
             vector = call.stage("embed", query_vector(call, query, mode)).await?;
         }
-        let words = (mode != SearchMode::Semantic).then_some(query);
-        let ranking =
-            async { Ok(call.session.hold::<Projection>().await.view(reach).search(words, vector.as_deref(), limit)) };
-        let hits = call.stage("rank", ranking).await?;
-        passages = call
-            .stage("check", async {
-                let mut scope = match reach.conversation {
-                    Some(conversation) => call.read_in(conversation).await?,
-                    None => call.read().await?,
-                };
-                read_hits(&mut scope, &hits).await
+        let ranking = async {
+            let (projection, by_words) = (call.session.hold::<Projection>().await, mode != SearchMode::Semantic);
+            Ok(match typed {
+                Some(typed) => projection.search(reach, typed, by_words, vector.as_deref(), limit),
+                None => projection.view(reach).search(by_words.then_some(query), vector.as_deref(), limit),
             })
-            .await?;
-        call.note(|details| {
-            *details.hits.get_or_insert(0) += hits.len() as u32;
-            *details.kept.get_or_insert(0) += passages.len() as u32;
-        });
-        if passages.len() == hits.len() {
+        };
+        let hits = call.stage("rank", ranking).await?;
+        let suspects;
+        (passages, suspects) = call.stage("check", check(call, reach, &hits, typed, limit)).await?;
+        if suspects.is_empty() {
             break;
         }
-        let kept =
-            |hit: &&Hit| passages.iter().any(|kept| (kept.hit.part, kept.hit.passage) == (hit.part, hit.passage));
-        let suspects: Vec<PartKey> = hits.iter().filter(|hit| !kept(hit)).map(|hit| hit.part).collect();
         call.session.hold::<Projection>().await.distrust(call, suspects).await?;
     }
     call.diagnose("best_score", passages.first().map_or(0.0, |passage| passage.hit.score.into()));
     Ok(passages)
+}
+
+/// The first `limit` hits that pass the second check and meet the query's conditions, and the parts of those that have
+/// failed that check.
+async fn check(
+    call: &Call,
+    reach: &Reach,
+    hits: &[Hit],
+    query: Option<&Query>,
+    limit: usize,
+) -> Result<(Vec<Passage>, Vec<PartKey>)> {
+    let mut scope = match reach.conversation {
+        Some(conversation) => call.read_in(conversation).await?,
+        None => call.read().await?,
+    };
+    let (mut passages, mut suspects, mut read) = (Vec::new(), Vec::new(), 0);
+    for hits in hits.chunks(limit.max(CHECKED_AT_ONCE)) {
+        let kept = read_hits(&mut scope, hits).await?;
+        let keys: HashSet<PassageKey> = kept.iter().map(Passage::key).collect();
+        suspects.extend(hits.iter().filter(|hit| !keys.contains(&(hit.part, hit.passage).into())).map(|hit| hit.part));
+        passages.extend(
+            kept.into_iter().filter(|passage| query.is_none_or(|query| query.is_met_by(&passage.text, &passage.name))),
+        );
+        read += hits.len();
+        if passages.len() >= limit {
+            break;
+        }
+    }
+    call.note(|details| {
+        *details.hits.get_or_insert(0) += read as u32;
+        *details.kept.get_or_insert(0) += (read - suspects.len()) as u32;
+    });
+    passages.truncate(limit);
+    Ok((passages, suspects))
 }
 
 /// Without the embedder, a hybrid search goes by keyword alone.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
 
 use carrel_access::{Revisions, Scope, sql};
-use carrel_index::{Index, PartKey, VECTOR_BYTES, View};
+use carrel_index::{Hit, Index, Names, PartKey, Query, VECTOR_BYTES, View};
 
 use super::stored::{self, Packed};
 use super::{Reach, rebuild};
@@ -45,6 +45,8 @@ pub(crate) struct Projection {
     loaded: Loaded,
     admitted: Vec<PartKey>,
     without_vectors: u32,
+    /// Loaded by the first search that asks for them.
+    names: Option<Names>,
     /// `None` whenever the rest may be out of date.
     key: Option<Key>,
 }
@@ -57,6 +59,32 @@ impl Projection {
     /// The index as of the last refresh.
     pub(crate) fn view(&self, reach: &Reach) -> View<'_> {
         self.loaded.index.within(self.parts(reach))
+    }
+
+    /// Refreshes it with the names of files and folders, which only a typed search looks at.
+    pub(super) async fn refresh_with_names(&mut self, call: &Call) -> Result<()> {
+        self.refresh(call).await?;
+        if self.names.is_none() {
+            let sql = sql!(
+                "SELECT p.id, d.name, d.folder FROM readable d CROSS JOIN parts p ON p.document_id = d.id WHERE p.is_indexed"
+            );
+            let all: Vec<(PartKey, String, String)> = call.read().await?.query(sql).all().await?;
+            let mut names = Names::default();
+            all.iter().for_each(|(part, file, folder)| names.insert(*part, file, folder));
+            self.names = Some(names);
+        }
+        Ok(())
+    }
+
+    pub(super) fn search(
+        &self,
+        reach: &Reach,
+        query: &Query,
+        by_words: bool,
+        vector: Option<&[f32]>,
+        limit: usize,
+    ) -> Vec<Hit> {
+        self.view(reach).search_for(query, by_words, self.names.as_ref().unwrap_or(&Names::default()), vector, limit)
     }
 
     fn parts<'a>(&'a self, reach: &'a Reach) -> &'a [PartKey] {
@@ -97,6 +125,7 @@ impl Projection {
         }
         let mut damaged = Vec::new();
         if self.key != Some(key) {
+            self.names = None;
             damaged = self.catch_up(&mut scope, key.revisions).await?;
             let parts = self.loaded.parts.values();
             self.admitted = parts.clone().filter(|part| !part.is_attached).map(|part| part.id).collect();

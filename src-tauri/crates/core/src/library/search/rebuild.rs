@@ -12,7 +12,7 @@ use crate::session::Call;
 /// A part's stored index beside what its passages give.
 struct Comparison {
     passage_count: usize,
-    terms: Vec<u8>,
+    terms: stored::Terms,
     terms_are_sound: bool,
     vectors_are_sound: bool,
 }
@@ -26,14 +26,18 @@ async fn compare(scope: &mut Scope<'_>, part: PartKey) -> Result<Option<Comparis
     let sql = sql!("SELECT context, text FROM passages WHERE part_id = ? ORDER BY ordinal");
     let passages: Vec<(String, String)> = scope.query(sql).bind(part).all().await?;
     let packed = stored::get(scope, &[part]).await?.remove(&part).unwrap_or_default();
+    let words =
+        scope.query(sql!("SELECT words FROM part_words WHERE part_id = ?")).bind(part).optional::<(String,)>().await?;
     let comparing = move || {
         let texts: Vec<String> = passages.iter().map(|(context, text)| with_context(context, text)).collect();
-        let terms = carrel_index::pack_terms(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+        let terms = stored::Terms::of(&texts);
         Comparison {
             passage_count: texts.len(),
-            terms_are_sound: terms == packed.terms && texts.len() == counted as usize,
+            terms_are_sound: terms.packed == packed.terms
+                && words.is_some_and(|(words,)| words == terms.words)
+                && texts.len() == counted as usize,
             vectors_are_sound: packed.vectors.len() == embedded as usize * VECTOR_BYTES
-                && Index::default().insert(part, &terms, &packed.vectors).is_ok(),
+                && Index::default().insert(part, &terms.packed, &packed.vectors).is_ok(),
             terms,
         }
     };

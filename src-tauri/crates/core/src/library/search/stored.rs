@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use carrel_access::{Scope, sql};
-use carrel_index::{PartKey, VECTOR_BYTES};
+use carrel_index::{PartKey, Query, VECTOR_BYTES};
 
 use crate::base::api::DocumentId;
 use crate::base::error::Result;
@@ -16,6 +16,19 @@ pub(super) struct Packed {
     pub vectors: Vec<u8>,
 }
 
+/// What a part's passages give, apart from their vectors.
+pub(crate) struct Terms {
+    pub(super) packed: Vec<u8>,
+    pub(super) words: String,
+}
+
+impl Terms {
+    pub(crate) fn of(passages: &[String]) -> Self {
+        let passages = Vec::from_iter(passages.iter().map(String::as_str));
+        Self { packed: carrel_index::pack_terms(&passages), words: carrel_index::vocabulary(&passages) }
+    }
+}
+
 fn labelled(part: PartKey, packed: &[u8]) -> Vec<u8> {
     [&part.to_le_bytes(), packed].concat()
 }
@@ -25,8 +38,26 @@ fn contents(part: PartKey, blob: &[u8]) -> &[u8] {
     blob.strip_prefix(&part.to_le_bytes()).unwrap_or_default()
 }
 
-pub(crate) async fn put_terms(scope: &mut Scope<'_>, part: PartKey, terms: &[u8]) -> Result<()> {
-    scope.query(sql!("REPLACE INTO part_terms VALUES (?, ?)")).bind(part).bind(labelled(part, terms)).run().await?;
+pub(crate) async fn put_terms(scope: &mut Scope<'_>, part: PartKey, terms: &Terms) -> Result<()> {
+    scope
+        .query(sql!("REPLACE INTO part_terms VALUES (?, ?)"))
+        .bind(part)
+        .bind(labelled(part, &terms.packed))
+        .run()
+        .await?;
+    scope.query(sql!("REPLACE INTO part_words VALUES (?, ?)")).bind(part).bind(&terms.words).run().await?;
+    Ok(())
+}
+
+/// Gives a query the words that complete its prefixes, from all that the member may read.
+pub(super) async fn complete(scope: &mut Scope<'_>, query: &mut Query) -> Result<()> {
+    // The words are in order, so those that begin alike follow the first.
+    let sql = sql!(
+        "SELECT substr(words, instr(words, prefix)) FROM (SELECT ' ' || ? AS prefix) CROSS JOIN part_words WHERE instr(words, prefix)"
+    );
+    for prefix in query.prefixes() {
+        scope.query(sql).bind(prefix).all::<(String,)>().await?.iter().for_each(|(words,)| query.complete(words));
+    }
     Ok(())
 }
 
@@ -51,6 +82,7 @@ pub(crate) async fn retire(scope: &mut Scope<'_>, document: DocumentId) -> Resul
         }
         scope.query(sql!("DELETE FROM records WHERE part_id = ?")).bind(part).run().await?;
         scope.query(sql!("DELETE FROM part_terms WHERE part_id = ?")).bind(part).run().await?;
+        scope.query(sql!("DELETE FROM part_words WHERE part_id = ?")).bind(part).run().await?;
         scope.query(sql!("DELETE FROM part_vectors WHERE part_id = ?")).bind(part).run().await?;
     }
     Ok(())
