@@ -54,6 +54,15 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
     await window.click("button", "Close");
   });
 
+  await step("an outline lists clauses and terms, and opens the one that is chosen", async () => {
+    const clauses = ["1. Parties. Harbour Ltd (the “Landlord”) lets the shed.", "2. Keys. There are two."];
+    await desktop.carrel(ACCOUNT, "add", desktop.write("shed.txt", clauses.join("\n\n")), "--folder", "Leases");
+    await act(window, "shed.txt", "Outline");
+    await window.see(/1 Parties\s+2 Keys\s+Defined terms\s+Landlord/i);
+    await window.click("button", "2 Keys");
+    assert.match(await window.read("document", "Text of the page"), /There are two/);
+  });
+
   await step("it is renamed and moved, and once archived is not found", async () => {
     await act(window, "lease.txt", "Rename");
     await window.fill("Name", "quay.txt");

@@ -65,6 +65,8 @@ test("a member reaches only their own rows, and sees what the model looked up", 
     await window.select("Column", "total");
     await window.select("Comparison", "is more than");
     await window.fill("Value", "100");
+    await window.see("Choose “Find rows” to count and add up");
+    assert.ok(!(await window.shows("Sum of total: ")), "a changed filter shows no old sum");
     await window.click("button", "Find rows");
     await window.see(/1 row\s+Sum of total: 310\s+1 row is left out/);
     await window.click("button", "Back to documents");

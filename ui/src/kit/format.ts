@@ -56,12 +56,23 @@ export const formatDate = dateFormat({ dateStyle: "medium" });
 export const formatMinute = dateFormat({ dateStyle: "medium", timeStyle: "short" });
 export const formatSecond = dateFormat({ dateStyle: "medium", timeStyle: "medium" });
 
-/** A passage's place as core gives it: the document's own heading, rows in English, or both. */
-export function formatPlace(place: string | null): string | null {
-  const [, heading, first, last] = /^(?:(.*), )?rows? (\d+)(?:–(\d+))?$/s.exec(place ?? "") ?? [];
-  if (!first) return place;
-  return formatList([heading, last ? t("language.rows", { first, last }) : t("language.row", { first })]);
+/** What is typed, as core takes it: a number in the language's own form becomes one such as 1234.5. */
+export function plainNumber(typed: string, language = locale()): string {
+  const parts = new Intl.NumberFormat(language).formatToParts(11111.1);
+  const [group, decimal] = ["group", "decimal"].map((type) => parts.find((part) => part.type === type)?.value);
+  const number = new RegExp(`^(-?(?:\\d+|[1-9]\\d{0,2}(?:[${group}\\s]\\d{3})+))(?:[${decimal}](\\d+))?$`);
+  const [, whole, fraction] = number.exec(typed.trim()) ?? [];
+  return whole === undefined ? typed : whole.replace(/[^\d-]/g, "") + (fraction ? `.${fraction}` : "");
 }
+
+/** A passage's place as core gives it: the document's own names and headings, with a few words in English. */
+export const formatPlace = (place: string | null) =>
+  place
+    ?.replace(/(?<=^|, )rows? (\d+)(?:–(\d+))?$/, (_, first: string, last?: string) =>
+      last ? t("language.rows", { first, last }) : t("language.row", { first }),
+    )
+    .replace(/(?<=, )page (\d+)(?=$|, )/, (_, page: string) => t("language.page", { page }))
+    .replace(/(?<=^|, )cl\. (\S+)/, (_, number: string) => t("language.clause", { number })) ?? null;
 
 /** Today as a file's name gives it, so that names sort by date. */
 export function dateStamp(): string {

@@ -24,6 +24,7 @@ const ROUTINE = new Set<string>([
   "list_documents",
   "list_folders",
   "list_revisions",
+  "read_outline",
   "list_import_files",
   "list_watches",
   "list_conversations",

@@ -10,6 +10,7 @@ import {
   FileUp,
   FolderOutput,
   History,
+  ListTree,
   Pencil,
   Share2,
   Table2,
@@ -31,6 +32,7 @@ import { ShareDialog } from "../sharing/ShareDialog";
 import { useTrash } from "../trash/items";
 import { useCheckFiles } from "./Doubts";
 import { MoveDialog } from "./MoveDialog";
+import { OutlineDialog } from "./OutlineDialog";
 import { RevisionsDialog } from "./RevisionsDialog";
 import { useSaveOriginal } from "./useSaveOriginal";
 
@@ -42,7 +44,9 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
   const drafts = useDrafts();
   const save = useSaveOriginal(document);
   const { is_admin, workspace } = useSessionInfo();
-  const [dialog, setDialog] = useState<"share" | "revisions" | "rename" | "move" | "transfer" | "records" | null>(null);
+  const [dialog, setDialog] = useState<
+    "share" | "outline" | "revisions" | "rename" | "move" | "transfer" | "records" | null
+  >(null);
   const close = () => setDialog(null);
   const { id, name, state, right } = document;
   const item = { kind: "document", id } as const;
@@ -73,6 +77,9 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
         )}
         {reads && state === "active" && (
           <Item icon={BookOpenText} label={t("context.readAll.action")} onAction={readAll} />
+        )}
+        {reads && !document.records && (
+          <Item icon={ListTree} label={t("documents.outline.action")} onAction={() => setDialog("outline")} />
         )}
         {shares && <Item icon={Share2} label={t("sharing.share")} onAction={() => setDialog("share")} />}
         {reads && (
@@ -112,6 +119,7 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
           onClose={close}
         />
       )}
+      {dialog === "outline" && <OutlineDialog document={document} onClose={close} />}
       {dialog === "revisions" && <RevisionsDialog document={document} onClose={close} />}
       {dialog === "rename" && (
         <NameDialog title={t("documents.rename")} current={name} onName={(name) => update({ name })} onClose={close} />

@@ -6,7 +6,7 @@ import { Fragment, memo, useRef, useState } from "react";
 import { useAppRead } from "../../api/client";
 import type { Document, DocumentId, Folder } from "../../api/generated";
 import { go } from "../../app/place";
-import { formatBytes, formatDate, formatFacts } from "../../kit/format";
+import { formatBytes, formatDate, formatFacts, formatMinute } from "../../kit/format";
 import { Badge } from "../../kit/states";
 import { t } from "../../locales";
 import { useSource } from "../source/source";
@@ -123,6 +123,8 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
   const open = () => (records ? go("records", id) : show({ kind: "document", document: id }));
   const facts = [
     showFolder && folder,
+    document.sender,
+    document.sent_at && formatMinute(document.sent_at),
     pages && t("documents.pages", { count: pages }),
     revision > 1 && t("documents.version", { revision }),
     watched && t("documents.watched"),
@@ -150,6 +152,11 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
             <button className="badge warning" title={t("documents.incompleteHint")} onClick={() => setExplaining(true)}>
               {t("documents.incomplete")}
             </button>
+          )}
+          {document.outdated && (
+            <span className="badge" title={t("documents.outdatedHint")}>
+              {t("documents.outdated")}
+            </span>
           )}
           {indexing && embeds && state === "active" && (
             <span className="badge" title={t("documents.indexingHint")}>

@@ -12,7 +12,7 @@ import { NameDialog } from "../../kit/Dialog";
 import { SearchField, Select } from "../../kit/fields";
 import { formatNumber, matches } from "../../kit/format";
 import { PageHeader } from "../../kit/Page";
-import { Badge, Empty, Loaded } from "../../kit/states";
+import { Badge, Empty, Loaded, Working } from "../../kit/states";
 import { t } from "../../locales";
 import { ImportReport } from "../imports/ImportReport";
 import { Results } from "../search/SearchView";
@@ -105,6 +105,17 @@ export function DocumentsView({ folder: open }: { folder: string | null }) {
   );
 }
 
+/** The background reads again those that the member manages, so their number falls as it goes. */
+function ReadingAgain({ documents }: { documents: Document[] }) {
+  const managed = documents.filter(({ right }) => right === "manage");
+  const count = managed.filter(({ outdated }) => outdated).length;
+  return (
+    count > 0 && (
+      <Working label={t("documents.readingAgain", { count })} done={managed.length - count} total={managed.length} />
+    )
+  );
+}
+
 function Nothing() {
   return <Empty icon={Files} title={t("documents.empty.title")} text={t("documents.empty.nothingShared")} />;
 }
@@ -154,6 +165,7 @@ function Contents({ folder, folders }: { folder: Folder; folders: Folder[] }) {
 
   return (
     <>
+      <ReadingAgain documents={read.data ?? []} />
       <div className="row wrap folder-bar">
         <h2 className="clip">{inText ? t("documents.search.everywhere") : name}</h2>
         <span className="hint grow">{within.length > 0 && !inText && formatNumber(found.length)}</span>

@@ -1,10 +1,11 @@
 // What is asked of a table: a key, conditions, and a column to add up.
 
 import { ListFilter, X } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import type { Comparison, QueryRecords, RecordFilter, RecordTable } from "../../api/generated";
 import { Button, IconButton } from "../../kit/Button";
 import { PRIVATE_INPUT, SearchField, Select } from "../../kit/fields";
+import { plainNumber } from "../../kit/format";
 import { t } from "../../locales";
 import words from "../../locales/en/records.json";
 
@@ -17,19 +18,26 @@ const MOST_FILTERS = 16;
 
 interface Props {
   table: RecordTable;
-  query: Query;
+  draft: Query;
+  onDraft: (draft: Query) => void;
   onQuery: (query: Query) => void;
 }
 
+/** What a form asks for. */
+export function queryOf({ key, filters, sum }: Query): Query {
+  const plain = (filter: RecordFilter) =>
+    filter.comparison === "contains" ? filter : { ...filter, value: plainNumber(filter.value) };
+  return { key: key?.trim() || null, filters: filters.map(plain), sum };
+}
+
 /** Each query is an entry in the audit log, so what is typed waits for Enter. */
-export function QueryForm({ table: { columns, key_column }, query, onQuery }: Props) {
-  const [draft, setDraft] = useState(query);
+export function QueryForm({ table: { columns, key_column }, draft, onDraft: setDraft, onQuery }: Props) {
   const adder = useRef<HTMLButtonElement>(null);
   const { key, filters, sum } = draft;
 
   function send(next: Query) {
     setDraft(next);
-    onQuery({ ...next, key: next.key?.trim() || null });
+    onQuery(queryOf(next));
   }
 
   function add() {

@@ -2,10 +2,10 @@
 
 import { ChevronLeft, ChevronRight, SearchX } from "lucide-react";
 import { useState } from "react";
-import type { DocumentId, RecordTable } from "../../api/generated";
+import type { DocumentId, Records, RecordTable } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { IconButton } from "../../kit/Button";
-import { formatNumber } from "../../kit/format";
+import { formatFacts, formatNumber } from "../../kit/format";
 import { Empty, Loaded } from "../../kit/states";
 import { t } from "../../locales";
 import type { Query } from "./QueryForm";
@@ -15,7 +15,20 @@ const PAGE = 50;
 /** Enough digits for any amount, and too few for the noise that adding fractions leaves. */
 const formatSum = (sum: number) => formatNumber(sum, { maximumSignificantDigits: 15 });
 
-export function RecordRows({ document, table, query }: { document: DocumentId; table: RecordTable; query: Query }) {
+const formatSums = (sums: Records["sums"]) =>
+  formatFacts(
+    Object.entries(sums).map(([currency, sum]) => `${formatSum(sum ?? 0)} ${currency || t("records.sum.noCurrency")}`),
+  );
+
+interface Props {
+  document: DocumentId;
+  table: RecordTable;
+  query: Query;
+  /** The form has changed since, so the count and the sum are not of what it shows. */
+  stale: boolean;
+}
+
+export function RecordRows({ document, table, query, stale }: Props) {
   const [reach, setReach] = useState({ offset: 0 });
   const read = useRead("query_records", { document, ...query, limit: PAGE }, { reach });
   const { offset } = reach;
@@ -24,13 +37,14 @@ export function RecordRows({ document, table, query }: { document: DocumentId; t
 
   return (
     <Loaded read={read}>
-      {({ columns, rows, count, sum, not_summed, not_compared }) => {
+      {({ columns, rows, count, sum, sums, not_summed, not_compared }) => {
         const leftOut = not_compared > 0 ? t("records.notCompared", { count: not_compared }) : undefined;
         if (count === 0) {
           const why = query.key !== null || query.filters.length > 0 ? "noMatch" : "noRows";
           const text = leftOut ?? (table.own_rows_only ? t("records.ownOnlyText") : undefined);
           return <Empty icon={SearchX} title={t(`records.${why}`)} text={text} />;
         }
+        const total = formatSums(sums) || (sum !== null && formatSum(sum));
         // A button that is `disabled` would drop the keyboard on reaching the first or last page.
         const turn = (to: number) => {
           const exists = to >= 0 && to < count;
@@ -40,10 +54,16 @@ export function RecordRows({ document, table, query }: { document: DocumentId; t
           <>
             <div className="row record-totals">
               <p className="row wrap grow" role="status">
-                <strong>{t("records.count", { count })}</strong>
-                {sum !== null && <strong>{t("records.sum.is", { column: query.sum, sum: formatSum(sum) })}</strong>}
-                {not_summed > 0 && <span className="hint">{t("records.sum.leftOut", { count: not_summed })}</span>}
-                {leftOut && <span className="hint">{leftOut}</span>}
+                {stale ? (
+                  <span className="hint">{t("records.stale")}</span>
+                ) : (
+                  <>
+                    <strong>{t("records.count", { count })}</strong>
+                    {total && <strong>{t("records.sum.is", { column: query.sum, sum: total })}</strong>}
+                    {not_summed > 0 && <span className="hint">{t("records.sum.leftOut", { count: not_summed })}</span>}
+                    {leftOut && <span className="hint">{leftOut}</span>}
+                  </>
+                )}
               </p>
               {count > PAGE && (
                 <>

@@ -12,7 +12,7 @@ import { ActionMenu, Item } from "../../kit/Menu";
 import { Badge, Empty, Loaded, Notice } from "../../kit/states";
 import { t } from "../../locales";
 import { ColumnsDialog } from "./ColumnsDialog";
-import { EVERY_ROW, QueryForm } from "./QueryForm";
+import { EVERY_ROW, QueryForm, queryOf } from "./QueryForm";
 import { RecordRows } from "./RecordRows";
 import { Unmatched } from "./Unmatched";
 
@@ -26,6 +26,8 @@ export function RecordsView({ document: id, onBack }: Props) {
   const document = useRead("list_documents", { deleted: false }).data?.find((each) => each.id === id);
   const read = useRead("describe_records", { document: id });
   const [query, setQuery] = useState(EVERY_ROW);
+  const [draft, setDraft] = useState(EVERY_ROW);
+  const asked = JSON.stringify(query);
   const gone = read.error?.code === "not_found" || read.error?.code === "forbidden" || read.data?.key_column === null;
 
   return (
@@ -48,8 +50,14 @@ export function RecordsView({ document: id, onBack }: Props) {
           {(table) => (
             <div className="records">
               {is_admin && <Unmatched document={id} table={table} />}
-              <QueryForm table={table} query={query} onQuery={setQuery} />
-              <RecordRows key={JSON.stringify(query)} document={id} table={table} query={query} />
+              <QueryForm table={table} draft={draft} onDraft={setDraft} onQuery={setQuery} />
+              <RecordRows
+                key={asked}
+                document={id}
+                table={table}
+                query={query}
+                stale={asked !== JSON.stringify(queryOf(draft))}
+              />
             </div>
           )}
         </Loaded>

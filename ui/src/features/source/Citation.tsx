@@ -18,8 +18,8 @@ import { sourceName, type Source } from "./source";
 const drawingWidth = () => Math.min(2400, Math.round(1200 * Math.max(1, devicePixelRatio)));
 
 function withReference(cited: CitedPage) {
-  const { text, quote, page, place } = cited;
-  const source = formatList([sourceName(cited), page === null && formatPlace(place)]);
+  const { text, quote, place } = cited;
+  const source = formatList([sourceName(cited), formatPlace(place)]);
   return t("documents.source.reference", { quote: text.slice(quote.start, quote.end), source });
 }
 
