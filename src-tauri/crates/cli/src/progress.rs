@@ -32,7 +32,7 @@ fn show(bar: &ProgressBar, progress: Progress) {
         }
         Progress::Indexing { done, total } => ("indexing".into(), "{pos}/{len} passages", done.into(), total.into()),
         Progress::Download { model, stage, done, total } => {
-            let label = format!("{} {}", word(stage), model.map_or("the embedder".into(), word));
+            let label = format!("{} {}", word(stage), model.map_or("an encoder".into(), word));
             (label, "{decimal_bytes}/{decimal_total_bytes}", done, total)
         }
         Progress::Summarising { done, total } => {

@@ -19,8 +19,8 @@ pub enum ModelName {
     Standard,
 }
 
-/// The size of the embedder's download.
-pub const EMBEDDER_BYTES: u64 = EMBEDDER.download_bytes();
+/// The small models that search and checking need.
+pub(crate) const ENCODERS: [&Source; 3] = [&EMBEDDER, &RERANKER, &ENTAILMENT];
 
 impl ModelName {
     /// Every chat model, smallest first.
@@ -41,7 +41,7 @@ impl ModelName {
         Self::best_for(computer())
     }
 
-    /// The size of its download, without the embedder.
+    /// The size of its download, without the encoders.
     pub fn download_bytes(self) -> u64 {
         self.source().download_bytes()
     }
@@ -150,7 +150,7 @@ impl Source {
 
     /// The disk space needed while download and converted file exist side by side.
     pub fn peak_bytes(&self) -> u64 {
-        // Q8_0 takes 34 bytes for 32 weights, and the download 64.
+        // Q8_0 takes 34 bytes for 32 weights, and the download 64 or more.
         let converted = self.conversion.map_or(0, |_| self.download_bytes() * 34 / 64);
         self.download_bytes() + converted
     }
@@ -183,7 +183,57 @@ pub(crate) const EMBEDDER: Source = Source {
             sha256: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
         },
     ],
-    conversion: Some(Family::XlmRoberta),
+    conversion: Some(Family::Embedder),
+};
+
+pub(crate) const RERANKER: Source = Source {
+    model: None,
+    label: "reranker",
+    repository: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    revision: "1427fd652930e4ba29e8149678df786c240d8825",
+    files: &[
+        PinnedFile {
+            name: "config.json",
+            bytes: 891,
+            sha256: "cc2cfe51aa3fd759d21d21acf5dfd6994aa67a3c9210636d22e143699d336c77",
+        },
+        PinnedFile {
+            name: "tokenizer.json",
+            bytes: 17_082_660,
+            sha256: "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626",
+        },
+        PinnedFile {
+            name: "model.safetensors",
+            bytes: 470_592_698,
+            sha256: "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4",
+        },
+    ],
+    conversion: Some(Family::Scorer),
+};
+
+pub(crate) const ENTAILMENT: Source = Source {
+    model: None,
+    label: "entailment",
+    repository: "cross-encoder/nli-MiniLM2-L6-H768",
+    revision: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    files: &[
+        PinnedFile {
+            name: "config.json",
+            bytes: 875,
+            sha256: "8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3",
+        },
+        PinnedFile {
+            name: "tokenizer.json",
+            bytes: 1_356_048,
+            sha256: "82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6",
+        },
+        PinnedFile {
+            name: "model.safetensors",
+            bytes: 328_499_560,
+            sha256: "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
+        },
+    ],
+    conversion: Some(Family::Scorer),
 };
 
 const SMOLLM2_TOKENIZER: PinnedFile = PinnedFile {

@@ -35,7 +35,7 @@ pub enum Error {
     PromptTooLong,
 
     DownloadRefused {
-        /// `None` is the embedder.
+        /// `None` is one of the encoders.
         model: Option<ModelName>,
         status: u16,
     },

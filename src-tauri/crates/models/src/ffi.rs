@@ -35,7 +35,6 @@ pub(crate) fn quantise_q8_0(values: &[f32]) -> Vec<u8> {
 }
 
 /// Widens whole blocks of F32 or Q8_0, the two types that conversion writes.
-#[cfg(target_arch = "x86_64")]
 pub(crate) fn to_f32(ggml_type: u32, bytes: &[u8]) -> Option<Vec<f32>> {
     let ggml_type = sys::ggml_type::from(u8::try_from(ggml_type).ok()?);
     if ggml_type == sys::GGML_TYPE_F32 {

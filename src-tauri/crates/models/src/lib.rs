@@ -24,7 +24,7 @@ mod store;
 mod tools;
 mod worker;
 
-pub use catalogue::{EMBEDDER_BYTES, ModelName};
+pub use catalogue::ModelName;
 pub use chat::{Chat, Finish, Message, Options, Partial, Reply, Role};
 pub use computer::{Computer, computer};
 pub use error::{ConnectionFault, Error, ErrorKind, GgufFault, ServerFault, WorkerFault};

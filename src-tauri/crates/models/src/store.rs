@@ -18,7 +18,7 @@ use url::Url;
 
 use crate::{
     ConnectionFault, Error, ModelName,
-    catalogue::{EMBEDDER, Source},
+    catalogue::{EMBEDDER, ENCODERS, ENTAILMENT, RERANKER, Source},
     convert,
     download::{self, Failure},
     gguf::Header,
@@ -30,7 +30,7 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// How far the installation of one model has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PullProgress {
-    /// `None` is the embedder.
+    /// `None` is one of the encoders.
     pub model: Option<ModelName>,
     /// The step under way.
     pub stage: PullStage,
@@ -68,15 +68,36 @@ impl Store {
 
     /// The embedder's file, if it is installed.
     pub fn embedder(&self) -> Option<PathBuf> {
-        Some(self.path(&EMBEDDER, "gguf")).filter(|file| file.is_file())
+        self.installed(&EMBEDDER)
+    }
+
+    /// The reranker's file, if it is installed and this processor can run it. Its one logit says how well the second
+    /// text answers the first.
+    pub fn reranker(&self) -> Option<PathBuf> {
+        self.installed(&RERANKER).filter(|_| carrel_encoder::is_supported())
+    }
+
+    /// The same for the entailment model. Its logits are that the first text contradicts the second, that it entails it,
+    /// and that it does neither.
+    pub fn entailment(&self) -> Option<PathBuf> {
+        self.installed(&ENTAILMENT).filter(|_| carrel_encoder::is_supported())
+    }
+
+    /// The size of the download of those three, less the ones that are installed.
+    pub fn missing_encoder_bytes(&self) -> u64 {
+        ENCODERS.into_iter().filter(|source| self.installed(source).is_none()).map(Source::download_bytes).sum()
+    }
+
+    fn installed(&self, source: &Source) -> Option<PathBuf> {
+        Some(self.path(source, "gguf")).filter(|file| file.is_file())
     }
 
     /// A chat model's file, if it is installed.
     pub fn chat_model(&self, name: ModelName) -> Option<PathBuf> {
-        Some(self.path(name.source(), "gguf")).filter(|file| file.is_file())
+        self.installed(name.source())
     }
 
-    /// Installs the embedder, then the chat model if one is named.
+    /// Installs the encoders, then the chat model if one is named.
     ///
     /// What is installed costs no connection. Dropping the future cancels, and a later call resumes.
     /// Of several processes that pull one model, one fetches and the others wait for it.
@@ -86,11 +107,10 @@ impl Store {
         name: Option<ModelName>,
         progress: &(dyn Fn(PullProgress) + Send + Sync),
     ) -> Result<(), Error> {
-        self.pull_source(&EMBEDDER, progress).await?;
-        match name {
-            Some(name) => self.pull_source(name.source(), progress).await,
-            None => Ok(()),
+        for source in ENCODERS.into_iter().chain(name.map(ModelName::source)) {
+            self.pull_source(source, progress).await?;
         }
+        Ok(())
     }
 
     /// Deletes a chat model, and what there is of its download. A worker that has it loaded goes on with it,

@@ -15,7 +15,7 @@ use crate::secrets;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Download the embedder and a chat model
+    /// Download the encoders for search and checking, and a chat model
     Pull {
         /// starter, small or standard; by default, the best that fits this computer
         #[arg(value_parser = as_in_json::<ModelName>)]
@@ -98,7 +98,7 @@ impl Command {
             Self::Pull { name } => {
                 let name = client.without_session(PullModel { name }).await?;
                 return client.print(&serde_json::json!({ "name": name }), |_| {
-                    format!("The embedder and {} are ready.", word(name))
+                    format!("The encoders and {} are ready.", word(name))
                 });
             }
             Self::Install { directory } => {

@@ -48,7 +48,7 @@ pub(crate) async fn list(host: &Arc<Host>, _: ListModels, _: Sink) -> Result<Cat
         memory_bytes: computer.memory,
         cores: computer.cores as u32,
         embedder_installed,
-        embedder_bytes: carrel_models::EMBEDDER_BYTES,
+        embedder_bytes: store.missing_encoder_bytes(),
         models: models.into(),
     })
 }

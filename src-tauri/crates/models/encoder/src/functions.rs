@@ -7,7 +7,7 @@ pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
 /// Folds in separate lanes, as the compiler may not reorder floats by itself. `join` also joins the lanes.
 #[inline]
-#[target_feature(enable = "avx2,fma")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
 pub(crate) fn fold(values: &[f32], start: f32, term: impl Fn(f32) -> f32, join: impl Fn(f32, f32) -> f32) -> f32 {
     let (chunks, rest) = values.as_chunks::<8>();
     let mut lanes = [start; 8];
@@ -17,12 +17,12 @@ pub(crate) fn fold(values: &[f32], start: f32, term: impl Fn(f32) -> f32, join: 
     lanes.into_iter().chain(rest.iter().map(|&value| term(value))).fold(start, join)
 }
 
-#[target_feature(enable = "avx2,fma")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
 pub(crate) fn add(values: &mut [f32], others: &[f32]) {
     values.iter_mut().zip(others).for_each(|(value, other)| *value += other);
 }
 
-#[target_feature(enable = "avx2,fma")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
 pub(crate) fn normalise(row: &mut [f32], gain: &[f32], bias: &[f32], epsilon: f32) {
     let mean = fold(row, 0.0, |value| value, |a, b| a + b) / row.len() as f32;
     let variance = fold(row, 0.0, |value| (value - mean) * (value - mean), |a, b| a + b) / row.len() as f32;
@@ -33,7 +33,7 @@ pub(crate) fn normalise(row: &mut [f32], gain: &[f32], bias: &[f32], epsilon: f3
 }
 
 /// The softmax of the row times `scale`.
-#[target_feature(enable = "avx2,fma")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
 pub(crate) fn softmax(row: &mut [f32], scale: f32) {
     let most = fold(row, f32::MIN, |value| value, |a, b| if a > b { a } else { b });
     row.iter_mut().for_each(|value| *value = exp((*value - most) * scale));
@@ -42,7 +42,7 @@ pub(crate) fn softmax(row: &mut [f32], scale: f32) {
 }
 
 /// The approximation by tanh that llama.cpp uses too, written as a sigmoid.
-#[target_feature(enable = "avx2,fma")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
 pub(crate) fn gelu(values: &mut [f32]) {
     for value in values {
         *value /= 1.0 + exp(*value * (*value * *value).mul_add(-0.071_354_82, -1.595_769));
@@ -52,7 +52,7 @@ pub(crate) fn gelu(values: &mut [f32]) {
 /// A power of two, times a Taylor series for the rest. The bounds keep later squares clear of subnormal floats,
 /// which are slow.
 #[inline]
-#[target_feature(enable = "avx2,fma")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
 fn exp(x: f32) -> f32 {
     let x = x.clamp(-25.0, 25.0);
     let rounded = x.mul_add(LOG2_E, ROUNDER);

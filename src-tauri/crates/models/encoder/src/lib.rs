@@ -1,14 +1,15 @@
-//! The embedder's forward pass (BERT, pooled by its first token) for x86-64 processors with AVX2.
+//! The forward pass of the embedder, the reranker and the entailment model: BERT, pooled by its first token.
 //!
-//! llama.cpp's kernels there are built for large models that wait for memory. A model this small waits for
+//! llama.cpp's kernels are built for large models that wait for memory. A model this small waits for
 //! arithmetic, and 16-bit integers do twice as much of it in a cycle as floats. It is a crate of its own so that
 //! every profile can optimise it.
 //!
 //! This crate is internal to Carrel: its interface may change in any release.
-#![cfg(target_arch = "x86_64")]
+#![cfg_attr(not(target_arch = "x86_64"), allow(unused_unsafe))]
 
 mod functions;
 mod matrix;
+mod tile;
 
 use matrix::{Columns, Rows};
 
@@ -31,6 +32,8 @@ pub struct Encoder {
     positions: Vec<f32>,
     norm: Norm,
     layers: Vec<Layer>,
+    /// Of a model that scores: a hidden layer, and one that gives the logits.
+    head: Option<[Linear; 2]>,
 }
 
 struct Layer {
@@ -54,9 +57,12 @@ struct Norm {
     bias: Vec<f32>,
 }
 
-/// Whether this processor has the instructions.
+/// Whether this processor has the instructions. On x86-64 those are AVX2 and FMA.
 pub fn is_supported() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
+    #[cfg(not(target_arch = "x86_64"))]
+    true
 }
 
 #[allow(unsafe_code, reason = "the two doors to code that needs AVX2")]
@@ -68,7 +74,7 @@ impl Encoder {
         is_supported().then(|| unsafe { Self::load(shape, tensor) })?
     }
 
-    /// The length of a word's vector, and of the result.
+    /// The length of a word's vector.
     pub fn width(&self) -> usize {
         self.width
     }
@@ -78,7 +84,8 @@ impl Encoder {
         self.positions.len() / self.width
     }
 
-    /// The vector of a text, from the vectors of its tokens, one after another. It depends on nothing else.
+    /// The vector of a text, or its logits if the model scores, from the vectors of its tokens, one after another. It
+    /// depends on nothing else.
     pub fn encode(&self, words: Vec<f32>) -> Vec<f32> {
         assert!((self.width..=self.positions.len()).contains(&words.len()) && words.len().is_multiple_of(self.width));
         // SAFETY: `new` has checked the processor.
@@ -87,7 +94,7 @@ impl Encoder {
 }
 
 impl Encoder {
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn load(shape: Shape, tensor: &dyn Fn(&str) -> Option<Vec<f32>>) -> Option<Self> {
         let width = tensor("token_embd_norm.bias")?.len();
         let inner = tensor("blk.0.ffn_up.bias")?.len();
@@ -117,10 +124,14 @@ impl Encoder {
         let types = tensor("token_types.weight").filter(|values| values.len() >= width)?;
         positions.chunks_mut(width).for_each(|position| functions::add(position, &types));
         let layers = (0..shape.layers).map(layer).collect::<Option<_>>()?;
-        Some(Self { shape, width, positions, norm: norm("token_embd_norm")?, layers })
+        let head = match tensor("cls.output.bias") {
+            Some(logits) => Some([linear("cls", width, width)?, linear("cls.output", width, logits.len())?]),
+            None => None,
+        };
+        Some(Self { shape, width, positions, norm: norm("token_embd_norm")?, layers, head })
     }
 
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn forward(&self, mut state: Vec<f32>) -> Vec<f32> {
         self.add_and_normalise(&mut state, &self.positions, &self.norm);
         for (index, layer) in self.layers.iter().enumerate() {
@@ -141,10 +152,13 @@ impl Encoder {
             self.add_and_normalise(&mut state, &layer.down.apply(&inner), &layer.output_norm);
         }
         state.truncate(self.width);
-        state
+        match &self.head {
+            Some([hidden, output]) => output.apply(&Vec::from_iter(hidden.apply(&state).into_iter().map(f32::tanh))),
+            None => state,
+        }
     }
 
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn attend(&self, queries: &[f32], keys: &[f32], values: &[f32]) -> Vec<f32> {
         let (width, size, tokens) = (self.width, self.width / self.shape.heads, keys.len() / self.width);
         let (mut result, mut turned) = (vec![0.0; queries.len()], vec![0.0; size * tokens]);
@@ -164,7 +178,7 @@ impl Encoder {
         result
     }
 
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn add_and_normalise(&self, state: &mut [f32], other: &[f32], norm: &Norm) {
         functions::add(state, other);
         for row in state.chunks_mut(self.width) {
@@ -174,12 +188,12 @@ impl Encoder {
 }
 
 impl Linear {
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn apply(&self, input: &[f32]) -> Vec<f32> {
         self.of(&Rows::new(input.chunks(self.weights.depth), self.weights.depth))
     }
 
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn of(&self, input: &Rows) -> Vec<f32> {
         let mut output = input.times(&self.weights);
         output.chunks_mut(self.bias.len()).for_each(|row| functions::add(row, &self.bias));

@@ -2,25 +2,15 @@
 //!
 //! Every row and column is scaled to one Euclidean length. No value can then pass that length, and by the
 //! Cauchy-Schwarz inequality no sum of products can pass its square, so nothing overflows whatever the input.
-#![allow(unsafe_code)]
 
-use std::{arch::x86_64::*, array};
+use std::{array, sync::LazyLock};
 
 use crate::functions::{ROUNDER, fold};
+use crate::tile::{self, Kernel, Line, Pair, TILE_COLUMNS, TILE_ROWS};
 
 const LENGTH: f32 = 32_000.0;
 
-/// A tile's sums take 12 of the 16 registers.
-const TILE_ROWS: usize = 6;
-const TILE_COLUMNS: usize = 16;
-
-/// Neighbours along the depth, which one instruction multiplies and adds.
-type Pair = [i16; 2];
-
-/// One pair of each column of a tile: a cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Line([Pair; TILE_COLUMNS]);
+static KERNEL: LazyLock<Kernel> = LazyLock::new(|| tile::kernels().next().expect("one runs anywhere"));
 
 /// The left side of a product, padded with zeros to whole tiles.
 pub(crate) struct Rows {
@@ -37,7 +27,7 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     pub fn new<'a>(columns: impl ExactSizeIterator<Item = &'a [f32]>, depth: usize) -> Self {
         let steps = depth.div_ceil(2);
         let mut lines = vec![Line::default(); columns.len().div_ceil(TILE_COLUMNS) * steps];
@@ -53,7 +43,7 @@ impl Columns {
 }
 
 impl Rows {
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     pub fn new<'a>(rows: impl ExactSizeIterator<Item = &'a [f32]>, depth: usize) -> Self {
         let steps = depth.div_ceil(2);
         let mut pairs = vec![Pair::default(); rows.len().next_multiple_of(TILE_ROWS) * steps];
@@ -62,7 +52,7 @@ impl Rows {
     }
 
     /// The product, row by row.
-    #[target_feature(enable = "avx2,fma")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     pub fn times(&self, columns: &Columns) -> Vec<f32> {
         assert_eq!(self.depth, columns.depth);
         let (steps, width) = (self.depth.div_ceil(2), columns.scales.len());
@@ -72,11 +62,11 @@ impl Rows {
             let scales: [f32; TILE_COLUMNS] = array::from_fn(|at| column_scales.get(at).copied().unwrap_or(0.0));
             let tiles = self.pairs.chunks(TILE_ROWS * steps).zip(self.scales.chunks(TILE_ROWS));
             for ((rows, row_scales), output) in tiles.zip(product.chunks_mut(TILE_ROWS * width)) {
-                let sums = tile(rows, panel);
+                let sums = KERNEL(rows, panel);
                 for (index, (sums, &row_scale)) in sums.iter().zip(row_scales).enumerate() {
                     let values: [f32; TILE_COLUMNS] = array::from_fn(|at| sums[at] as f32 * (row_scale * scales[at]));
                     let output = &mut output[index * width + first..];
-                    // A copy of a known length takes two instructions.
+                    // A copy of a known length takes a few instructions.
                     match column_scales.len() {
                         TILE_COLUMNS => output[..TILE_COLUMNS].copy_from_slice(&values),
                         fewer => output[..fewer].copy_from_slice(&values[..fewer]),
@@ -90,7 +80,7 @@ impl Rows {
 
 /// Gives the factor that turns the integers back into the values.
 #[inline]
-#[target_feature(enable = "avx2,fma")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
 fn quantise(values: &[f32], pairs: &mut [Pair]) -> f32 {
     let length = fold(values, 0.0, |value| value * value, |a, b| a + b).sqrt();
     // Below this the squares vanish, and the length would be too small a bound.
@@ -101,27 +91,8 @@ fn quantise(values: &[f32], pairs: &mut [Pair]) -> f32 {
     length / LENGTH
 }
 
-#[inline]
-#[target_feature(enable = "avx2,fma")]
-fn tile(rows: &[Pair], panel: &[Line]) -> [[i32; TILE_COLUMNS]; TILE_ROWS] {
-    assert_eq!(rows.len(), TILE_ROWS * panel.len());
-    let mut sums = [[_mm256_setzero_si256(); 2]; TILE_ROWS];
-    for (step, line) in panel.iter().enumerate() {
-        // SAFETY: a line is 64 bytes of integers.
-        let halves = unsafe { std::mem::transmute::<Line, [__m256i; 2]>(*line) };
-        for (row, sums) in sums.iter_mut().enumerate() {
-            // SAFETY: by the assertion the index is within `rows`, and a pair has four bytes.
-            let pair = unsafe { rows.as_ptr().add(row * panel.len() + step).cast::<i32>().read_unaligned() };
-            for (sum, half) in sums.iter_mut().zip(halves) {
-                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), half));
-            }
-        }
-    }
-    // SAFETY: both types are the same number of plain integers.
-    unsafe { std::mem::transmute(sums) }
-}
-
 #[cfg(test)]
+#[allow(unsafe_code)]
 mod tests {
     use super::*;
 
@@ -144,7 +115,7 @@ mod tests {
     fn a_product_of_any_shape_agrees_with_plain_arithmetic() {
         let values = |count, seed: f32| (0..count).map(|index| (index as f32 * seed).sin() * seed).collect::<Vec<_>>();
         for rows in [1, 5, 6, 7, 13] {
-            for columns in [1, 15, 16, 17, 48] {
+            for columns in [1, 31, 32, 33, 96] {
                 for depth in [1, 2, 7, 32, 385] {
                     assert_product(&values(rows * depth, 1.7), &values(columns * depth, 290.3), depth, 1e-4);
                 }

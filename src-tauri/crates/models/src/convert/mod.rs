@@ -2,8 +2,8 @@
 //!
 //! Each family's module says which keys and tensors llama.cpp expects; this one moves the weights.
 
+mod roberta;
 mod smollm2;
-mod xlm_roberta;
 
 use std::{
     fs::{self, File},
@@ -24,7 +24,8 @@ const ROWS_AT_ONCE: usize = 512;
 #[derive(Clone, Copy)]
 pub(crate) enum Family {
     SmolLm2,
-    XlmRoberta,
+    Embedder,
+    Scorer,
 }
 
 /// Where one tensor of the output comes from.
@@ -55,7 +56,7 @@ impl Tensor {
     }
 }
 
-/// The part of `config.json` that both families have.
+/// The part of `config.json` that every family has.
 #[derive(Deserialize)]
 struct Dimensions {
     hidden_size: u32,
@@ -109,7 +110,8 @@ pub(crate) fn to_gguf(
     let mut header = HeaderWriter::default();
     let tensors = match family {
         Family::SmolLm2 => smollm2::describe(folder, &mut header)?,
-        Family::XlmRoberta => xlm_roberta::describe(folder, &mut header)?,
+        Family::Embedder => roberta::describe(folder, false, &mut header)?,
+        Family::Scorer => roberta::describe(folder, true, &mut header)?,
     };
     let mut weights = Weights::open(&folder.join("model.safetensors"))?;
     for tensor in &tensors {
@@ -136,6 +138,7 @@ struct Span {
     offset: u64,
     shape: Vec<usize>,
     row_bytes: usize,
+    dtype: Dtype,
     encoding: Encoding,
 }
 
@@ -150,10 +153,10 @@ impl Weights {
     }
 
     fn locate(&self, tensor: &Tensor) -> io::Result<Span> {
-        let info = self.index.info(&tensor.from).filter(|info| info.dtype == Dtype::BF16);
-        let info = info.ok_or_else(|| io::Error::other(format!("no BF16 tensor {}", tensor.from)))?;
+        let info = self.index.info(&tensor.from).filter(|info| matches!(info.dtype, Dtype::BF16 | Dtype::F32));
+        let info = info.ok_or_else(|| io::Error::other(format!("no BF16 or F32 tensor {}", tensor.from)))?;
         let mut shape = info.shape.clone();
-        let row_bytes = 2 * shape[1..].iter().product::<usize>();
+        let row_bytes = info.dtype.bitsize() / 8 * shape[1..].iter().product::<usize>();
         let (skip, encoding) = match tensor.rows {
             Rows::Exact { skip } => (skip, Encoding::F32),
             _ if shape.len() == 1 => (0, Encoding::F32),
@@ -161,7 +164,7 @@ impl Weights {
         };
         shape[0] -= skip;
         let offset = self.start + (info.data_offsets.0 + skip * row_bytes) as u64;
-        Ok(Span { offset, shape, row_bytes, encoding })
+        Ok(Span { offset, shape, row_bytes, dtype: info.dtype, encoding })
     }
 
     fn copy(
@@ -170,7 +173,7 @@ impl Weights {
         output: &mut impl Write,
         advance: &mut dyn FnMut(u64) -> io::Result<()>,
     ) -> io::Result<()> {
-        let Span { offset, shape, row_bytes, encoding } = self.locate(tensor)?;
+        let Span { offset, shape, row_bytes, dtype, encoding } = self.locate(tensor)?;
         let step = match tensor.rows {
             Rows::Interleaved { heads } => shape[0] / heads,
             _ => ROWS_AT_ONCE,
@@ -182,7 +185,10 @@ impl Weights {
             if let Rows::Interleaved { .. } = tensor.rows {
                 rows = interleave_halves(&rows, row_bytes);
             }
-            let values = ffi::bf16_to_f32(&rows);
+            let values = match dtype {
+                Dtype::F32 => rows.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect(),
+                _ => ffi::bf16_to_f32(&rows),
+            };
             output.write_all(&match encoding {
                 Encoding::F32 => values.into_iter().flat_map(f32::to_le_bytes).collect(),
                 Encoding::Q8_0 => ffi::quantise_q8_0(&values),

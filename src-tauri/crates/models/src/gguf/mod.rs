@@ -9,7 +9,6 @@ mod write;
 use std::{ffi::CString, path::Path};
 
 pub(crate) use read::Header;
-#[cfg(target_arch = "x86_64")]
 pub(crate) use read::Tensor;
 pub(crate) use write::{Encoding, HeaderWriter, padding};
 

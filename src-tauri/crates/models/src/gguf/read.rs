@@ -27,7 +27,6 @@ pub(crate) struct Header {
 
 /// Where a tensor lies in its file.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only the encoder for x86-64 reads weights"))]
 pub(crate) struct Tensor {
     pub ggml_type: u32,
     pub weights: u64,

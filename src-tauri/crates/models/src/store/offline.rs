@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use carrel_words::words;
 
 use super::{PullProgress, PullStage, Reporter, Store, is_whole};
-use crate::catalogue::{EMBEDDER, Source};
+use crate::catalogue::{ENCODERS, Source};
 use crate::download::Failure;
 use crate::{Error, ModelName};
 
@@ -21,7 +21,7 @@ impl Store {
         let inside = std::fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path());
         let places: Vec<PathBuf> = inside.filter(|path| path.is_dir()).chain([directory.into()]).collect();
         let mut has_any = false;
-        for source in [&EMBEDDER].into_iter().chain(ModelName::ALL.map(ModelName::source)) {
+        for source in ENCODERS.into_iter().chain(ModelName::ALL.map(ModelName::source)) {
             let reporter = Reporter { source, progress, last: Mutex::default() };
             has_any |=
                 self.copy_in(source, &places, &reporter).await.map_err(|failure| self.explain(source, failure))?;

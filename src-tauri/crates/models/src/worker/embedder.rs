@@ -9,7 +9,6 @@ use llama_cpp_2::{
     token::LlamaToken,
 };
 
-#[cfg(target_arch = "x86_64")]
 use super::encoder::Encoder;
 use super::{
     device,
@@ -34,16 +33,17 @@ pub(super) struct Embedder {
 }
 
 enum Engine {
-    #[cfg(target_arch = "x86_64")]
     Encoder(Box<Encoder>),
     /// For other processors. On ARM it has kernels for whole batches of Q8_0, which it lacks on x86-64.
-    Llama { loaded: Loaded, gpu: bool },
+    Llama {
+        loaded: Loaded,
+        gpu: bool,
+    },
 }
 
 impl Embedder {
     pub fn load(llama: &Llama, file: &Path) -> Result<Self, WorkerFault> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(encoder) = Encoder::load(llama, file) {
+        if let Some(encoder) = cfg!(target_arch = "x86_64").then(|| Encoder::load(llama, file)).flatten() {
             return Ok(Self { file: file.to_owned(), engine: Engine::Encoder(Box::new(encoder)) });
         }
         Self::load_into_llama(llama, file)
@@ -56,7 +56,6 @@ impl Embedder {
 
     pub fn embed(&mut self, llama: &Llama, texts: &[String]) -> Result<Vec<Vec<f32>>, WorkerFault> {
         let vectors = match &mut self.engine {
-            #[cfg(target_arch = "x86_64")]
             Engine::Encoder(encoder) => {
                 encoder.encode(&tokenise(&encoder.vocabulary, texts, encoder.positions()), llama.threads.into())
             }

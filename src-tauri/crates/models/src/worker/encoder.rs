@@ -1,4 +1,4 @@
-//! Feeds `carrel_encoder` from the embedder's GGUF file. llama.cpp only tokenises.
+//! Feeds `carrel_encoder` from a model's GGUF file. llama.cpp only tokenises.
 
 use std::{
     fs::File,
@@ -76,7 +76,7 @@ impl Encoder {
     }
 }
 
-fn key<T: FromStr>(model: &LlamaModel, name: &str) -> Option<T> {
+pub(super) fn key<T: FromStr>(model: &LlamaModel, name: &str) -> Option<T> {
     model.meta_val_str(name).ok()?.parse().ok()
 }
 

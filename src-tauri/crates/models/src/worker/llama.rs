@@ -49,7 +49,6 @@ impl Llama {
     }
 
     /// A model's tokenizer and keys, without its weights.
-    #[cfg(target_arch = "x86_64")]
     pub fn load_vocabulary(&self, file: &Path) -> Option<LlamaModel> {
         LlamaModel::load_from_file(&self.backend, file, &LlamaModelParams::default().with_vocab_only(true)).ok()
     }

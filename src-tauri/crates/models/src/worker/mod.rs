@@ -4,7 +4,6 @@
 
 mod device;
 mod embedder;
-#[cfg(target_arch = "x86_64")]
 mod encoder;
 mod generator;
 mod link;
@@ -12,6 +11,7 @@ mod llama;
 mod prompt;
 mod protocol;
 mod sampling;
+mod scorer;
 mod serve;
 mod tool_format;
 
@@ -83,6 +83,20 @@ impl Worker {
             }
         }
         Ok(vectors)
+    }
+
+    /// The logits that the reranker or the entailment model gives each pair of texts, in order.
+    pub async fn score(&self, model: &Path, pairs: &[[&str; 2]]) -> Result<Vec<Vec<f32>>, Error> {
+        let mut logits = Vec::new();
+        for group in pairs.chunks(TEXTS_PER_EMBEDDING * self.threads()) {
+            let opening = |text: &str| text[..text.floor_char_boundary(MAX_EMBEDDED_BYTES)].to_owned();
+            let mut call = self.call(model, None, Task::Score(group.iter().map(|pair| pair.map(opening)).collect()))?;
+            let Event::Vectors(found) = self.next(&mut call).await? else {
+                return Err(Error::WorkerDied);
+            };
+            logits.extend(found);
+        }
+        Ok(logits)
     }
 
     /// Kills the child, busy or not, and waits until it is gone. Calls under way and later ones fail.

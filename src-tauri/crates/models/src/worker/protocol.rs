@@ -30,6 +30,7 @@ pub(super) struct Job {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Task {
     Embed(Vec<String>),
+    Score(Vec<[String; 2]>),
     Count(Vec<String>),
     Context,
     ToolFormat,

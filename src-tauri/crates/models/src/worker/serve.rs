@@ -16,6 +16,7 @@ use super::{
     generator::{Generation, Generator},
     llama::Llama,
     protocol::{self, CallId, Event, Job, Request, Task},
+    scorer::Scorer,
 };
 use crate::{WorkerFault, ffi};
 
@@ -61,6 +62,7 @@ fn send(id: CallId, event: Event) -> io::Result<()> {
 
 struct Engine {
     embedder: Option<Embedder>,
+    scorers: Vec<Scorer>,
     generator: Option<Generator>,
     waiting: VecDeque<(CallId, Job)>,
     answer: Option<(CallId, Generation)>,
@@ -75,6 +77,7 @@ impl Engine {
     fn new() -> Self {
         Self {
             embedder: None,
+            scorers: Vec::new(),
             generator: None,
             waiting: VecDeque::new(),
             answer: None,
@@ -95,7 +98,7 @@ impl Engine {
             if let Some((id, job)) = self.next_job() {
                 let started = Instant::now();
                 let interrupts = self.is_writing();
-                let for_chat = !matches!(job.task, Task::Embed(_));
+                let for_chat = !matches!(job.task, Task::Embed(_) | Task::Score(_));
                 let outcome = self.start(id, job).transpose();
                 if let Some(generator) = self.generator.as_ref().filter(|_| for_chat) {
                     send(id, Event::Device(generator.device.clone()))?;
@@ -140,6 +143,7 @@ impl Engine {
         let no_answer = self.answer.is_none();
         let index = self.waiting.iter().position(|(_, job)| match &job.task {
             Task::Embed(texts) => is_free || no_answer && texts.len() == 1,
+            Task::Score(_) => is_free || no_answer,
             _ if !generator.is(job.file.as_ref(), job.context) => false,
             Task::Count(_) | Task::Context | Task::ToolFormat => is_free || no_answer,
             Task::Generate { options, .. } => no_answer && !options.aside,
@@ -156,6 +160,13 @@ impl Engine {
                 let kept = self.embedder.take().filter(|embedder| embedder.file == file);
                 let embedder = kept.map_or_else(|| Embedder::load(llama, file), Ok)?;
                 Event::Vectors(self.embedder.insert(embedder).embed(llama, &texts)?)
+            }
+            Task::Score(pairs) => {
+                let loaded = self.scorers.iter().position(|scorer| scorer.file == file).unwrap_or(self.scorers.len());
+                if loaded == self.scorers.len() {
+                    self.scorers.push(Scorer::load(llama, file).ok_or(WorkerFault::Load)?);
+                }
+                Event::Vectors(self.scorers[loaded].score(llama, &pairs)?)
             }
             Task::Count(texts) => Event::Counts(generator(slot, llama, file, job.context)?.count(&texts)),
             Task::Context => Event::Context(generator(slot, llama, file, job.context)?.context_tokens),

@@ -3,6 +3,7 @@
 mod answers;
 mod embeddings;
 mod process;
+mod scores;
 mod servers;
 mod support;
 mod tools;

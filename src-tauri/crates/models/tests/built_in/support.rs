@@ -1,4 +1,4 @@
-//! The real embedder and `starter`, and a worker to run them. The first run downloads them.
+//! The real encoders and `starter`, and a worker to run them. The first run downloads them.
 
 use std::{env, path::PathBuf, sync::Arc};
 
@@ -9,6 +9,7 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_carrel-test-worker");
 
 pub struct Models {
     pub worker: Arc<Worker>,
+    pub store: Store,
     pub embedder: PathBuf,
     pub starter: PathBuf,
     pub chat: Chat,
@@ -29,7 +30,7 @@ pub async fn models() -> Models {
     let worker = Arc::new(Worker::new(PROGRAM.into()));
     let starter = store.chat_model(ModelName::Starter).unwrap();
     let chat = Chat::BuiltIn { worker: worker.clone(), file: starter.clone(), context: None };
-    Models { worker, embedder: store.embedder().unwrap(), starter, chat, _turn }
+    Models { worker, embedder: store.embedder().unwrap(), store, starter, chat, _turn }
 }
 
 pub fn user(text: &str) -> Message {
