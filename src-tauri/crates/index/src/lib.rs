@@ -31,15 +31,18 @@ mod rank;
 mod rice;
 mod segment;
 mod semantic;
+mod tongue;
 mod vector;
 mod view;
 mod window;
 
+pub use analysis::normalize;
 pub use blob::{Corrupt, pack_terms};
 pub use index::Index;
 pub use keywords::keywords;
 pub use query::{Names, Query, vocabulary};
 pub use rank::Hit;
+pub use tongue::Tongue;
 pub use vector::{DIMENSIONS, VECTOR_BYTES, pack_vector};
 pub use view::View;
 

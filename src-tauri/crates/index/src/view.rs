@@ -1,6 +1,6 @@
 //! The admitted parts and their statistics: all that a search may depend on.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -137,6 +137,20 @@ impl<'a> View<'a> {
     /// in this view. It is 0 when `text` has nothing but stop words.
     pub fn share(&self, text: &str, passage: &str) -> f32 {
         bm25::share(self, text, passage)
+    }
+
+    /// The parts that hold `word` in any of its inflections, each with the first passage that does.
+    pub fn holders(&self, word: &str) -> BTreeMap<PartKey, u32> {
+        let (mut holders, mut matches) = (BTreeMap::new(), Vec::new());
+        if let Some(word) = crate::analysis::words(word).iter().find(|word| word.is_written()) {
+            bm25::find(self, word, &mut matches);
+        }
+        for ((_, slots), matches) in self.segments().zip(&matches) {
+            for (part, passage) in matches.iter().map(|found| self.name(slots.start + found.passage as usize)) {
+                holders.entry(part).and_modify(|first| *first = passage.min(*first)).or_insert(passage);
+            }
+        }
+        holders
     }
 
     /// Each admitted part that has passages, with their slots.

@@ -80,7 +80,7 @@ pub(crate) struct Language(u8);
 impl Language {
     pub(crate) const COUNT: usize = TABLE.len();
     pub(crate) const ENGLISH: Self = Self(1);
-    const OTHER: Self = Self(0);
+    pub(crate) const OTHER: Self = Self(0);
     /// Marks a passage that takes no part in a search. It is in no set that is made from `all`.
     pub(crate) const ABSENT: Self = Self(63);
 
@@ -94,6 +94,10 @@ impl Language {
 
     pub(crate) fn code(self) -> u8 {
         self.0
+    }
+
+    pub(crate) fn iso_code(self) -> &'static str {
+        TABLE[self.index()].2
     }
 
     pub(crate) fn index(self) -> usize {
@@ -144,7 +148,7 @@ impl Language {
     }
 
     /// Numbers and ids stay whole. Latin words amid another script are taken for English.
-    pub(super) fn stem(self, word: &str) -> Cow<'_, str> {
+    pub(crate) fn stem(self, word: &str) -> Cow<'_, str> {
         if word.len() > LONGEST_STEMMED || word.contains(char::is_numeric) {
             return word.into();
         }
@@ -175,7 +179,7 @@ const _: () = assert!(Language::COUNT <= Language::ABSENT.0 as usize);
 impl Languages {
     pub(crate) const NONE: Self = Self(0);
 
-    pub(super) fn stopping(word: &str) -> Self {
+    pub(crate) fn stopping(word: &str) -> Self {
         STOP_WORDS.get(word).copied().unwrap_or_default()
     }
 

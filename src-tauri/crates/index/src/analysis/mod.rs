@@ -6,6 +6,7 @@ mod normalize;
 mod words;
 
 pub(crate) use language::{Language, Languages};
+pub use normalize::normalize;
 pub(crate) use words::{Kind, Word, sole_values, words};
 
 /// A stem's hash, cut to [`TERM_BYTES`]. Among ten million terms, one query word in 28 million

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// NFKC, without invisible characters and optional vowel points, with ASCII digits and hyphens.
-pub(super) fn normalize(text: &str) -> Cow<'_, str> {
+pub fn normalize(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
