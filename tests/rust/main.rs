@@ -45,6 +45,7 @@ mod sources;
 mod statements;
 mod support;
 mod tools;
+mod understanding;
 mod vault;
 mod watches;
 mod words;

@@ -44,6 +44,7 @@ pub fn samples() -> Vec<(&'static str, Value)> {
             "ask",
             json!({ "question": QUESTION, "conversation": "$conversation", "replaces": "$question", "read_all": "$document" }),
         ),
+        ("understand_question", json!({ "question": QUESTION, "conversation": "$conversation" })),
         ("retry_answer", json!({ "conversation": "$conversation", "message": "$message" })),
         ("finish_turn", json!({ "conversation": "$conversation" })),
         ("create_conversation", json!({ "temporary": true })),

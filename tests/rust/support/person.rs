@@ -179,7 +179,11 @@ impl Person {
         let sink = Sink::new(move |news| drop(sender.send(news)));
         let result = tokio::spawn(async move { me.lab.app.call(Some(me.handle), request, sink).await });
         let Some(Progress::Asked { conversation }) = eventually(progress.recv()).await else { panic!("not asked") };
-        let Some(Progress::Answer { text, .. }) = eventually(progress.recv()).await else { panic!("nothing shown") };
+        let text = loop {
+            if let Progress::Answer { text, .. } = eventually(progress.recv()).await.expect("nothing shown") {
+                break text;
+            }
+        };
         Slow { conversation, shown: text, progress, result }
     }
 }

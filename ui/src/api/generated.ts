@@ -75,6 +75,7 @@ export type SessionOperations = {
   await_pass: { request: AwaitPass; response: null };
   enter_guest_mode: { request: EnterGuestMode; response: null };
   ask: { request: Ask; response: Answer };
+  understand_question: { request: UnderstandQuestion; response: Array<NamedDocument> };
   retry_answer: { request: RetryAnswer; response: Answer };
   finish_turn: { request: FinishTurn; response: null };
   follow_answer: { request: FollowAnswer; response: null };
@@ -209,6 +210,7 @@ export const TRAITS = {
   await_pass: {"gives":"data","travels":"plain","suits":"members"},
   enter_guest_mode: {"gives":"data","travels":"plain","suits":"members"},
   ask: {"gives":"text","travels":"plain","suits":"guests"},
+  understand_question: {"gives":"text","travels":"plain","suits":"guests"},
   retry_answer: {"gives":"text","travels":"plain","suits":"guests"},
   finish_turn: {"gives":"data","travels":"plain","suits":"members"},
   follow_answer: {"gives":"data","travels":"plain","suits":"guests"},
@@ -327,6 +329,14 @@ markers: Array<Span>,
  */
 unverified: Array<Span>, 
 /**
+ * Those of them that a passage contradicts.
+ */
+corrections: Array<Correction>, 
+/**
+ * The documents to which its question was confined, less those that the member may no longer read.
+ */
+searched: Array<Searched>, 
+/**
  * What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
  */
 reasoning: string, 
@@ -353,7 +363,7 @@ alternatives: Array<MessageId>, };
 export type Area = { x: number, y: number, width: number, height: number, };
 
 /**
- * Stores a question and answers it, with `asked`, `summarising`, `reading` and `answer` progress.
+ * Stores a question and answers it, with `asked`, `summarising`, `reading`, `evidence` and `answer` progress.
  */
 export type Ask = { question: string, 
 /**
@@ -367,7 +377,11 @@ replaces: MessageId | null,
 /**
  * Has the model read the whole of this document or attachment, piece by piece, instead of a few passages.
  */
-read_all: DocumentId | null, };
+read_all: DocumentId | null, 
+/**
+ * Its scope, in place of the one that `understand_question` gives. An empty list is all documents.
+ */
+documents: Array<DocumentId> | null, };
 
 /**
  * Reads up to 20 picked files into a conversation. It needs no right, and nobody else ever sees them.
@@ -536,7 +550,11 @@ export type Catalogue = {
 /**
  * Without the embedder, search goes by keyword alone.
  */
-embedder_installed: boolean, embedder_bytes: number, 
+embedder_installed: boolean, 
+/**
+ * What is still to be downloaded of the embedder, the reranker and the entailment model.
+ */
+embedder_bytes: number, 
 /**
  * What this computer has.
  */
@@ -607,7 +625,11 @@ rebuilt: boolean, };
 /**
  * The span of a passage that backs a sentence. Carrel computes it; the model does not.
  */
-export type Citation = { number: number, document_id: DocumentId, name: string, page: number | null, quote: string, standing: Standing, 
+export type Citation = { number: number, document_id: DocumentId, name: string, page: number | null, 
+/**
+ * Such as `cl. 11.3 Assignment`.
+ */
+place: string | null, quote: string, standing: Standing, 
 /**
  * It came with an imported or moved conversation. Its document is not here, so only the quote can be shown.
  */
@@ -726,6 +748,11 @@ empty: number, };
  * What kind of file a copy is.
  */
 export type CopyKind = "backup" | "export" | "original" | "moved";
+
+/**
+ * A sentence of an answer, and the number of the citation that says otherwise.
+ */
+export type Correction = { span: Span, citation: number, };
 
 /**
  * Makes an empty conversation, so that it can get attachments or a choice of sources before its first question.
@@ -1203,7 +1230,7 @@ export type GetPreferences = Record<symbol, never>;
 /**
  * How an answer relates to the documents.
  */
-export type Grounding = "grounded" | "unbacked" | "unrelated" | "general";
+export type Grounding = "grounded" | "unbacked" | "unsure" | "not_found" | "unrelated" | "general";
 
 /**
  * Members who are given rights together.
@@ -1584,6 +1611,14 @@ markers: Array<Span>,
  */
 unverified: Array<Span>, 
 /**
+ * Those of them that a passage contradicts.
+ */
+corrections: Array<Correction>, 
+/**
+ * The documents to which its question was confined, less those that the member may no longer read.
+ */
+searched: Array<Searched>, 
+/**
  * What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
  */
 reasoning: string, 
@@ -1641,6 +1676,11 @@ export type Moved = {
  * What it is called in the other workspace.
  */
 item: Item, receipt: Receipt, };
+
+/**
+ * A document that a question names.
+ */
+export type NamedDocument = { id: DocumentId, name: string, };
 
 /**
  * The outcome of a change that may have retired the recovery key.
@@ -1789,7 +1829,7 @@ folder: FolderId | null, };
 /**
  * News of a running operation, for its caller alone. None follows a lock.
  */
-export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "reading_again", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
+export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "evidence", citations: Array<Citation>, found: boolean, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "reading_again", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
 
 /**
  * One piece of a prompt, or something that was left out of it.
@@ -1815,7 +1855,7 @@ name: string | null, page: number | null, };
 export type PromptItemKind = "instructions" | "memory" | "summary" | "earlier_question" | "earlier_answer" | "passage" | "whole_document" | "question";
 
 /**
- * Downloads the embedder and a chat model, with `download` progress. It resumes where it stopped.
+ * Downloads the encoders and a chat model, with `download` progress. It resumes where it stopped.
  */
 export type PullModel = { 
 /**
@@ -2189,6 +2229,19 @@ place: string | null, text: string, score: number, };
 export type SearchResults = { results: Array<SearchResult>, elapsed_ms: number, };
 
 /**
+ * A document of a question's scope.
+ */
+export type Searched = { document_id: DocumentId, name: string, 
+/**
+ * Whether it answers. `null` if it was not judged by itself.
+ */
+found: boolean | null, unread_pages: Array<number>, 
+/**
+ * Something in it was left out when it was read.
+ */
+incomplete: boolean, };
+
+/**
  * A passphrase, password or key. It is wiped when dropped, and prints as nothing.
  */
 export type Secret = string;
@@ -2418,6 +2471,11 @@ found: number, };
  * prompt, and are erased after 30 days.
  */
 export type TrashItems = { items: Array<Item>, };
+
+/**
+ * Gives the documents to which a question would be confined: those that it names, or those of the turn before.
+ */
+export type UnderstandQuestion = { question: string, conversation: ConversationId | null, };
 
 /**
  * Starts a session.

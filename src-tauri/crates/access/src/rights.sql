@@ -243,7 +243,8 @@ messages AS NOT MATERIALIZED (
     FROM _judged
 ),
 citations AS NOT MATERIALIZED (
-    SELECT c.*, c.page_number AS page, s.document_id, s.standing, d.name
+    SELECT c.*, c.page_number AS page, s.document_id, s.standing, d.name,
+        (SELECT place FROM main.passages WHERE part_id = c.part_id AND ordinal = c.ordinal) AS place
     FROM _judged m
     CROSS JOIN main.citations c ON c.message_id = m.id
     CROSS JOIN source_passages s ON s.set_id = m.set_id AND s.part_id = c.part_id AND s.ordinal = c.ordinal

@@ -33,6 +33,12 @@ pub struct Command {
     /// Have the model read the whole of this document or attachment
     #[arg(long, value_name = "ID", conflicts_with = "retry")]
     read_all: Option<DocumentId>,
+    /// Search only this document, whichever the question names. It may be given several times
+    #[arg(long, value_name = "ID", conflicts_with = "retry")]
+    document: Vec<DocumentId>,
+    /// Search all documents, whichever the question or the turn before names
+    #[arg(long, conflicts_with_all = ["retry", "document"])]
+    everywhere: bool,
     /// Store no text of the question or the answer
     #[arg(long, conflicts_with = "conversation")]
     temporary: bool,
@@ -45,12 +51,19 @@ impl Command {
                 answer(client, RetryAnswer { conversation, message: None }, Some(conversation), false).await?;
             return wind_up(client, answered).await;
         }
+        let documents = (self.everywhere || !self.document.is_empty()).then_some(self.document);
         let ask = async |question| {
             let conversation = match self.temporary {
                 true => Some(client.call(CreateConversation { temporary: true }).await?),
                 false => self.conversation,
             };
-            let request = Ask { question, conversation, replaces: self.edit, read_all: self.read_all };
+            let request = Ask {
+                question,
+                conversation,
+                replaces: self.edit,
+                read_all: self.read_all,
+                documents: documents.clone(),
+            };
             let answered = answer(client, request, None, self.stdin || self.temporary).await?;
             if self.temporary { Ok(()) } else { wind_up(client, answered).await }
         };

@@ -65,13 +65,13 @@ pub fn remarks(message: &Message) -> String {
     let sources = message.citations.iter().map(|citation| {
         let quote = citation.quote.split_whitespace().collect::<Vec<_>>().join(" ");
         let quote = if message.ending == Some(Ending::Passages) { String::new() } else { format!(": “{quote}”") };
-        format!("[{}] {}{quote}", citation.number, source(&citation.name, citation.page))
+        let place = citation.place.as_ref().map(|place| format!(", {place}")).unwrap_or_default();
+        format!("[{}] {}{place}{quote}", citation.number, source(&citation.name, citation.page))
     });
     let tools = message.tools.iter().map(|used| {
         format!("Tool: {} {} (found {})", used.tool.map_or("unknown".into(), word), used.arguments, used.found)
     });
-    let lines: Vec<String> =
-        tools.chain(sources).chain(message.notices().map(String::from)).map(|line| format!("  {line}\n")).collect();
+    let lines: Vec<String> = tools.chain(sources).chain(message.notices()).map(|line| format!("  {line}\n")).collect();
     if lines.is_empty() { String::new() } else { format!("\n{}", lines.concat()) }
 }
 

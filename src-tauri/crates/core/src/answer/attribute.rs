@@ -1,33 +1,33 @@
-//! Citations. Small models cannot cite, so each sentence of an answer is matched to a span of a passage that was
-//! in its prompt. A quote is always cut from the stored text.
+//! Checks each sentence of an answer against its evidence, and cites it. Small models cannot cite, so the markers that a
+//! model writes count for nothing. A quote is always cut from the stored text.
 
 use std::ops::Range;
 
+use carrel_claims::{Finding, Source};
+
 use super::evidence::Evidence;
 use super::prepared::Prepared;
-use crate::base::api::{Grounding, Span};
+use crate::base::api::{Correction, Grounding, Span};
 use crate::base::error::Result;
-use crate::base::facts::facts_stand_in;
-use crate::base::sentences::{Unmarked, claims, sentences, unmark};
+use crate::base::sentences::{claims, sentences, without_markers};
 use crate::chat::conversations::Question;
 use crate::chat::conversations::messages::Spans;
-use crate::library::search::Projection;
+use crate::library::search::{Passage, Projection};
+use crate::model;
 use crate::session::Call;
 
-/// A sentence cites the passage that holds at least this share of its words.
-const CITES: f32 = 0.3;
-/// An answer is grounded when a passage that bears on the question holds this share of a sentence.
-const GROUNDS: f32 = 0.5;
-/// How much the question's words count, beside the sentence's, in choosing among passages and spans. A short
-/// answer such as a year stands in many places.
+/// A sentence is compared with so many passages: those that hold most of its words.
+const COMPARED: usize = 4;
+/// One that is not backed still points to a passage that holds this share of its words, so that it can be checked.
+const NEAREST: f32 = 0.3;
+/// How much the question's words count, beside the sentence's, in choosing among passages. A short answer such as a year
+/// stands in many places.
 const QUESTION_WEIGHT: f32 = 0.3;
-/// A quote takes in a neighbouring sentence only for this much more of the claim.
-const WIDENS: f32 = 0.15;
 
 /// The idf-weighted part of a text's words that a passage holds.
 type Share<'a> = &'a dyn Fn(&str, &str) -> f32;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Quote {
     /// Its place in the evidence.
     pub passage: usize,
@@ -44,18 +44,21 @@ pub(super) struct Attributed {
 }
 
 impl Attributed {
-    fn new(grounding: Grounding) -> Self {
-        Self { text: String::new(), spans: Spans::default(), quotes: Vec::new(), grounding }
+    fn new(evidence: &Evidence) -> Self {
+        let spans = Spans { searched: evidence.sought().to_vec(), ..Spans::default() };
+        Self { text: String::new(), spans, quotes: Vec::new(), grounding: evidence.unless_backed() }
     }
 
-    /// The answer when there is no model: the passages themselves.
+    /// The answer that no model has written: the evidence itself.
     pub(super) fn listing(evidence: &Evidence) -> Self {
-        let mut answer =
-            Self::new(if evidence.bearing().contains(&true) { Grounding::Grounded } else { evidence.unless_backed() });
-        for (index, passage) in evidence.passages().iter().enumerate() {
-            answer.push(if index > 0 { "\n\n" } else { "" });
-            answer.push(&passage.text);
-            answer.cite(Quote { passage: index, range: 0..passage.text.len() });
+        let mut answer = Self::new(evidence);
+        if evidence.bearing().contains(&true) {
+            answer.grounding = Grounding::Grounded;
+        }
+        for (passage, range) in evidence.shown() {
+            answer.push(if answer.text.is_empty() { "" } else { "\n\n" });
+            answer.push(&evidence.passages()[passage].text[range.clone()]);
+            answer.cite(Quote { passage, range });
         }
         answer
     }
@@ -66,7 +69,8 @@ impl Attributed {
         Span::of(&self.text, start..self.text.len()).expect("both ends lie between characters")
     }
 
-    fn cite(&mut self, quote: Quote) {
+    /// Gives the marker's number.
+    fn cite(&mut self, quote: Quote) -> u32 {
         let index = self.quotes.iter().position(|known| *known == quote).unwrap_or_else(|| {
             self.quotes.push(quote);
             self.quotes.len() - 1
@@ -74,80 +78,150 @@ impl Attributed {
         self.push(" ");
         let marker = self.push(&format!("[{}]", index + 1));
         self.spans.markers.push(marker);
+        index as u32 + 1
     }
+}
+
+/// A sentence of the answer, how it stands, and the sentences of the evidence that this rests on.
+struct Checked {
+    claim: Range<usize>,
+    finding: Finding,
+    quotes: Vec<Quote>,
 }
 
 pub(super) async fn run(call: &Call, question: &Question, prepared: &Prepared, reply: &str) -> Result<Attributed> {
-    let mut projection = call.session.hold::<Projection>().await;
-    projection.refresh(call).await?;
-    let view = projection.view(&prepared.reach);
-    Ok(attribute(reply, &question.text, &prepared.evidence, &|text, passage| view.share(text, passage)))
+    let (text, evidence) = (without_markers(reply), &prepared.evidence);
+    let mut checked = {
+        let mut projection = call.session.hold::<Projection>().await;
+        projection.refresh(call).await?;
+        let view = projection.view(&prepared.reach);
+        check(&text, &question.text, evidence, &|text, passage| view.share(text, passage))
+    };
+    if let Some(entailment) = call.config().store().entailment() {
+        for one in &mut checked {
+            let Finding::Reworded { is_close, is_english: true, .. } = &mut one.finding else { continue };
+            let quoted = one.quotes.iter().map(|quote| &evidence.passages()[quote.passage].text[quote.range.clone()]);
+            let (premise, claim) = (Vec::from_iter(quoted).join(" "), text[one.claim.clone()].replace(['*', '`'], ""));
+            let logits = model::worker(call).await?.score(&entailment, &[[&premise, &claim]]).await?.concat();
+            *is_close =
+                matches!(logits[..], [against, follows, neither] if follows.exp() > against.exp() + neither.exp());
+        }
+    }
+    Ok(attribute(&text, checked, evidence))
 }
 
-fn attribute(reply: &str, question: &str, evidence: &Evidence, share: Share) -> Attributed {
-    let Unmarked { text, markers } = unmark(reply);
-    let wholes: Vec<String> = evidence.passages().iter().map(|passage| passage.whole()).collect();
+fn check(text: &str, question: &str, evidence: &Evidence, share: Share) -> Vec<Checked> {
+    let passages = evidence.passages();
+    let wholes: Vec<String> = passages.iter().map(Passage::whole).collect();
     let asked: Vec<f32> = wholes.iter().map(|passage| QUESTION_WEIGHT * share(question, passage)).collect();
-    let claims = claims(&text);
-    let mut answer = Attributed::new(evidence.unless_backed());
-    let mut copied = 0;
+    let label = |Passage { name, place, page, context, .. }: &Passage| {
+        format!(
+            "{}; {}; {}; {context}",
+            name.replace(['.', '_'], " "),
+            place.as_deref().unwrap_or_default(),
+            page.unwrap_or(1)
+        )
+    };
+    let labels: Vec<String> = passages.iter().map(label).collect();
+    // Each passage's sentences with the ones before them, those with most of the question first.
+    let split = |passage: &Passage| {
+        let all = sentences(&passage.text);
+        let before = |at: usize| all.get(at.wrapping_sub(1)).cloned().unwrap_or_default();
+        let mut each: Vec<_> = all
+            .iter()
+            .enumerate()
+            .map(|(at, own)| (share(question, &passage.text[own.clone()]), own.clone(), before(at)))
+            .collect();
+        each.sort_by(|one, other| other.0.total_cmp(&one.0));
+        each
+    };
+    let split: Vec<_> = passages.iter().map(split).collect();
 
-    for (index, claim) in claims.iter().enumerate() {
+    let check = |claim: Range<usize>| {
         let sentence = &text[claim.clone()];
-        let backing: Vec<f32> = wholes.iter().map(|passage| share(sentence, passage)).collect();
-        let until = claims.get(index + 1).map_or(usize::MAX, |next| next.start);
-        let written = markers.iter().filter(|marker| (index == 0 || marker.at > claim.start) && marker.at <= until);
-        let mut cited: Vec<usize> =
-            written.filter_map(|marker| marker.number.checked_sub(1)).filter(|at| *at < wholes.len()).collect();
-        cited.sort_unstable();
-        cited.dedup();
-        if !cited.iter().any(|at| backing[*at] >= CITES) {
-            let candidates = (0..wholes.len()).filter(|at| backing[*at] >= CITES);
-            cited.extend(first_best(candidates, |at| backing[*at] + asked[*at]));
+        let mut nearest: Vec<(usize, f32)> =
+            wholes.iter().map(|passage| share(sentence, passage)).enumerate().collect();
+        nearest.sort_by(|one, other| (other.1 + asked[other.0]).total_cmp(&(one.1 + asked[one.0])));
+        nearest.truncate(COMPARED);
+        let (mut quotes, mut sources) = (Vec::new(), Vec::new());
+        for &(at, _) in &nearest {
+            let passage = &passages[at].text;
+            for (_, own, before) in &split[at] {
+                quotes.push(Quote { passage: at, range: own.clone() });
+                sources.push(Source {
+                    sentence: &passage[own.clone()],
+                    before: &passage[before.clone()],
+                    passage,
+                    label: &labels[at],
+                });
+            }
         }
+        let finding = carrel_claims::check(sentence, question, &sources);
+        let cited = match &finding {
+            Finding::Backed(cited) | Finding::Reworded { sources: cited, .. } => cited.clone(),
+            Finding::Contradicted(source) | Finding::Unbacked(Some(source)) => vec![*source],
+            Finding::Unbacked(None) if nearest.first().is_some_and(|(_, share)| *share >= NEAREST) => {
+                let shares = sources.iter().map(|source| share(sentence, source.sentence)).enumerate();
+                shares
+                    .reduce(|best, next| if next.1 > best.1 { next } else { best })
+                    .map(|(at, _)| at)
+                    .into_iter()
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        Checked { claim, finding, quotes: cited.into_iter().map(|at| quotes[at].clone()).collect() }
+    };
+    claims(text).into_iter().map(check).collect()
+}
 
-        let known =
-            cited.iter().flat_map(|at| [wholes[*at].as_str(), &evidence.passages()[*at].name]).chain([question]);
-        let is_backed = cited.iter().any(|at| backing[*at] >= CITES) && facts_stand_in(sentence, known);
-        if is_backed && cited.iter().any(|at| backing[*at] >= GROUNDS && evidence.bearing()[*at]) {
-            answer.grounding = Grounding::Grounded;
-        }
-
-        answer.push(&text[copied..claim.start]);
+fn attribute(text: &str, checked: Vec<Checked>, evidence: &Evidence) -> Attributed {
+    let is_backed =
+        |one: &Checked| matches!(one.finding, Finding::Backed(_) | Finding::Reworded { is_close: true, .. });
+    let answers =
+        checked.iter().any(|one| is_backed(one) && one.quotes.iter().any(|quote| evidence.bearing()[quote.passage]));
+    let (mut answer, mut copied) = (Attributed::new(evidence), 0);
+    for one in checked {
+        let sentence = &text[one.claim.clone()];
+        answer.push(&text[copied..one.claim.start]);
         let span = answer.push(sentence);
-        copied = claim.end;
-        // A sentence that only leads in to a list claims nothing.
-        if !is_backed && !sentence.ends_with([':', '：']) {
+        copied = one.claim.end;
+        // A sentence that only leads in to a list claims nothing, and a "yes" no more than what follows it.
+        let claims_nothing = match one.finding {
+            Finding::Empty => answers,
+            Finding::Contradicted(_) => false,
+            _ => sentence.ends_with([':', '：']),
+        };
+        if !is_backed(&one) && !claims_nothing {
             answer.spans.unverified.push(span);
         }
-        for passage in cited {
-            answer.cite(Quote { passage, range: quote(&evidence.passages()[passage].text, sentence, question, share) });
+        for quote in one.quotes {
+            let citation = answer.cite(quote);
+            if let Finding::Contradicted(_) = one.finding {
+                answer.spans.corrections.push(Correction { span, citation });
+            }
         }
     }
     answer.push(&text[copied..]);
-    // An answer that does not draw on the documents is marked as a whole.
-    if matches!(answer.grounding, Grounding::Unrelated | Grounding::General) {
-        answer.spans.unverified.clear();
+    match answer.grounding {
+        _ if answers => {
+            answer.grounding =
+                if answer.spans.unverified.is_empty() { Grounding::Grounded } else { Grounding::Unbacked }
+        }
+        // An answer that does not draw on the documents is marked as a whole.
+        Grounding::Unrelated | Grounding::General if answer.spans.corrections.is_empty() => {
+            answer.spans.unverified.clear()
+        }
+        _ => {}
+    }
+    if matches!(answer.grounding, Grounding::Unbacked | Grounding::Unsure) && !answers {
+        // The evidence stays on the screen, whatever the model has made of it.
+        let is_new = |(passage, _): &(usize, Range<usize>)| answer.quotes.iter().all(|quote| quote.passage != *passage);
+        answer
+            .quotes
+            .extend(Vec::from_iter(evidence.shown().filter(is_new).map(|(passage, range)| Quote { passage, range })));
     }
     answer
-}
-
-fn first_best<T>(candidates: impl Iterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
-    let scored = candidates.map(|candidate| (score(&candidate), candidate));
-    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, candidate)| candidate)
-}
-
-/// The one to three sentences of one paragraph that back a claim best.
-fn quote(passage: &str, claim: &str, question: &str, share: Share) -> Range<usize> {
-    let sentences = sentences(passage);
-    let spans =
-        (1..=3).flat_map(|width| sentences.windows(width).map(move |run| (width, run[0].start..run[width - 1].end)));
-    let spans = spans.filter(|(_, span)| !passage[span.clone()].contains("\n\n"));
-    let score = |(width, span): &(usize, Range<usize>)| {
-        let text = &passage[span.clone()];
-        share(claim, text) + QUESTION_WEIGHT * share(question, text) - WIDENS * *width as f32
-    };
-    first_best(spans, score).map_or(0..passage.len(), |(_, span)| span)
 }
 
 #[cfg(test)]
@@ -157,7 +231,6 @@ mod tests {
     use super::*;
     use crate::answer::evidence::Weighed;
     use crate::base::api::DocumentId;
-    use crate::library::search::Passage;
 
     const PASSAGES: [&str; 2] = [
         "The lease began in spring. The monthly rent is 1,200 euros, paid to Halden Estates. Pets are banned.",
@@ -174,12 +247,18 @@ mod tests {
             context: String::new(),
             text: text.into(),
         };
-        let evidence =
-            Evidence::of((0..).zip(PASSAGES).map(passage).map(|passage| Weighed { passage, bears: bearing }));
+        let evidence = Evidence::of(
+            (0..).zip(PASSAGES).map(passage).map(|passage| Weighed { bears: bearing, ..Weighed::bearing(passage) }),
+        );
         let mut index = Index::default();
         index.insert(1, &pack_terms(&PASSAGES), &[]).unwrap();
         let view = index.within(&[1]);
-        attribute(reply, "What is the rent?", &evidence, &|text, passage| view.share(text, passage))
+        let text = without_markers(reply);
+        attribute(
+            &text,
+            check(&text, "What is the rent?", &evidence, &|text, passage| view.share(text, passage)),
+            &evidence,
+        )
     }
 
     fn quotes(answer: &Attributed) -> Vec<&'static str> {
@@ -195,20 +274,23 @@ mod tests {
     }
 
     #[test]
-    fn a_written_marker_stays_only_if_it_names_a_passage() {
+    fn one_sentence_that_nothing_backs_loses_its_marker_and_ungrounds_the_answer() {
         let answer = attributed("😀 Pets are banned [1][47]. Zebras hum [2].", true);
-        assert_eq!(answer.text, "😀 Pets are banned. [1] Zebras hum. [2]");
+        assert_eq!(answer.text, "😀 Pets are banned. [1] Zebras hum.");
+        assert_eq!(answer.grounding, Grounding::Unbacked);
         assert_eq!(answer.spans.markers[0], Span { start: 20, end: 23 });
         assert_eq!(answer.spans.unverified, [Span { start: 24, end: 35 }]);
     }
 
     #[test]
-    fn a_changed_number_or_name_is_unverified() {
+    fn a_changed_number_or_name_is_set_right_by_its_quote() {
         for reply in
             ["The monthly rent is 1,300 euros, paid to Halden Estates.", "The monthly rent is paid to Birch Estates."]
         {
             let answer = attributed(reply, true);
             assert_eq!((answer.grounding, answer.spans.unverified.len()), (Grounding::Unbacked, 1), "{reply}");
+            assert_eq!(answer.spans.corrections, [Correction { span: answer.spans.unverified[0], citation: 1 }]);
+            assert!(quotes(&answer)[0].contains("1,200 euros, paid to Halden"));
         }
     }
 

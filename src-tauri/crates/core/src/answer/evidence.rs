@@ -1,19 +1,27 @@
 //! The passages for one prompt. A step that would change them gives new evidence instead.
 
+use std::ops::Range;
+
 use carrel_access::PassageKey;
 
 use crate::base::api::Grounding;
+use crate::chat::conversations::messages::Sought;
 use crate::library::search::Passage;
+
+/// So many passages are shown where none answers.
+const CLOSEST: usize = 3;
 
 /// A passage, and whether it bears on what was asked.
 pub(crate) struct Weighed {
     pub passage: Passage,
     pub bears: bool,
+    /// The bytes of its text that answer.
+    pub quote: Range<usize>,
 }
 
 impl Weighed {
-    pub(super) fn bearing(passage: Passage) -> Self {
-        Self { passage, bears: true }
+    pub(crate) fn bearing(passage: Passage) -> Self {
+        Self { quote: 0..passage.text.len(), passage, bears: true }
     }
 }
 
@@ -22,14 +30,18 @@ impl Weighed {
 pub(super) struct Evidence {
     passages: Vec<Passage>,
     bearing: Vec<bool>,
+    quotes: Vec<Range<usize>>,
+    /// The question's scope. Empty if it has none.
+    sought: Vec<Sought>,
     unless_backed: Grounding,
 }
 
 impl Evidence {
     pub(super) fn of(weighed: impl IntoIterator<Item = Weighed>) -> Self {
-        let (passages, bearing): (_, Vec<bool>) = weighed.into_iter().map(|one| (one.passage, one.bears)).unzip();
+        let (passages, bearing, quotes): (_, Vec<bool>, _) =
+            weighed.into_iter().map(|one| (one.passage, one.bears, one.quote)).collect();
         let unless_backed = if bearing.contains(&true) { Grounding::Unbacked } else { Grounding::Unrelated };
-        Self { passages, bearing, unless_backed }
+        Self { passages, bearing, quotes, sought: Vec::new(), unless_backed }
     }
 
     pub(super) fn passages(&self) -> &[Passage] {
@@ -46,7 +58,23 @@ impl Evidence {
     }
 
     pub(super) fn into_weighed(self) -> impl Iterator<Item = Weighed> {
-        self.passages.into_iter().zip(self.bearing).map(|(passage, bears)| Weighed { passage, bears })
+        let each = self.passages.into_iter().zip(self.bearing).zip(self.quotes);
+        each.map(|((passage, bears), quote)| Weighed { passage, bears, quote })
+    }
+
+    /// What is shown of it: the quotes that answer, or else the closest. Each has its passage's place in the evidence.
+    pub(super) fn shown(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let is_shown =
+            |(at, _): &(usize, Range<usize>)| self.bearing[*at] || !self.bearing.contains(&true) && *at < CLOSEST;
+        self.quotes.iter().cloned().enumerate().filter(is_shown)
+    }
+
+    pub(super) fn within(self, sought: Vec<Sought>) -> Self {
+        Self { sought, ..self }
+    }
+
+    pub(super) fn sought(&self) -> &[Sought] {
+        &self.sought
     }
 
     /// How the answer stands if no passage turns out to back it.
@@ -64,19 +92,25 @@ impl Evidence {
     }
 
     /// With a passage that a tool has found.
-    pub(super) fn with(mut self, Weighed { passage, bears }: Weighed) -> Self {
+    pub(super) fn with(mut self, Weighed { passage, bears, quote }: Weighed) -> Self {
         let at = self.number_of(passage.key()) - 1;
         if at == self.passages.len() {
             self.passages.push(passage);
             self.bearing.push(false);
+            self.quotes.push(quote);
         }
         self.bearing[at] |= bears;
-        if bears && self.unless_backed == Grounding::Unrelated { self.or_else(Grounding::Unbacked) } else { self }
+        if bears && matches!(self.unless_backed, Grounding::Unrelated | Grounding::Unsure) {
+            self.or_else(Grounding::Unbacked)
+        } else {
+            self
+        }
     }
 
     pub(super) fn first(mut self, count: usize) -> Self {
         self.passages.truncate(count);
         self.bearing.truncate(count);
+        self.quotes.truncate(count);
         self
     }
 
@@ -86,6 +120,10 @@ impl Evidence {
         let wanted: Vec<_> = wanted.map(|(passage, _)| passage.key()).collect();
         let bearing: Vec<bool> = earlier.iter().map(|passage| wanted.contains(&passage.key())).collect();
         let holds_all = !wanted.is_empty() && bearing.iter().filter(|bears| **bears).count() == wanted.len();
-        holds_all.then_some(Self { passages: earlier, bearing, unless_backed: self.unless_backed })
+        let quote = |passage: &Passage| {
+            self.quotes.get(self.number_of(passage.key()) - 1).cloned().unwrap_or(0..passage.text.len())
+        };
+        let quotes = earlier.iter().map(quote).collect();
+        holds_all.then(|| Self { passages: earlier, bearing, quotes, ..self.clone() })
     }
 }

@@ -1,40 +1,33 @@
-//! Finding the passages for a question, and telling which of them bear on it.
-//!
-//! A search always has a best hit, and no fixed cosine tells relevant from irrelevant. The cosine together with
-//! the share of the question's words does. `docs/answers.md` gives the measurements.
+//! Finds the evidence for a question, in the way that suits what it asks and of which documents.
 
 use super::evidence::{Evidence, Weighed};
 use super::follow_up::{self, Kind};
-use crate::base::api::{Grounding, SearchMode};
+use super::look_up;
+use super::ranking::{self, Ranked, Verdict};
+use super::understand::{self, Asked, Origin};
+use super::words::REQUEST;
+use crate::base::api::Grounding;
 use crate::base::error::Result;
 use crate::base::sentences::sentences;
 use crate::chat::context::history;
 use crate::chat::conversations::Question;
-use crate::chat::memory::proposal;
+use crate::chat::conversations::messages::Sought;
+use crate::chat::memory::{self, proposal};
 use crate::library::records::named;
-use crate::library::search::{self, Passage, Projection, Reach};
+use crate::library::search::{Passage, Projection, Reach};
 use crate::session::Call;
 
-/// From here a passage bears on the question.
-const BEARS: f32 = 0.88;
-/// Below this for every passage, none is sent: they would only distract the model, and tie the answer to
-/// documents that it has nothing from.
-const WORTH_SENDING: f32 = 0.68;
-/// A small model answers from whatever it is sent, so it is spared more.
-const WORTH_SENDING_TO_A_SMALL_MODEL: f32 = 0.76;
-/// Stands in for the cosine of a passage that has no vector yet, so that half of the question's words suffice.
-const UNKNOWN_COSINE: f32 = 0.63;
-
-const FOLLOW_UP_CANDIDATES: usize = 12;
-
-/// How many passages a model gets, and how far below the best one's score they may be.
-fn appetite(terse: bool) -> (usize, f32) {
-    if terse { (3, 0.2) } else { (6, 0.3) }
-}
+/// So many named documents each get their own evidence. More are searched as one.
+const MOST_APART: usize = 4;
+/// Each of several gets so many passages.
+const PASSAGES_EACH: usize = 2;
+const CLOSEST: usize = 3;
+/// A memory or an earlier question with this share of a question's words may answer it.
+const RECALLS: f32 = 0.5;
 
 /// The rows whose keys the question names, and then what a search finds.
-pub(super) async fn gather(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Evidence> {
-    let searched = searched(call, reach, question, terse).await?;
+pub(super) async fn evidence(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Evidence> {
+    let searched = Gatherer { call, reach, question, terse, kind: follow_up::kind(&question.text) }.searched().await?;
     let rows = named::rows(call, question.conversation, &question.text).await?;
     if rows.is_empty() {
         return Ok(searched);
@@ -45,90 +38,190 @@ pub(super) async fn gather(call: &Call, reach: &Reach, question: &Question, ters
     Ok(Evidence::of(rows.into_iter().map(Weighed::bearing).chain(others)))
 }
 
-async fn searched(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Evidence> {
-    let kind = follow_up::kind(&question.text);
-    if kind == Kind::SmallTalk || (kind == Kind::AboutUs && question.parent.is_some()) || reach.is_nothing() {
-        return Ok(Evidence::of([]).or_else(Grounding::General));
-    }
-    let alone = async || find(call, reach, &question.text, None, terse).await;
-    // "My rate is 140 euros" asks nothing, so it is not told that the documents do not answer it.
-    if proposal::statement(&question.text).is_some() && sentences(&question.text).len() == 1 {
-        let bearing = alone().await?.into_iter().filter(|found| found.bears);
-        return Ok(Evidence::of(bearing.map(Found::weighed)).or_else(Grounding::General));
-    }
-    let earlier = match (kind, question.parent) {
-        (Kind::Standalone, _) | (_, None) => Vec::new(),
-        _ => {
-            history::recent(&mut call.read_in(question.conversation).await?, question.parent, follow_up::REACH).await?
+struct Gatherer<'a> {
+    call: &'a Call,
+    reach: &'a Reach,
+    question: &'a Question,
+    terse: bool,
+    kind: Kind,
+}
+
+fn general() -> Evidence {
+    Evidence::of([]).or_else(Grounding::General)
+}
+
+impl Gatherer<'_> {
+    async fn searched(&self) -> Result<Evidence> {
+        let Self { call, reach, question, kind, .. } = *self;
+        if reach.is_nothing() {
+            return Ok(general());
         }
-    };
-    let Some(in_context) = follow_up::in_context(&question.text, &earlier) else {
-        return Ok(Evidence::of(alone().await?.into_iter().map(Found::weighed)));
-    };
-
-    let own_words = (kind == Kind::Leaning).then_some(question.text.as_str());
-    let mut found = find(call, reach, &in_context, own_words, terse).await?;
-    let mut is_sure = found.iter().any(|found| found.holds_own_words);
-    if kind == Kind::Leaning && !is_sure {
-        // It may only look like a follow-up.
-        if let Some(best) = alone().await?.into_iter().find(|found| found.bears) {
-            found.retain(|other| other.passage.key() != best.passage.key());
-            found.insert(found.len().min(1), best);
-            found.truncate(appetite(terse).0);
-            is_sure = true;
+        let asked = understand::question(call, reach, question).await?;
+        let unsearched = || Vec::from_iter(asked.papers.iter().map(|paper| Sought { document: paper.id, found: None }));
+        if kind == Kind::SmallTalk || (kind == Kind::AboutUs && question.parent.is_some()) {
+            return Ok(general().within(unsearched()));
         }
+        // "My rate is 140 euros" asks nothing, so it is not told that the documents do not answer it.
+        if proposal::statement(&question.text).is_some() && sentences(&question.text).len() == 1 {
+            let bearing = self.rank(reach, &question.text).await?.passages.into_iter().filter(|found| found.bears);
+            return Ok(Evidence::of(bearing).or_else(Grounding::General).within(unsearched()));
+        }
+        let evidence = match &asked.origin {
+            Origin::Unknown => Evidence::of([]).or_else(Grounding::NotFound),
+            Origin::Everywhere => self.anywhere(reach, &asked.query).await?,
+            _ => self.in_scope(&asked).await?,
+        };
+        let is_open = matches!(evidence.unless_backed(), Grounding::NotFound | Grounding::Unsure);
+        let is_the_models = is_open && (REQUEST.is_in(&question.text) || self.is_recalled(&asked).await?);
+        Ok(if is_the_models { evidence.or_else(Grounding::General).within(unsearched()) } else { evidence })
     }
-    let evidence = Evidence::of(found.into_iter().map(Found::weighed));
-    // The earlier turn's passages always bear on a query that repeats it. Only the answer shows if they did here.
-    Ok(if is_sure { evidence } else { evidence.or_else(Grounding::Unrelated) })
-}
 
-struct Found {
-    passage: Passage,
-    score: f32,
-    relevance: f32,
-    bears: bool,
-    holds_own_words: bool,
-}
-
-impl Found {
-    fn weighed(self) -> Weighed {
-        Weighed { passage: self.passage, bears: self.bears }
+    async fn rank(&self, reach: &Reach, query: &str) -> Result<Ranked> {
+        ranking::rank(self.call, reach, query, self.terse, |_| true).await
     }
-}
 
-fn relevance(passage: &Passage, share: f32) -> f32 {
-    passage.hit.cosine.unwrap_or(UNKNOWN_COSINE) + share / 2.0
-}
-
-/// Whether a passage bears on the query that found it.
-pub(super) fn bears(view: &carrel_index::View<'_>, query: &str, passage: &Passage) -> bool {
-    relevance(passage, view.share(query, &passage.whole())) >= BEARS
-}
-
-/// The passages that are worth sending. For a follow-up, the query mostly repeats the turn before, so more are
-/// looked at, and those with the follow-up's `own_words` go first.
-async fn find(call: &Call, reach: &Reach, query: &str, own_words: Option<&str>, terse: bool) -> Result<Vec<Found>> {
-    let (most, margin) = appetite(terse);
-    let limit = if own_words.is_some() { FOLLOW_UP_CANDIDATES } else { most };
-    let passages = search::retrieve(call, reach, query, SearchMode::Hybrid, limit).await?;
-    let projection = call.session.hold::<Projection>().await;
-    let view = projection.view(reach);
-    let weigh = |passage: Passage| {
-        let own = own_words.map_or(0.0, |words| view.share(words, &passage.whole()));
-        let relevance = relevance(&passage, view.share(query, &passage.whole()).max(own));
-        let bears = relevance >= BEARS;
-        Found { score: passage.hit.score + own, relevance, bears, holds_own_words: bears && own >= 0.5, passage }
-    };
-    let mut found: Vec<Found> = passages.into_iter().map(weigh).collect();
-    found.sort_by(|one, other| other.score.total_cmp(&one.score));
-    let best = found.first().map_or(0.0, |found| found.score);
-    found.retain(|found| found.score >= best - margin);
-    found.truncate(most);
-    let highest = found.iter().map(|found| found.relevance).fold(0.0, f32::max);
-    call.diagnose("best_relevance", highest.into());
-    if highest < if terse { WORTH_SENDING_TO_A_SMALL_MODEL } else { WORTH_SENDING } {
-        found.clear();
+    async fn look_up(&self, reach: &Reach, query: &str) -> Result<Option<Ranked>> {
+        let passages = look_up::find(self.call, self.question.conversation, reach, query).await?;
+        Ok((!passages.is_empty()).then_some(Ranked { passages, verdict: Verdict::Found }))
     }
-    Ok(found)
+
+    async fn anywhere(&self, reach: &Reach, query: &str) -> Result<Evidence> {
+        if let Some(found) = self.look_up(reach, query).await? {
+            return Ok(Evidence::of(found.passages));
+        }
+        if let Some(evidence) = self.following(reach).await? {
+            return Ok(evidence);
+        }
+        let Ranked { passages, verdict } = self.rank(reach, query).await?;
+        Ok(match verdict {
+            Verdict::Far => Evidence::of([]),
+            Verdict::Found => Evidence::of(passages),
+            // Carrel does not know that the question was meant for the documents.
+            Verdict::NotFound | Verdict::Unsure => Evidence::of(passages).or_else(Grounding::Unsure),
+        })
+    }
+
+    /// The evidence for a question that leans on the turns before it.
+    async fn following(&self, reach: &Reach) -> Result<Option<Evidence>> {
+        let Self { call, question, terse, kind, .. } = *self;
+        if kind == Kind::Standalone || question.parent.is_none() {
+            return Ok(None);
+        }
+        let earlier =
+            history::recent(&mut call.read_in(question.conversation).await?, question.parent, follow_up::REACH).await?;
+        let Some(in_context) = follow_up::in_context(&question.text, &earlier) else { return Ok(None) };
+        let own_words = (kind == Kind::Leaning).then_some(question.text.as_str());
+        let Ranked { mut passages, verdict } =
+            ranking::rank_follow_up(call, reach, &in_context, own_words, terse).await?;
+        passages.retain(|_| verdict != Verdict::Far);
+        let mut is_sure = verdict == Verdict::Found;
+        if kind == Kind::Leaning && !is_sure {
+            // It may only look like a follow-up.
+            if let Some(best) = self.rank(reach, &question.text).await?.passages.into_iter().find(|found| found.bears) {
+                passages.retain(|other| other.passage.key() != best.passage.key());
+                passages.insert(passages.len().min(1), best);
+                passages.truncate(ranking::appetite(terse).0);
+                is_sure = true;
+            }
+        }
+        // The earlier turn's passages always bear on a query that repeats it. Only the answer shows if they did here.
+        Ok(Some(if is_sure { Evidence::of(passages) } else { Evidence::of(passages).or_else(Grounding::Unrelated) }))
+    }
+
+    async fn in_scope(&self, asked: &Asked) -> Result<Evidence> {
+        let sought = |found: &dyn Fn(usize) -> Option<bool>| {
+            Vec::from_iter(
+                asked.papers.iter().enumerate().map(|(at, paper)| Sought { document: paper.id, found: found(at) }),
+            )
+        };
+        let (is_kept, whole) = (asked.origin == Origin::Kept, asked.reach(self.reach));
+        if is_kept
+            && self.kind == Kind::Bare
+            && let Some(evidence) = self.following(&whole).await?
+        {
+            return Ok(evidence.within(sought(&|_| None)));
+        }
+        let reaches = match asked.papers.len() {
+            ..=MOST_APART => asked.papers.iter().map(|paper| self.reach.narrowed(paper.parts.clone())).collect(),
+            _ => vec![whole.clone()],
+        };
+        let mut each = Vec::new();
+        for reach in &reaches {
+            each.push(match self.look_up(reach, &asked.query).await? {
+                Some(found) => found,
+                None => self.rank(reach, &asked.query).await?,
+            });
+        }
+        let verdicts: Vec<Verdict> = each.iter().map(|ranked| ranked.verdict).collect();
+        let best = verdicts.iter().copied().max().unwrap_or(Verdict::Far);
+        if best != Verdict::Found
+            && let Some(evidence) = self.otherwise(asked, &whole, best).await?
+        {
+            return Ok(evidence.within(sought(&|_| None)));
+        }
+        each.retain(|ranked| ranked.verdict == best || best != Verdict::Found);
+        let most = match (each.len(), best) {
+            (1, Verdict::Found) => usize::MAX,
+            (1, _) => CLOSEST,
+            _ => PASSAGES_EACH,
+        };
+        // Each document's best comes before any second best.
+        let mut placed: Vec<(usize, Weighed)> =
+            each.into_iter().flat_map(|ranked| ranked.passages.into_iter().take(most).enumerate()).collect();
+        placed.sort_by_key(|(place, _)| *place);
+        let is_apart = verdicts.len() == asked.papers.len();
+        let evidence = Evidence::of(placed.into_iter().map(|(_, weighed)| weighed));
+        let evidence = evidence.within(sought(&|at| {
+            if is_apart { Some(verdicts[at] == Verdict::Found) } else { (best != Verdict::Found).then_some(false) }
+        }));
+        Ok(match best {
+            Verdict::Found => evidence,
+            Verdict::Unsure => evidence.or_else(Grounding::Unsure),
+            // A table answers through its totals, which a model gets from a tool.
+            _ if named::has_table(self.call, self.question.conversation, &asked.papers).await? => {
+                evidence.or_else(Grounding::Unsure)
+            }
+            _ => evidence.or_else(Grounding::NotFound),
+        })
+    }
+
+    /// What is left to try for a question that did not name its documents, and that those do not answer.
+    async fn otherwise(&self, asked: &Asked, scope: &Reach, verdict: Verdict) -> Result<Option<Evidence>> {
+        Ok(match &asked.origin {
+            Origin::Party(name) => {
+                let speaks_of_it = |passage: &Passage| {
+                    let mut words = passage.text.split(|letter: char| !letter.is_alphanumeric());
+                    !scope.has(passage.hit.part)
+                        && words.any(|word| word.contains(char::is_uppercase) && word.to_lowercase() == *name)
+                };
+                let others = ranking::rank(self.call, self.reach, &asked.query, self.terse, speaks_of_it).await?;
+                (others.verdict == Verdict::Found).then(|| Evidence::of(others.passages))
+            }
+            Origin::Kept => {
+                match self.following(scope).await?.filter(|evidence| evidence.unless_backed() == Grounding::Unbacked) {
+                    None if verdict == Verdict::Far
+                        && self.rank(self.reach, &asked.query).await?.verdict == Verdict::Far =>
+                    {
+                        Some(Evidence::of([]))
+                    }
+                    evidence => evidence,
+                }
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether what the member has said may answer it.
+    async fn is_recalled(&self, asked: &Asked) -> Result<bool> {
+        let Question { conversation, parent, text, .. } = self.question;
+        let mut scope = self.call.read_in(*conversation).await?;
+        let memories = memory::for_prompt(&mut scope, text).await?.into_iter().take(CLOSEST).map(|memory| memory.text);
+        let earlier =
+            history::recent(&mut scope, *parent, follow_up::REACH).await?.into_iter().map(|exchange| exchange.question);
+        drop(scope);
+        let projection = self.call.session.hold::<Projection>().await;
+        let view = projection.view(self.reach);
+        let mut said = memories.chain(earlier.filter(|said| !said.contains(['?', '？'])));
+        Ok(asked.origin != Origin::Named && said.any(|said| view.share(text, &said) >= RECALLS))
+    }
 }

@@ -1,17 +1,25 @@
-//! The one path that every question takes: authorise, retrieve, fit, generate, attribute, authorise again, store.
-//! Each step takes values and gives values.
+//! The one path that every question takes: authorise, understand, find evidence, fit, generate, check, authorise again,
+//! store. Each step takes values and gives values.
 
 mod attribute;
 mod carried;
 mod evidence;
 mod follow_up;
+mod gather;
 mod generate;
+mod look_up;
+mod naming;
 mod prepared;
+mod quoting;
+mod ranking;
 mod record;
-mod relevance;
 mod rounds;
 pub(crate) mod tools;
+pub(crate) mod understand;
 mod whole;
+mod words;
+
+use std::ops::Range;
 
 use carrel_access::{Error, Revisions};
 use carrel_words::words;
@@ -31,7 +39,7 @@ use crate::chat::context::{Budget, summary};
 use crate::chat::conversations::{Question, messages};
 use crate::chat::memory;
 use crate::chat::writing::Turn;
-use crate::library::search::{self, Reach};
+use crate::library::search::{self, Passage, Reach};
 use crate::model;
 use crate::session::Call;
 
@@ -59,7 +67,14 @@ pub(crate) async fn retry(call: &Call, request: RetryAnswer) -> Result<Answer> {
 }
 
 async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Answer> {
+    let question =
+        &Question { read_all: turn.unless_stopped(understand::whole(call, question)).await?, ..question.clone() };
     let (budget, prepared) = turn.unless_stopped(prepare_for_model(call, question)).await?;
+    // A model would fill the gap from its own knowledge.
+    let budget = budget.filter(|_| prepared.evidence.unless_backed() != Grounding::NotFound);
+    if budget.is_some() {
+        show_evidence(call, turn, question, &prepared).await?;
+    }
     call.diagnose("context_tokens", prepared.prompt.manifest.context_tokens as f64);
     call.diagnose("prompt_tokens", prepared.prompt.manifest.prompt_tokens as f64);
     let Generated { written, prepared } = match &budget {
@@ -91,6 +106,32 @@ async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Ans
     Ok(Answer { conversation_id: question.conversation, grounded, message })
 }
 
+/// The quotes are on the screen before the model starts.
+async fn show_evidence(call: &Call, turn: &Turn<'_>, question: &Question, prepared: &Prepared) -> Result<()> {
+    let Prepared { evidence, sources, .. } = prepared;
+    if matches!(evidence.unless_backed(), Grounding::Unrelated | Grounding::General) || evidence.passages().is_empty() {
+        return Ok(());
+    }
+    let citation = |(number, (at, quote)): (u32, (usize, Range<usize>))| {
+        let Passage { document, name, page, place, text, .. } = evidence.passages()[at].clone();
+        let quote = text[quote].into();
+        Citation {
+            number,
+            document_id: document,
+            name,
+            page,
+            place,
+            quote,
+            standing: Standing::Current,
+            imported: false,
+        }
+    };
+    call.read_in(question.conversation).await?.require_usable(*sources).await?;
+    let (citations, found) = ((1..).zip(evidence.shown()).map(citation).collect(), evidence.bearing().contains(&true));
+    turn.show(*sources, Progress::Evidence { citations, found });
+    Ok(())
+}
+
 async fn prepare_for_model(call: &Call, question: &Question) -> Result<(Option<Budget>, Prepared)> {
     for _ in 0..ATTEMPTS {
         let revisions = call.read().await?.revisions().await?;
@@ -116,7 +157,8 @@ async fn prepare(call: &Call, budget: Option<&Budget>, question: &Question, revi
         None => None,
     };
     let reach = Reach::of(call, question.conversation).await?;
-    let evidence = relevance::gather(call, &reach, question, budget.is_some_and(|budget| budget.terse)).await?;
+    let evidence = gather::evidence(call, &reach, question, budget.is_some_and(|budget| budget.terse)).await?;
+    let opened = opened.filter(|_| evidence.unless_backed() != Grounding::NotFound);
     let Fitted { prompt, evidence } = call.stage("fit", fit(call, opened, question, &revisions, evidence)).await?;
 
     let recording = async {

@@ -9,6 +9,7 @@ use super::prepared::Prepared;
 use crate::base::api::{Action, Ask, ConversationId, MessageId, RetryAnswer};
 use crate::base::error::{Fault, Result};
 use crate::chat::context::Budget;
+use crate::chat::conversations::messages::Spans;
 use crate::chat::conversations::{self, Question, drafts, history, messages, title};
 use crate::chat::jobs::{self, Purpose};
 use crate::chat::memory;
@@ -38,10 +39,12 @@ pub(super) async fn question(call: &Call, conversation: ConversationId, request:
     };
     let (id, read_all, stored) = (MessageId::random(), request.read_all, scope.keep(text));
     let sql = sql!(
-        "INSERT INTO messages (id, parent_id, read_all, text, role, conversation_id, created_at)
-               SELECT ?, ?, ?, ?, 'user', entered.id, now FROM entered, me"
+        "INSERT INTO messages (id, parent_id, read_all, spans, text, role, conversation_id, created_at)
+               SELECT ?, ?, ?, ?, ?, 'user', entered.id, now FROM entered, me"
     );
-    let number = scope.query(sql).bind(id).bind(parent).bind(read_all).bind(stored).insert().await?;
+    let spans = request.documents.clone().map(|chosen| Spans { chosen: Some(chosen), ..Spans::default() });
+    let spans = spans.as_ref().map(serde_json::to_string).transpose()?;
+    let number = scope.query(sql).bind(id).bind(parent).bind(read_all).bind(spans).bind(stored).insert().await?;
     messages::advance(&mut scope, id).await?;
     if !scope.is_temporary() {
         history::store_terms(&mut scope, number, text).await?;

@@ -7,29 +7,12 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
-/// A marker that the model wrote.
-pub(crate) struct Marker {
-    /// Where it stood, in the text without markers.
-    pub at: usize,
-    pub number: usize,
-}
-
 fn events(markdown: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH).into_offset_iter()
 }
 
-/// A text without its `[1]` and `[2, 3]`, and where they stood.
-pub(crate) struct Unmarked {
-    pub text: String,
-    pub markers: Vec<Marker>,
-}
-
+/// A text without its `[1]` and `[2, 3]`. A year, as in `[2019] UKSC 5`, is no marker.
 pub(crate) fn without_markers(markdown: &str) -> String {
-    unmark(markdown).text
-}
-
-/// A year, as in `[2019] UKSC 5`, is no marker.
-pub(crate) fn unmark(markdown: &str) -> Unmarked {
     static MARKER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r" ?\[\^?([0-9]{1,3}(?:, ?[0-9]{1,3})*)\]").expect("a fixed pattern"));
     let is_verbatim = |event: &Event| {
@@ -43,18 +26,15 @@ pub(crate) fn unmark(markdown: &str) -> Unmarked {
     };
     let verbatim: Vec<Range<usize>> =
         events(markdown).filter(|(event, _)| is_verbatim(event)).map(|(_, range)| range).collect();
-    let (mut text, mut markers, mut copied) = (String::new(), Vec::new(), 0);
-    for found in MARKER.captures_iter(markdown) {
-        let whole = found.get_match().range();
+    let (mut text, mut copied) = (String::new(), 0);
+    for whole in MARKER.find_iter(markdown).map(|found| found.range()) {
         if verbatim.iter().any(|range| range.contains(&(whole.end - 1))) {
             continue;
         }
         text += &markdown[copied..whole.start];
         copied = whole.end;
-        let numbers = found[1].split(',').filter_map(|number| number.trim().parse().ok());
-        markers.extend(numbers.map(|number| Marker { at: text.len(), number }));
     }
-    Unmarked { text: text + &markdown[copied..], markers }
+    text + &markdown[copied..]
 }
 
 /// A reply that is still being written, without its markers, or the start of one.
@@ -116,7 +96,10 @@ pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
     for (start, piece) in text.split_sentence_bound_indices().filter(|(_, piece)| !piece.trim().is_empty()) {
         let range = start + piece.len() - piece.trim_start().len()..start + piece.trim_end().len();
         match sentences.last_mut() {
-            Some(last) if ends_in_abbreviation(&text[last.clone()]) && !text[last.end..range.start].contains('\n') => {
+            Some(last)
+                if runs_on(&text[last.clone()], &text[range.clone()])
+                    && !text[last.end..range.start].contains('\n') =>
+            {
                 last.end = range.end
             }
             _ => sentences.push(range),
@@ -125,13 +108,21 @@ pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
     sentences
 }
 
-/// An initial or a title, such as `J.` or `Dr.`, after which Unicode's rules would end the sentence.
-fn ends_in_abbreviation(sentence: &str) -> bool {
-    let word = sentence.rsplit([' ', '(']).next().and_then(|word| word.strip_suffix('.')).unwrap_or_default();
-    let mut letters = word.chars();
-    letters.next().is_some_and(char::is_uppercase)
-        && word.chars().count() <= 3
-        && letters.all(|letter| letter.is_lowercase() || letter == '.')
+/// Whether a full stop after which Unicode's rules end the sentence is that of an abbreviation or a number.
+fn runs_on(sentence: &str, next: &str) -> bool {
+    let Some(word) = sentence.rsplit([' ', '(']).next().and_then(|word| word.strip_suffix('.')) else { return false };
+    let (mut letters, length) = (word.chars(), word.chars().count());
+    let is_title = length <= 3 && letters.next().is_some_and(char::is_uppercase) && letters.all(char::is_lowercase);
+    let are_initials = word.contains('.')
+        && word.split('.').all(|part| part.chars().count() == 1 && part.contains(char::is_alphabetic));
+    let is_number = !word.is_empty() && word.chars().all(|sign| sign.is_ascii_digit() || sign == '.');
+    let opens_date = || {
+        carrel_values::Date::parse(&format!("{word}. {} 2000", next.split(' ').next().unwrap_or_default())).is_some()
+    };
+    is_title
+        || are_initials
+        || !is_number && length <= 4 && next.starts_with(char::is_numeric)
+        || is_number && (word.len() + 1 == sentence.len() || length <= 2 && opens_date())
 }
 
 #[cfg(test)]
@@ -144,10 +135,8 @@ mod tests {
 
     #[test]
     fn markers_go_but_code_links_and_law_reports_stay() {
-        let Unmarked { text, markers } = unmark("Rent is due [1][47]. See `a[2]`, [3](x) and [2019] UKSC 5 [2, 3].");
+        let text = without_markers("Rent is due [1][47]. See `a[2]`, [3](x) and [2019] UKSC 5 [2, 3].");
         assert_eq!(text, "Rent is due. See `a[2]`, [3](x) and [2019] UKSC 5.");
-        let found: Vec<_> = markers.iter().map(|marker| (marker.at, marker.number)).collect();
-        assert_eq!(found, [(11, 1), (11, 47), (49, 2), (49, 3)]);
     }
 
     #[test]
@@ -156,6 +145,22 @@ mod tests {
         let drafts: Vec<String> = (0..=reply.len()).map(|end| draft(&reply[..end])).collect();
         assert!(drafts.windows(2).all(|pair| pair[1].starts_with(&pair[0])), "{drafts:?}");
         assert_eq!(drafts[reply.len()], "Due in 12 days. Yes");
+    }
+
+    #[test]
+    fn no_sentence_ends_in_an_abbreviation_a_date_or_the_number_of_a_clause() {
+        for sentence in [
+            "Under U.S. Law it is void.",
+            "See Policy No. 5 and cl. 7.",
+            "Er endet am 3. März 2031.",
+            "4.2. Rent is due.",
+        ] {
+            let text = format!("{sentence} Keys are cut.");
+            assert_eq!(
+                Vec::from_iter(sentences(&text).into_iter().map(|range| &text[range])),
+                [sentence, "Keys are cut."]
+            );
+        }
     }
 
     #[test]

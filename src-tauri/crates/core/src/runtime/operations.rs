@@ -94,6 +94,7 @@ operations! {
         [Data, Plain, Members]  enter_guest_mode: EnterGuestMode => () = passes::guest::enter,
 
         [Text, Plain, Guests]   ask: Ask => Answer = answer::ask,
+        [Text, Plain, Guests]   understand_question: UnderstandQuestion => Vec<NamedDocument> = answer::understand::preview,
         [Text, Plain, Guests]   retry_answer: RetryAnswer => Answer = answer::retry,
         [Data, Plain, Members]  finish_turn: FinishTurn => () = derive::finish,
         [Data, Plain, Guests]   follow_answer: FollowAnswer => () = writing::follow,

@@ -52,7 +52,7 @@ impl Instantly {
     ) -> Result<f64> {
         let started = Instant::now();
         workspace
-            .call(Ask { question: question.into(), conversation: Some(conversation), replaces, read_all: None })
+            .call(Ask { question: question.into(), conversation: Some(conversation), replaces, ..Ask::default() })
             .await?;
         let prepared = *self.asked_at.lock().expect("nothing panics with it") - started;
         workspace.call(FinishTurn { conversation }).await?;

@@ -85,7 +85,7 @@ fn outgoing(parent: Option<usize>, message: Message) -> portable::Message {
         grounding: word(message.grounding),
         ending: word(message.ending),
         withheld: message.standing >= Standing::Withheld,
-        notices: message.notices().map(Into::into).collect(),
+        notices: message.notices().collect(),
         citations: message.citations.into_iter().map(citation).collect(),
         text: message.text,
         reasoning: message.reasoning,
@@ -143,12 +143,14 @@ async fn store_message(
         document_id: document_id.and_then(|id| id.parse().ok()).unwrap_or_else(DocumentId::random),
         name: names::one_line(&name),
         page,
+        place: None,
         quote,
         standing: Standing::Removed,
         imported: true,
     };
     let imported = message.citations.into_iter().map(citation).collect();
-    let spans = Spans { markers: spans(message.markers), unverified: spans(message.unverified), imported };
+    let spans =
+        Spans { markers: spans(message.markers), unverified: spans(message.unverified), imported, ..Spans::default() };
     let grounding = is_answer.then(|| variant(message.grounding).unwrap_or(Grounding::General));
     let ending = is_answer.then(|| variant(message.ending).unwrap_or(Ending::Complete));
     let sources = if is_answer { Some(scope.record_sources(&[], &[]).await?) } else { None };

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::Finding;
 use crate::answer::evidence::Weighed;
-use crate::answer::relevance;
+use crate::answer::ranking;
+use crate::answer::understand::{self, Origin};
 use crate::base::api::{Action, ConversationId, DocumentId, SearchMode};
 use crate::base::error::{Fault, Result};
 use crate::library::documents;
@@ -72,7 +73,12 @@ async fn finding(scope: &mut Scope<'_>, passage: Passage, bears: bool) -> Result
         "passage": before + passage.hit.passage,
         "text": passage.whole(),
     });
-    Ok(Finding { shown, passage: Some(Weighed { passage, bears }), counts: 1, ..Finding::default() })
+    Ok(Finding {
+        shown,
+        passage: Some(Weighed { bears, ..Weighed::bearing(passage) }),
+        counts: 1,
+        ..Finding::default()
+    })
 }
 
 pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, request: Search) -> Result<Vec<Finding>> {
@@ -81,11 +87,17 @@ pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, re
         Some(conversation) => Reach::of(call, conversation).await?,
         None => Reach::default(),
     };
-    let passages = search::look_up(call, &reach, &request.query, SearchMode::Hybrid, limit).await?;
+    let asked = understand::alone(call, &reach, &request.query).await?;
+    let (reach, query) = match asked.origin {
+        Origin::Unknown => return Ok(Vec::new()),
+        Origin::Named => (asked.reach(&reach), asked.query),
+        _ => (reach, request.query),
+    };
+    let passages = search::look_up(call, &reach, &query, SearchMode::Hybrid, limit).await?;
     let bearing: Vec<bool> = {
         let projection = call.session.hold::<Projection>().await;
         let view = projection.view(&reach);
-        passages.iter().map(|passage| relevance::bears(&view, &request.query, passage)).collect()
+        passages.iter().map(|passage| ranking::bears(&view, &query, passage)).collect()
     };
     // Read again, so that this last scope vouches for all that is given.
     let (mut scope, mut findings) = (call.read_in(conversation).await?, Vec::new());

@@ -117,10 +117,14 @@ data! {
     #[derive(Copy, PartialEq, Eq, sqlx::Type)]
     #[sqlx(rename_all = "snake_case")]
     pub enum Grounding {
-        /// The cited passages bear on the question and back the answer.
+        /// The cited passages answer the question, and back every sentence of the answer.
         Grounded,
-        /// Passages bear on the question, but the answer does not keep to them.
+        /// Passages answer the question, but not all of the answer keeps to them.
         Unbacked,
+        /// The citations are the closest passages, which may not answer.
+        Unsure,
+        /// The documents that the question names do not answer it, or are not here. No model was asked.
+        NotFound,
         /// No passage that the member may read bears on the question.
         Unrelated,
         /// The documents are beside the point: nothing was asked, or the conversation has no sources.
@@ -136,7 +140,7 @@ data! {
         Stopped,
         /// It reached the longest answer that the model is allowed.
         Length,
-        /// There is no model. The text is plain, and lists the passages that the citations quote whole.
+        /// No model was asked. The text is plain, and lists the quotes of the citations.
         Passages,
     }
 
@@ -158,6 +162,10 @@ data! {
         pub markers: Vec<Span>,
         /// The sentences that no passage backs, in an answer that draws on passages.
         pub unverified: Vec<Span>,
+        /// Those of them that a passage contradicts.
+        pub corrections: Vec<Correction>,
+        /// The documents to which its question was confined, less those that the member may no longer read.
+        pub searched: Vec<Searched>,
         /// What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
         pub reasoning: String,
         /// The tools that the model called, in order.
@@ -170,6 +178,36 @@ data! {
         pub alternatives: Vec<MessageId>,
     }
 
+    /// A sentence of an answer, and the number of the citation that says otherwise.
+    #[derive(Copy, PartialEq, Eq)]
+    pub struct Correction {
+        pub span: Span,
+        pub citation: u32,
+    }
+
+    /// A document of a question's scope.
+    pub struct Searched {
+        pub document_id: DocumentId,
+        pub name: String,
+        /// Whether it answers. `null` if it was not judged by itself.
+        pub found: Option<bool>,
+        pub unread_pages: Vec<u32>,
+        /// Something in it was left out when it was read.
+        pub incomplete: bool,
+    }
+
+    /// Gives the documents to which a question would be confined: those that it names, or those of the turn before.
+    pub struct UnderstandQuestion {
+        pub question: String,
+        pub conversation: Option<ConversationId>,
+    }
+
+    /// A document that a question names.
+    pub struct NamedDocument {
+        pub id: DocumentId,
+        pub name: String,
+    }
+
     /// The span of a passage that backs a sentence. Carrel computes it; the model does not.
     #[derive(sqlx::FromRow)]
     pub struct Citation {
@@ -177,6 +215,9 @@ data! {
         pub document_id: DocumentId,
         pub name: String,
         pub page: Option<u32>,
+        /// Such as `cl. 11.3 Assignment`.
+        #[serde(default)]
+        pub place: Option<String>,
         pub quote: String,
         pub standing: Standing,
         /// It came with an imported or moved conversation. Its document is not here, so only the quote can be shown.
@@ -184,7 +225,7 @@ data! {
         pub imported: bool,
     }
 
-    /// Stores a question and answers it, with `asked`, `summarising`, `reading` and `answer` progress.
+    /// Stores a question and answers it, with `asked`, `summarising`, `reading`, `evidence` and `answer` progress.
     #[derive(Default)]
     pub struct Ask {
         pub question: String,
@@ -194,6 +235,8 @@ data! {
         pub replaces: Option<MessageId>,
         /// Has the model read the whole of this document or attachment, piece by piece, instead of a few passages.
         pub read_all: Option<DocumentId>,
+        /// Its scope, in place of the one that `understand_question` gives. An empty list is all documents.
+        pub documents: Option<Vec<DocumentId>>,
     }
 
     /// Answers a question again, on a branch beside its other answers, with the progress of `ask`.
@@ -265,7 +308,7 @@ data! {
 
 impl Message {
     /// What a reader must know of this message besides its text, in English.
-    pub fn notices(&self) -> impl Iterator<Item = &'static str> {
+    pub fn notices(&self) -> impl Iterator<Item = String> {
         let standing = match self.standing {
             Standing::Current => None,
             Standing::Changed => Some("A source has changed since this answer."),
@@ -276,6 +319,10 @@ impl Message {
         let grounding = match self.grounding {
             Some(Grounding::Unrelated) => Some("The documents that you can read do not seem to bear on this question."),
             Some(Grounding::Unbacked) => Some("This answer does not keep to the passages that were found. Check it."),
+            Some(Grounding::Unsure) => Some("These are the closest passages, and they may not answer the question."),
+            Some(Grounding::NotFound) if self.searched.is_empty() => {
+                Some("Not found: no document that you can read has that name.")
+            }
             Some(Grounding::Grounded) if !self.unverified.is_empty() => {
                 Some("Part of this answer is unverified: no passage backs it.")
             }
@@ -285,6 +332,24 @@ impl Message {
             matches!(self.ending, Some(Ending::Stopped | Ending::Length)).then_some("This answer was cut short.");
         let left_out =
             self.left_out.then_some("Not everything that bears on this question fitted into the model's context.");
-        [standing, grounding, ending, left_out].into_iter().flatten()
+        let missing =
+            self.searched.iter().filter(|one| one.found == Some(false)).map(|one| match &one.unread_pages[..] {
+                [] => format!("Not found in {}.", one.name),
+                pages => format!(
+                    "Not found in {}, of which these pages were not read: {}.",
+                    one.name,
+                    Vec::from_iter(pages.iter().map(u32::to_string)).join(", ")
+                ),
+            });
+        let units: Vec<u16> = if self.unverified.is_empty() { Vec::new() } else { self.text.encode_utf16().collect() };
+        let doubts = self.unverified.iter().map(move |span| {
+            let sentence =
+                String::from_utf16_lossy(units.get(span.start as usize..span.end as usize).unwrap_or_default());
+            match self.corrections.iter().find(|one| one.span == *span) {
+                Some(Correction { citation, .. }) => format!("Source {citation} contradicts: “{sentence}”"),
+                None => format!("No passage backs: “{sentence}”"),
+            }
+        });
+        [standing, grounding, ending, left_out].into_iter().flatten().map(String::from).chain(missing).chain(doubts)
     }
 }

@@ -21,6 +21,7 @@ data! {
     pub struct Catalogue {
         /// Without the embedder, search goes by keyword alone.
         pub embedder_installed: bool,
+        /// What is still to be downloaded of the embedder, the reranker and the entailment model.
         pub embedder_bytes: u64,
         /// What this computer has.
         pub memory_bytes: u64,
@@ -42,7 +43,7 @@ data! {
         pub recommended: bool,
     }
 
-    /// Downloads the embedder and a chat model, with `download` progress. It resumes where it stopped.
+    /// Downloads the encoders and a chat model, with `download` progress. It resumes where it stopped.
     pub struct PullModel {
         /// By default, the best that fits this computer.
         pub name: Option<ModelName>,

@@ -2,7 +2,7 @@
 
 use carrel_access::data;
 
-use super::{ConversationId, DownloadStage, ModelName, ToolUse, WorkspaceId};
+use super::{Citation, ConversationId, DownloadStage, ModelName, ToolUse, WorkspaceId};
 
 data! {
     /// News of a running operation, for its caller alone. None follows a lock.
@@ -11,6 +11,8 @@ data! {
     pub enum Progress {
         /// The question is stored.
         Asked { conversation: ConversationId },
+        /// The quotes that the model is about to get. Unless they are `found` to answer, they are only the closest.
+        Evidence { citations: Vec<Citation>, found: bool },
         /// The whole answer so far, without citations. If the operation then fails, it is void.
         Answer { text: String, reasoning: String },
         /// The model has called a tool. What it wrote before is void.
@@ -29,7 +31,7 @@ data! {
         Export { done: u32, total: u32 },
         /// So many of an export's conversations have been read.
         Conversations { done: u32 },
-        /// `model` is `null` for the embedder.
+        /// `model` is `null` for each of the encoders.
         Download { model: Option<ModelName>, stage: DownloadStage, done: u64, total: u64 },
     }
 

@@ -1,12 +1,14 @@
 //! The tree of messages in the conversation that a scope has entered.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use carrel_access::{Scope, sql};
 use carrel_words::words;
 use serde::{Deserialize, Serialize};
 
-use crate::base::api::{Citation, DocumentId, Ending, Grounding, Message, MessageId, Role, Span, Standing, Time};
+use crate::base::api::{
+    Citation, Correction, DocumentId, Ending, Grounding, Message, MessageId, Role, Searched, Span, Standing, Time,
+};
 use crate::base::error::{Fault, Result};
 
 /// What the `spans` column holds.
@@ -17,6 +19,22 @@ pub(crate) struct Spans {
     /// The citations that it was imported with, whose documents are not here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imported: Vec<Citation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<Correction>,
+    /// The scope of an answer's question.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searched: Vec<Sought>,
+    /// Of a question: the scope that the member gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<Vec<DocumentId>>,
+}
+
+/// A document of a question's scope. Its name is read with the message, under the rights of that moment.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Sought {
+    pub document: DocumentId,
+    /// `None` if it has no verdict of its own.
+    pub found: Option<bool>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -82,6 +100,43 @@ pub(crate) async fn one(scope: &mut Scope<'_>, id: MessageId) -> Result<Message>
     Ok(read(scope, format!("[{number}]")).await?.swap_remove(0).message)
 }
 
+/// They are empty for a message that is withheld.
+pub(crate) async fn spans(scope: &mut Scope<'_>, id: MessageId) -> Result<Spans> {
+    let row: Option<(Option<String>,)> =
+        scope.query(sql!("SELECT spans FROM messages WHERE id = ?")).bind(id).optional().await?;
+    parsed(row.and_then(|(spans,)| spans).as_deref())
+}
+
+fn parsed(spans: Option<&str>) -> Result<Spans> {
+    Ok(spans.map(serde_json::from_str).transpose()?.unwrap_or_default())
+}
+
+/// The end of the current branch.
+pub(crate) async fn head(scope: &mut Scope<'_>) -> Result<Option<MessageId>> {
+    Ok(scope.query(sql!("SELECT head FROM entered")).one::<(Option<MessageId>,)>().await?.0)
+}
+
+/// Those of the documents that the member may still read.
+async fn described(scope: &mut Scope<'_>, documents: HashSet<DocumentId>) -> Result<HashMap<DocumentId, Searched>> {
+    let sql = sql!(
+        "SELECT d.name, r.unread_pages, r.is_complete FROM readable d
+         CROSS JOIN revisions r ON r.document_id = d.id AND r.is_current WHERE d.id = ?"
+    );
+    let mut described = HashMap::new();
+    for document_id in documents {
+        if let Some((name, unread, is_complete)) =
+            scope.query(sql).bind(document_id).optional::<(String, String, bool)>().await?
+        {
+            let unread_pages = serde_json::from_str(&unread)?;
+            described.insert(
+                document_id,
+                Searched { document_id, name, found: None, unread_pages, incomplete: !is_complete },
+            );
+        }
+    }
+    Ok(described)
+}
+
 async fn require(scope: &mut Scope<'_>, id: MessageId) -> Result<i64> {
     let found = scope.query(sql!("SELECT number FROM messages WHERE id = ?")).bind(id).optional().await?;
     found.map(|(number,)| number).ok_or(Fault::missing(words!(noun.message)))
@@ -132,9 +187,14 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
                FROM json_each(?) wanted CROSS JOIN messages m ON m.number = wanted.value ORDER BY wanted.key"
     );
     let rows: Vec<MessageRow> = scope.query(sql).bind(&numbers).all().await?;
-    let node = |mut row: MessageRow| {
-        let Spans { markers, unverified, imported } =
-            row.spans.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
+    let spans: Vec<Spans> = rows.iter().map(|row| parsed(row.spans.as_deref())).collect::<Result<_>>()?;
+    let described =
+        described(scope, spans.iter().flat_map(|spans| &spans.searched).map(|one| one.document).collect()).await?;
+    let node = |(mut row, spans): (MessageRow, Spans)| {
+        let Spans { markers, unverified, imported, corrections, searched, .. } = spans;
+        let searched = searched
+            .iter()
+            .filter_map(|one| Some(Searched { found: one.found, ..described.get(&one.document)?.clone() }));
         scope.recall(&mut row.text);
         scope.recall(&mut row.reasoning);
         scope.recall(&mut row.tools);
@@ -150,6 +210,8 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
             citations: citations.remove(&row.id).unwrap_or(imported),
             markers,
             unverified,
+            corrections,
+            searched: searched.collect(),
             reasoning: row.reasoning,
             tools: if row.tools.is_empty() { Vec::new() } else { serde_json::from_str(&row.tools)? },
             left_out: row.left_out,
@@ -158,5 +220,5 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
         };
         Ok(Node { parent: row.parent_id, message })
     };
-    rows.into_iter().map(node).collect()
+    rows.into_iter().zip(spans).map(node).collect()
 }

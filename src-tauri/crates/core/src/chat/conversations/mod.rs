@@ -20,7 +20,7 @@ use crate::library::imports::attachments;
 use crate::session::Call;
 
 /// A stored question.
-#[derive(sqlx::FromRow)]
+#[derive(Clone, sqlx::FromRow)]
 pub(crate) struct Question {
     pub conversation: ConversationId,
     pub id: MessageId,

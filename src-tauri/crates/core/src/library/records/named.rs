@@ -1,13 +1,14 @@
 //! The rows whose keys a question names. Carrel finds them itself, so that any model gets them.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use carrel_access::{PassageKey, name_key, sql};
 use regex::Regex;
 
 use crate::base::api::ConversationId;
 use crate::base::error::Result;
+use crate::library::search::papers::Paper;
 use crate::library::search::{self, Passage};
 use crate::session::Call;
 
@@ -41,6 +42,13 @@ pub(crate) async fn rows(call: &Call, conversation: ConversationId, question: &s
     let keys: Vec<PassageKey> =
         scope.query(sql).bind(serde_json::to_string(&candidates(question))?).bind(MOST_ROWS).all().await?;
     search::read_passages(&mut scope, &keys).await
+}
+
+/// Whether any of the documents is a table of records.
+pub(crate) async fn has_table(call: &Call, conversation: ConversationId, papers: &[Arc<Paper>]) -> Result<bool> {
+    let parts = Vec::from_iter(papers.iter().flat_map(|paper| &paper.parts));
+    let sql = sql!("SELECT EXISTS (SELECT 1 FROM json_each(?) p CROSS JOIN records_of_parts r ON r.part_id = p.value)");
+    Ok(call.read_in(conversation).await?.query(sql).bind(serde_json::to_string(&parts)?).one::<(bool,)>().await?.0)
 }
 
 #[cfg(test)]

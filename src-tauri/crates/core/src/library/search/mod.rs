@@ -1,6 +1,7 @@
 //! Search: filter first, rank in memory, and check each hit again as its text is read.
 
 pub(crate) mod embed;
+pub(crate) mod papers;
 mod projection;
 mod rebuild;
 pub(crate) mod stored;
@@ -28,7 +29,7 @@ const CHECKED_AT_ONCE: usize = 200;
 const SHORTEST_PREFIX: usize = 2;
 
 /// Where a search looks: by default, in all the documents that the member may read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reach {
     conversation: Option<ConversationId>,
     /// `None` if they are the usual ones.
@@ -51,6 +52,16 @@ impl Reach {
     /// Some of those.
     pub(crate) fn only(conversation: ConversationId, parts: Vec<PartKey>) -> Self {
         Self { conversation: Some(conversation), parts: Some(parts) }
+    }
+
+    /// Some of its own parts.
+    pub(crate) fn narrowed(&self, parts: Vec<PartKey>) -> Self {
+        Self { conversation: self.conversation, parts: Some(parts) }
+    }
+
+    /// Of a part that may be searched at all.
+    pub(crate) fn has(&self, part: PartKey) -> bool {
+        self.parts.as_ref().is_none_or(|parts| parts.contains(&part))
     }
 
     pub(crate) fn is_nothing(&self) -> bool {

@@ -1,11 +1,13 @@
 //! A session's index in memory. It holds the parts that the member may search, and follows the database.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem::take;
+use std::sync::Arc;
 
 use carrel_access::{Revisions, Scope, sql};
 use carrel_index::{Hit, Index, Names, PartKey, Query, VECTOR_BYTES, View};
 
+use super::papers::{self, Paper};
 use super::stored::{self, Packed};
 use super::{Reach, rebuild};
 use crate::base::api::{MemberId, WorkspaceId};
@@ -47,6 +49,8 @@ pub(crate) struct Projection {
     without_vectors: u32,
     /// Loaded by the first search that asks for them.
     names: Option<Names>,
+    /// Loaded by the first question.
+    papers: Option<Vec<Arc<Paper>>>,
     /// `None` whenever the rest may be out of date.
     key: Option<Key>,
 }
@@ -74,6 +78,16 @@ impl Projection {
             self.names = Some(names);
         }
         Ok(())
+    }
+
+    /// Refreshes it, and gives the documents in `reach`, by name.
+    pub(crate) async fn papers(&mut self, call: &Call, reach: &Reach) -> Result<Vec<Arc<Paper>>> {
+        self.refresh(call).await?;
+        if self.papers.is_none() {
+            self.papers = Some(papers::all(&mut call.read().await?).await?);
+        }
+        let parts: HashSet<&PartKey> = self.parts(reach).iter().collect();
+        Ok(self.papers.iter().flatten().filter(|paper| parts.contains(&paper.parts[0])).cloned().collect())
     }
 
     pub(super) fn search(
@@ -125,7 +139,7 @@ impl Projection {
         }
         let mut damaged = Vec::new();
         if self.key != Some(key) {
-            self.names = None;
+            (self.names, self.papers) = (None, None);
             damaged = self.catch_up(&mut scope, key.revisions).await?;
             let parts = self.loaded.parts.values();
             self.admitted = parts.clone().filter(|part| !part.is_attached).map(|part| part.id).collect();
