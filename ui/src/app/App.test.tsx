@@ -59,6 +59,8 @@ const message = (role: Message["role"], text: string, rest: Partial<Message> = {
   citations: [],
   markers: [],
   unverified: [],
+  corrections: [],
+  searched: [],
   reasoning: "",
   tools: [],
   alternatives: [],

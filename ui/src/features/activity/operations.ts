@@ -30,6 +30,7 @@ const ROUTINE = new Set<string>([
   "list_conversations",
   "show_conversation",
   "follow_answer",
+  "understand_question",
   "read_draft",
   "save_draft",
   "list_memories",

@@ -1,19 +1,21 @@
 // A finished answer: its text, its sources, and what has become of them.
 
 import { Brain, Eraser, EyeOff, Info, RotateCcw, ScanEye, TriangleAlert } from "lucide-react";
-import type { Citation, Message } from "../../api/generated";
+import type { Message } from "../../api/generated";
 import { IconButton } from "../../kit/Button";
 import { CopyButton } from "../../kit/CopyButton";
-import { Badge, Notice } from "../../kit/states";
+import { Notice } from "../../kit/states";
 import { t } from "../../locales";
 import { focusComposer } from "../composer/focus";
 import { Markdown } from "../markdown/Markdown";
-import { sourceName, useSource } from "../source/source";
+import { useSource } from "../source/source";
 import { ToolCalls } from "../tools/ToolCalls";
 import { useAnswers } from "./answers";
 import { Branches } from "./Branches";
+import { copied, corrected, markOf } from "./checked";
 import { hasText, useChat } from "./conversation";
 import { Reasoning } from "./Reasoning";
+import { Sources } from "./Sources";
 
 export function StoredAnswer({ message }: { message: Message }) {
   return (
@@ -37,7 +39,7 @@ function Actions({ message }: { message: Message }) {
   return (
     <div className="message-actions">
       <Branches message={message} />
-      {text && <CopyButton compact text={text} label={t("chat.copy")} />}
+      {text && <CopyButton compact text={copied(message)} label={t("chat.copy")} />}
       <IconButton small icon={RotateCcw} label={t("chat.again")} disabled={busy} onClick={again} />
       {hasText(message) && (
         <IconButton
@@ -62,7 +64,7 @@ function Actions({ message }: { message: Message }) {
 function Body({ message }: { message: Message }) {
   const { id: conversation, setTask } = useChat();
   const { source, show } = useSource();
-  const { text, standing, grounding, ending, citations, markers, unverified, reasoning, left_out } = message;
+  const { standing, grounding, ending, citations, reasoning, left_out } = message;
   const open = source && source.kind !== "document" && source.message === message.id ? source.number : null;
 
   function onOpen(number: number) {
@@ -79,12 +81,11 @@ function Body({ message }: { message: Message }) {
   }
 
   const listing = ending === "passages";
+  const mark = markOf(message);
+  const { folded, ...shown } = corrected(message);
   const remarks = [
-    listing && citations.length > 0 && t("chat.passagesOnly"),
-    grounding === "unrelated" &&
-      t(listing ? "chat.noPassages" : citations.length > 0 ? "chat.loose" : "chat.unrelated"),
-    grounding === "unbacked" && unverified.length === 0 && !listing && t("chat.unbacked"),
-    unverified.length > 0 && t("chat.unverified"),
+    listing && grounding === "grounded" && t("chat.passagesOnly"),
+    listing && grounding === "not_found" && citations.length > 0 && t("chat.mark.closest"),
     (ending === "stopped" || ending === "length") && t(`chat.ending.${ending}`),
   ].filter((remark) => remark !== false);
 
@@ -98,8 +99,24 @@ function Body({ message }: { message: Message }) {
       )}
       <ToolCalls tools={message.tools} />
       {reasoning && <Reasoning key={message.id} text={reasoning} />}
-      {!listing && (
-        <Markdown text={text} markers={markers} unverified={unverified} citing={{ citations, open, onOpen }} />
+      {mark && (
+        <div className={mark.warns ? "answer-mark warns" : "answer-mark"} role="note">
+          {mark.warns ? <TriangleAlert /> : <Info />}
+          <p>
+            <strong>{mark.title}</strong> {mark.details.join(" ")}
+          </p>
+        </div>
+      )}
+      {!listing && <Markdown {...shown} citing={{ citations, open, onOpen }} />}
+      {folded.length > 0 && (
+        <details className="folded">
+          <summary>{t("chat.mark.folded")}</summary>
+          {folded.map((sentence, index) => (
+            <p key={index} dir="auto">
+              {sentence}
+            </p>
+          ))}
+        </details>
       )}
       {remarks.map((remark) => (
         <p key={remark} className="remark" role="note">
@@ -118,38 +135,7 @@ function Body({ message }: { message: Message }) {
           </span>
         </p>
       )}
-      {citations.length > 0 && (
-        <ol className={listing ? "sources whole" : "sources"} aria-label={t("chat.sources")}>
-          {citations.map((citation) => (
-            <li key={citation.number}>
-              <SourceButton citation={citation} open={citation.number === open} onOpen={onOpen} />
-            </li>
-          ))}
-        </ol>
-      )}
+      <Sources citations={citations} whole={listing || grounding === "unsure"} open={open} onOpen={onOpen} />
     </article>
   );
-}
-
-function SourceButton({ citation, open, onOpen }: { citation: Citation; open: boolean; onOpen: (n: number) => void }) {
-  return (
-    <button className="source-card" aria-expanded={open} onClick={() => onOpen(citation.number)}>
-      <span className="marker">{citation.number}</span>
-      <span className="grow">
-        <span className="row">
-          <strong className="clip">{sourceName(citation)}</strong>
-          <StandingBadge citation={citation} />
-        </span>
-        <span className="source-quote" dir="auto">
-          {citation.quote}
-        </span>
-      </span>
-    </button>
-  );
-}
-
-function StandingBadge({ citation: { standing, imported } }: { citation: Citation }) {
-  if (imported) return <Badge>{t("chat.badge.imported")}</Badge>;
-  if (standing !== "changed" && standing !== "removed") return null;
-  return <Badge tone="warning">{t(`chat.badge.${standing}`)}</Badge>;
 }

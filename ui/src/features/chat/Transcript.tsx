@@ -79,7 +79,9 @@ export function Transcript({ conversation, leftAtRef, onNearTop }: Props) {
             </Button>
           )}
           <Messages conversation={conversation} count={cut ?? messages.length} found={place.message} />
-          {writing && <WritingAnswer news={sofar?.news ?? null} tools={sofar?.tools ?? []} />}
+          {writing && (
+            <WritingAnswer news={sofar?.news ?? null} tools={sofar?.tools ?? []} evidence={sofar?.evidence} />
+          )}
           {unanswered && (
             <Unanswered last={messages.at(-1)} failure={failure} onRetry={() => answers.retry(id, live?.replaces)} />
           )}

@@ -5,10 +5,11 @@ import { Spinner } from "../../kit/states";
 import { t } from "../../locales";
 import { Markdown } from "../markdown/Markdown";
 import { ToolCalls } from "../tools/ToolCalls";
-import type { News } from "./answers";
+import type { Evidence, News } from "./answers";
 import { Reasoning } from "./Reasoning";
+import { Sources } from "./Sources";
 
-export function WritingAnswer({ news, tools }: { news: News; tools: ToolUse[] }) {
+export function WritingAnswer({ news, tools, evidence }: { news: News; tools: ToolUse[]; evidence?: Evidence }) {
   const { text = "", reasoning = "" } = news?.kind === "answer" ? news : {};
   return (
     <article className="message answer" aria-label={t("chat.writing")}>
@@ -16,6 +17,8 @@ export function WritingAnswer({ news, tools }: { news: News; tools: ToolUse[] })
       {reasoning && <Reasoning text={reasoning} thinking={!text} />}
       {text && <Markdown writing text={text} />}
       {!text && !reasoning && <Waiting work={news?.kind === "answer" ? null : news} />}
+      {evidence && !evidence.found && <p className="remark">{t("chat.mark.closest")}</p>}
+      {evidence && <Sources whole citations={evidence.citations} />}
     </article>
   );
 }

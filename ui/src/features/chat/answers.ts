@@ -10,8 +10,10 @@ import { createStore } from "../../kit/store";
 /** How far an answer has come. It is `null` until there is any news. */
 export type News = Extract<Progress, { kind: "answer" | "summarising" | "reading" }> | null;
 
+export type Evidence = Extract<Progress, { kind: "evidence" }>;
+
 export type LiveAnswer = (
-  { state: "writing"; news: News; tools?: ToolUse[] } | { state: "failed"; failure: Failure }
+  { state: "writing"; news: News; tools?: ToolUse[]; evidence?: Evidence } | { state: "failed"; failure: Failure }
 ) & {
   /** The stored answer that this one is written in place of. */
   replaces?: MessageId;
@@ -76,22 +78,25 @@ export class Answers {
 
   /**
    * Rights may have changed. Each progress is checked before it is sent, so streamed text that none renews in time
-   * is taken down. It comes back whole with the next, and the calls of tools with the stored answer.
+   * is taken down. It comes back whole with the next, and the quotes and the calls of tools with the stored answer.
    */
   withdraw() {
     const unconfirmed = Object.entries(this.live.get());
     setTimeout(() => {
       for (const [id, answer] of unconfirmed) {
-        const hasText = answer?.state === "writing" && (answer.news?.kind === "answer" || answer.tools);
-        if (hasText && this.live.get()[id] === answer) this.#set(id, { ...answer, news: null, tools: undefined });
+        const hasText =
+          answer?.state === "writing" && (answer.news?.kind === "answer" || answer.tools || answer.evidence);
+        if (hasText && this.live.get()[id] === answer)
+          this.#set(id, { ...answer, news: null, tools: undefined, evidence: undefined });
       }
     }, RECHECK_MS);
   }
 
   #hear(id: ConversationId, news: Progress) {
     const before = this.live.get()[id];
-    const tools = before?.state === "writing" ? before.tools : undefined;
-    const writing = { state: "writing", replaces: before?.replaces } as const;
+    const { tools, evidence } = before?.state === "writing" ? before : {};
+    const writing = { state: "writing", replaces: before?.replaces, evidence } as const;
+    if (news.kind === "evidence") this.#set(id, { ...writing, news: null, evidence: news });
     if (news.kind === "tool") this.#set(id, { ...writing, news: null, tools: [...(tools ?? []), news.used] });
     if (news.kind === "answer" || news.kind === "summarising" || news.kind === "reading") {
       this.#set(id, { ...writing, news, tools });

@@ -5,6 +5,7 @@ import "./composer.css";
 import { ArrowUp, BookOpenText, FilePlus2, MessageSquareDashed, Paperclip, Plus, Square } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { Failure } from "../../api/failure";
+import type { NamedDocument } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { go } from "../../app/place";
 import { IconButton } from "../../kit/Button";
@@ -25,6 +26,7 @@ import { Attachments, NotAttached, useAttaching } from "./Attachments";
 import { ChatDrop } from "./ChatDrop";
 import { COMPOSER_ID } from "./focus";
 import { Consent, ModelChip } from "./ModelChip";
+import { Scope } from "./Scope";
 
 interface Props {
   id: DraftKey;
@@ -47,6 +49,8 @@ export function Composer({ id, conversation, writing, onEditLast }: Props) {
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<Failure | null>(null);
   const [choosing, setChoosing] = useState(false);
+  const [scope, setScope] = useState<{ of: DraftKey; documents: NamedDocument[] } | null>(null);
+  const chosen = scope?.of === id ? scope.documents : null;
   const input = useRef<HTMLTextAreaElement>(null);
 
   const { temporary = false, attachments = [] } = conversation ?? {};
@@ -69,7 +73,14 @@ export function Composer({ id, conversation, writing, onEditLast }: Props) {
     toasts.attempt(dismissUntroubled(client));
     input.current?.focus();
     try {
-      const asked = await answers.ask({ question, conversation: id ?? drafts.prepared.get(), read_all: whole });
+      const documents = chosen?.map((document) => document.id);
+      const asked = await answers.ask({
+        question,
+        conversation: id ?? drafts.prepared.get(),
+        read_all: whole,
+        documents,
+      });
+      setScope(null);
       const typed = drafts.text(id);
       drafts.chooseWhole(id, null);
       drafts.write(id, "", kept);
@@ -94,6 +105,16 @@ export function Composer({ id, conversation, writing, onEditLast }: Props) {
       {failure && <Notice tone="danger">{failure.message}</Notice>}
       <div className={temporary ? "composer temporary" : "composer"}>
         <Attachments id={id} attachments={attachments} pending={attaching.pending} />
+        {!whole && (
+          <Scope
+            conversation={id ?? conversation?.id ?? null}
+            text={text}
+            writing={writing}
+            chosen={chosen}
+            onChoose={(documents) => setScope({ of: id, documents })}
+            onText={(typed) => drafts.write(id, typed, kept)}
+          />
+        )}
         <GrowingText
           ref={input}
           id={COMPOSER_ID}

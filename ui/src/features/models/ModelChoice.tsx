@@ -135,9 +135,11 @@ function Options({ inUse, catalogue }: { inUse: ModelInUse; catalogue: Catalogue
           onChange={() => choose({ kind: "none" })}
         />
       </div>
-      {!catalogue.embedder_installed && (
+      {catalogue.embedder_bytes > 0 && (
         <Notice action={installed && downloadButton(installed.name, t("models.embedder"))}>
-          {t("models.noEmbedder", { size: formatBytes(catalogue.embedder_bytes) })}
+          {t(catalogue.embedder_installed ? "models.noCheckers" : "models.noEmbedder", {
+            size: formatBytes(catalogue.embedder_bytes),
+          })}
         </Notice>
       )}
       <div className="card">

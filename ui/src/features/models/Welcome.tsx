@@ -40,7 +40,7 @@ export function Welcome({ onDone }: { onDone: () => void }) {
 }
 
 function Offer({ catalogue, onDone }: { catalogue: Catalogue; onDone: () => void }) {
-  const { models, embedder_installed, embedder_bytes } = catalogue;
+  const { models, embedder_bytes } = catalogue;
   const preferred = models.find((model) => model.recommended) ?? models[0];
 
   function download(values: Values) {
@@ -67,7 +67,7 @@ function Offer({ catalogue, onDone }: { catalogue: Catalogue; onDone: () => void
         ))}
       </div>
       <p className="hint">
-        {!embedder_installed && t("models.welcome.embedder", { size: formatBytes(embedder_bytes) })}{" "}
+        {embedder_bytes > 0 && t("models.welcome.embedder", { size: formatBytes(embedder_bytes) })}{" "}
         {t("models.welcome.later")}
       </p>
     </Form>
