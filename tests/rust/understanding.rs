@@ -70,6 +70,9 @@ async fn a_clause_and_a_term_are_looked_up_in_the_outline() {
     assert_quotes(&clause, "Birch", "thirty days");
     assert!(clause.message.citations[0].quote.starts_with("2. Notice"));
     assert_quotes(&owner.ask("How is “Baker” defined?").await, "Halden", "(the “Baker”)");
+    assert_quotes(&owner.ask("Who are the parties to the Birch agreement?").await, "Birch", "Birch Dairy and Quay");
+    let missing = owner.ask("What does clause 7.2 of the Birch agreement say about notice?").await.message;
+    assert_eq!((missing.grounding, missing.citations.len()), (Some(Grounding::NotFound), 0));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -59,7 +59,7 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
     await desktop.carrel(ACCOUNT, "add", desktop.write("shed.txt", clauses.join("\n\n")), "--folder", "Leases");
     await act(window, "shed.txt", "Outline");
     await window.see(/1 Parties\s+2 Keys\s+Defined terms\s+Landlord/i);
-    await window.click("button", "2 Keys");
+    await window.click("button", /Keys/);
     assert.match(await window.read("document", "Text of the page"), /There are two/);
   });
 

@@ -50,7 +50,7 @@ function Quote({ citation }: { citation: Citation }) {
           <strong className="clip">{sourceName(citation)}</strong>
           <StandingBadge citation={citation} />
         </span>
-        {citation.place && <span className="source-place clip">{formatPlace(citation.place)}</span>}
+        {citation.place && <span className="source-clause clip">{formatPlace(citation.place)}</span>}
         <span className="source-quote" dir="auto">
           {citation.quote}
         </span>

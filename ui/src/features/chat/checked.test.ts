@@ -8,7 +8,7 @@ const answer = {
   text,
   grounding: "unbacked",
   ending: "complete",
-  citations: [citation(1, "Interest is\n1.5% *a month*."), citation(2, "Rent is 900.")],
+  citations: [citation(1, "Interest is\n1.5% *a month* (i) [a](b)."), citation(2, "Rent is 900.")],
   markers: [span("[1]"), span("[2]")],
   unverified: [span("Interest is 15%."), span("It is paid in gold.")],
   corrections: [{ span: span("Interest is 15%."), citation: 1 }],
@@ -18,7 +18,9 @@ const answer = {
 test("the document's words stand in place of a sentence that they contradict, as text", () => {
   const shown = corrected(answer);
   const cut = ({ start, end }) => shown.text.slice(start, end);
-  expect(shown.text).toBe(String.raw`“Interest is 1\.5\% \*a month\*\.” [1] It is paid in gold. Rent is 900. [2]`);
+  expect(shown.text).toBe(
+    String.raw`“Interest is 1.5% \*a month\* (i) [a] (b).” [1] It is paid in gold. Rent is 900. [2]`,
+  );
   expect([...shown.markers, ...shown.unverified].map(cut)).toEqual(["[1]", "[2]", "It is paid in gold."]);
   expect(shown.folded).toEqual(["Interest is 15%."]);
 });

@@ -47,8 +47,12 @@ export function markOf({ grounding, ending, unverified, corrections, searched }:
   return missing.length > 0 ? { title: t("chat.mark.partlyFound"), details: missing, warns: true } : null;
 }
 
-/** A document's words stay words among a model's Markdown. */
-const literal = (text: string) => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
+/** A document's words stay words among a model's Markdown. Brackets are not escaped, as that would open a formula. */
+const literal = (text: string) =>
+  text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_<>~|$&]/g, "\\$&")
+    .replaceAll("](", "] (");
 
 /** Its text with the document's words in place of each sentence that they contradict, and those sentences. */
 export function corrected({ text, citations, markers, unverified, corrections }: Checked) {

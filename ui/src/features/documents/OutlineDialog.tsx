@@ -86,8 +86,7 @@ function Entries({ title, entries, onOpen }: EntriesProps) {
           <li key={index}>
             <button className="row" onClick={() => onOpen(entry)}>
               <span className="grow clip" dir="auto" style={{ paddingInlineStart: `${Math.min(entry.level, 6)}em` }}>
-                {entry.number && <strong>{entry.number} </strong>}
-                {entry.heading}
+                {entry.number && <strong>{entry.number}</strong>} {entry.heading}
               </span>
               {entry.page !== null && <span className="hint">{t("documents.source.page", { page: entry.page })}</span>}
             </button>

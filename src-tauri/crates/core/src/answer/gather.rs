@@ -1,5 +1,7 @@
 //! Finds the evidence for a question, in the way that suits what it asks and of which documents.
 
+use std::sync::Arc;
+
 use super::evidence::{Evidence, Weighed};
 use super::follow_up::{self, Kind};
 use super::look_up;
@@ -14,6 +16,7 @@ use crate::chat::conversations::Question;
 use crate::chat::conversations::messages::Sought;
 use crate::chat::memory::{self, proposal};
 use crate::library::records::named;
+use crate::library::search::papers::Paper;
 use crate::library::search::{Passage, Projection, Reach};
 use crate::session::Call;
 
@@ -77,17 +80,30 @@ impl Gatherer<'_> {
     }
 
     async fn rank(&self, reach: &Reach, query: &str) -> Result<Ranked> {
-        ranking::rank(self.call, reach, query, self.terse, |_| true).await
+        ranking::rank(self.call, reach, query, None, self.terse, |_| true).await
     }
 
-    async fn look_up(&self, reach: &Reach, query: &str) -> Result<Option<Ranked>> {
-        let passages = look_up::find(self.call, self.question.conversation, reach, query).await?;
-        Ok((!passages.is_empty()).then_some(Ranked { passages, verdict: Verdict::Found }))
+    /// What one document of a scope, or all of a large one, has for the question.
+    async fn of_papers(&self, asked: &Asked, papers: &[Arc<Paper>]) -> Result<Ranked> {
+        let Self { call, question, terse, .. } = *self;
+        let reach = self.reach.narrowed(papers.iter().flat_map(|paper| paper.parts.iter().copied()).collect());
+        let mut passages = look_up::find(call, question.conversation, &reach, &asked.query).await?;
+        if let ([], [paper]) = (&passages[..], papers) {
+            passages = look_up::parties(call, question.conversation, paper, &asked.query).await?;
+        }
+        if !passages.is_empty() {
+            return Ok(Ranked { passages, verdict: Verdict::Found });
+        }
+        // No other clause stands in for one that the outline lacks.
+        let clause = look_up::clause(&asked.query).unwrap_or_default();
+        let party = if let Origin::Party(name) = &asked.origin { Some(name.as_str()) } else { None };
+        ranking::rank(call, &reach, &asked.query, party, terse, |passage| passage.text.contains(&clause)).await
     }
 
     async fn anywhere(&self, reach: &Reach, query: &str) -> Result<Evidence> {
-        if let Some(found) = self.look_up(reach, query).await? {
-            return Ok(Evidence::of(found.passages));
+        let looked_up = look_up::find(self.call, self.question.conversation, reach, query).await?;
+        if !looked_up.is_empty() {
+            return Ok(Evidence::of(looked_up));
         }
         if let Some(evidence) = self.following(reach).await? {
             return Ok(evidence);
@@ -141,16 +157,9 @@ impl Gatherer<'_> {
         {
             return Ok(evidence.within(sought(&|_| None)));
         }
-        let reaches = match asked.papers.len() {
-            ..=MOST_APART => asked.papers.iter().map(|paper| self.reach.narrowed(paper.parts.clone())).collect(),
-            _ => vec![whole.clone()],
-        };
         let mut each = Vec::new();
-        for reach in &reaches {
-            each.push(match self.look_up(reach, &asked.query).await? {
-                Some(found) => found,
-                None => self.rank(reach, &asked.query).await?,
-            });
+        for papers in asked.papers.chunks(if asked.papers.len() > MOST_APART { usize::MAX } else { 1 }) {
+            each.push(self.of_papers(asked, papers).await?);
         }
         let verdicts: Vec<Verdict> = each.iter().map(|ranked| ranked.verdict).collect();
         let best = verdicts.iter().copied().max().unwrap_or(Verdict::Far);
@@ -169,11 +178,12 @@ impl Gatherer<'_> {
         let mut placed: Vec<(usize, Weighed)> =
             each.into_iter().flat_map(|ranked| ranked.passages.into_iter().take(most).enumerate()).collect();
         placed.sort_by_key(|(place, _)| *place);
-        let is_apart = verdicts.len() == asked.papers.len();
-        let evidence = Evidence::of(placed.into_iter().map(|(_, weighed)| weighed));
-        let evidence = evidence.within(sought(&|at| {
-            if is_apart { Some(verdicts[at] == Verdict::Found) } else { (best != Verdict::Found).then_some(false) }
-        }));
+        let found = |at: usize| match verdicts.get(at).filter(|_| verdicts.len() == asked.papers.len()) {
+            Some(Verdict::Unsure) | None if best == Verdict::Unsure => None,
+            Some(verdict) => Some(*verdict == Verdict::Found),
+            None => (best != Verdict::Found).then_some(false),
+        };
+        let evidence = Evidence::of(placed.into_iter().map(|(_, weighed)| weighed)).within(sought(&found));
         Ok(match best {
             Verdict::Found => evidence,
             Verdict::Unsure => evidence.or_else(Grounding::Unsure),
@@ -194,7 +204,7 @@ impl Gatherer<'_> {
                     !scope.has(passage.hit.part)
                         && words.any(|word| word.contains(char::is_uppercase) && word.to_lowercase() == *name)
                 };
-                let others = ranking::rank(self.call, self.reach, &asked.query, self.terse, speaks_of_it).await?;
+                let others = ranking::rank(self.call, self.reach, &asked.query, None, self.terse, speaks_of_it).await?;
                 (others.verdict == Verdict::Found).then(|| Evidence::of(others.passages))
             }
             Origin::Kept => {

@@ -1,5 +1,6 @@
-//! "Clause 11.3" and "How is X defined?" are looked up in the outline.
+//! "Clause 11.3" and "How is X defined?" are looked up in the outline, and the parties at a document's head.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use carrel_access::{PassageKey, sql};
@@ -7,11 +8,13 @@ use carrel_index::PartKey;
 use regex::Regex;
 
 use super::evidence::Weighed;
-use super::quoting;
-use super::words::{CLAUSE, DEFINITION};
+use super::naming::TITLE_PASSAGES;
+use super::words::{self, BETWEEN, CLAUSE, DEFINITION, PARTIES};
+use super::{follow_up, quoting};
 use crate::base::api::ConversationId;
 use crate::base::error::Result;
-use crate::library::search::{self, Passage, Reach};
+use crate::library::search::papers::Paper;
+use crate::library::search::{self, Reach};
 use crate::session::Call;
 
 /// So many passages of a clause are given.
@@ -20,7 +23,7 @@ const LONGEST_CLAUSE: u32 = 3;
 const MOST_DOCUMENTS: usize = 4;
 
 /// The number of the clause that a question cites, as the outline has it.
-fn clause(question: &str) -> Option<String> {
+pub(super) fn clause(question: &str) -> Option<String> {
     static CITED: LazyLock<Regex> = LazyLock::new(|| {
         let words = Vec::from_iter(CLAUSE.all().map(regex::escape)).join("|");
         let number = r"(?:\d{1,3}(?:\.\d{1,3})*|[IVX]{1,6})\b(?: ?\([a-z0-9]{1,4}\))*";
@@ -64,30 +67,48 @@ pub(super) async fn find(
     }
     let mut found = Vec::new();
     for (part, first, written, next) in entries {
-        let ordinals = first..next.clamp(first + 1, first + LONGEST_CLAUSE);
-        let keys: Vec<PassageKey> = ordinals.map(|ordinal| PassageKey { part, ordinal }).collect();
-        found.extend(search::read_passages(&mut scope, &keys).await?.into_iter().map(|passage: Passage| {
+        let keys = |ordinals: Range<u32>| Vec::from_iter(ordinals.map(|ordinal| PassageKey { part, ordinal }));
+        for passage in
+            search::read_passages(&mut scope, &keys(first..next.clamp(first + 1, first + LONGEST_CLAUSE))).await?
+        {
             let quote = match (&number, passage.hit.passage == first) {
                 (None, _) => quoting::definition(&passage.text, &written),
                 (_, true) => quoting::clause(&passage.text, &written),
                 (_, false) => 0..passage.text.len(),
             };
-            Weighed { passage, bears: true, quote }
-        }));
+            // A long definition may end with its term, a passage after it began.
+            if number.is_none() && quote.start == 0 && passage.text.starts_with(char::is_lowercase) {
+                let before = search::read_passages(&mut scope, &keys(first.saturating_sub(1)..first)).await?;
+                found.extend(before.into_iter().map(Weighed::bearing));
+            }
+            found.push(Weighed { passage, bears: true, quote });
+        }
     }
     Ok(found)
 }
 
 /// The term is all that the question is about: "Net Revenue" is not what "How is Net Revenue Share defined?" asks for.
 fn is_asked_for(term: &str, question: &str) -> bool {
-    let (question, term) = (question.to_lowercase(), term.to_lowercase());
-    let rest = DEFINITION
-        .all()
-        .chain(["term", "word"])
-        .fold(format!(" {} ", super::words::split(&question.replacen(&term, " ", 1)).join(" ")), |rest, word| {
-            rest.replace(&format!(" {word} "), " ")
-        });
-    !super::follow_up::has_subject(&rest)
+    let term = term.to_lowercase();
+    !follow_up::has_subject(&words::without(
+        question,
+        [&*term, "the term", "the word"].into_iter().chain(DEFINITION.all()),
+    ))
+}
+
+/// The passage that names a document's parties, if that is all that the question asks.
+pub(super) async fn parties(
+    call: &Call,
+    conversation: ConversationId,
+    paper: &Paper,
+    question: &str,
+) -> Result<Vec<Weighed>> {
+    if !PARTIES.is_in(question) || follow_up::has_subject(&words::without(question, PARTIES.all())) {
+        return Ok(Vec::new());
+    }
+    let keys = Vec::from_iter((0..TITLE_PASSAGES).map(|ordinal| PassageKey { part: paper.parts[0], ordinal }));
+    let opening = search::read_passages(&mut call.read_in(conversation).await?, &keys).await?;
+    Ok(opening.into_iter().find(|passage| BETWEEN.is_in(&passage.text)).map(Weighed::bearing).into_iter().collect())
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::words::{ARTICLE, CONJUNCTION, LINK, PAPER, is_unspaced};
 use crate::library::search::papers::{Paper, plain, stem};
 
 /// A document's title and parties stand in so many of its first passages.
-const TITLE_PASSAGES: u32 = 3;
+pub(super) const TITLE_PASSAGES: u32 = 3;
 /// A shorter word with one wrong letter is another word.
 const SHORTEST_MISSPELT: usize = 5;
 const LONGEST_NAME: usize = 12;

@@ -6,6 +6,8 @@ use crate::base::sentences::sentences;
 
 /// A reader takes in so many characters at a glance. A longer sentence is quoted whole, for its conditions.
 const GLANCE: usize = 350;
+/// In words.
+const LONGEST_HEADING: usize = 10;
 
 /// The sentence that holds most of the question, grown by its better neighbours. Where none holds any of it, as in
 /// another language, that is all of the passage.
@@ -13,12 +15,13 @@ pub(super) fn answer(passage: &str, share: impl Fn(&str) -> f32) -> Range<usize>
     let sentences = sentences(passage);
     // A heading holds the question's words and answers nothing, so it counts for the sentence after it.
     let is_heading = |at: usize| {
+        let (before, text) = (&passage[..sentences[at].start], &passage[sentences[at].clone()]);
+        let is_short = text.split_whitespace().count() <= LONGEST_HEADING && text.contains(char::is_uppercase);
         at + 1 < sentences.len()
-            && passage[sentences[at].clone()].split_whitespace().count() <= 6
-            && passage[sentences[at].clone()].is_ascii()
-            && !passage[sentences[at].clone()].contains('|')
-            && (at == 0 || passage[..sentences[at].start].ends_with('\n'))
-            && is_title(&passage[sentences[at].clone()])
+            && (at == 0 || before.ends_with('\n'))
+            && is_short
+            && is_title(text)
+            && !text.contains('|')
     };
     let scored = |at: usize| match at.checked_sub(1).filter(|before| is_heading(*before)) {
         _ if is_heading(at) => 0.0,

@@ -7,7 +7,7 @@ use carrel_index::{Tongue, View};
 
 use super::evidence::Weighed;
 use super::quoting;
-use super::words::MEASURE;
+use super::words::{self, MEASURE};
 use crate::base::api::SearchMode;
 use crate::base::error::Result;
 use crate::library::search::{self, Passage, Projection, Reach};
@@ -23,12 +23,16 @@ const WEIGHT: f32 = 8.0;
 const FOUND: f32 = 2.5;
 /// From this, it may.
 const UNSURE: f32 = 0.0;
+/// Below this, the question is about something else.
+const FAR: f32 = -3.0;
+/// A heading with this share of the question is about it.
+const HEADS: f32 = 0.3;
 /// Stands in for the share of a question that is in another language than the passage.
-const FOREIGN_SHARE: f32 = 0.5;
+const FOREIGN_SHARE: f32 = 0.25;
 
 /// Without the reranker, a passage answers from this relevance.
 const BEARS: f32 = 0.88;
-/// Below this for every passage, the question is about something else.
+/// Below this for every passage, too, the question is about something else.
 const NEAR: f32 = 0.68;
 /// A small model answers from whatever it is sent, so it is spared more.
 const NEAR_FOR_A_SMALL_MODEL: f32 = 0.76;
@@ -65,11 +69,15 @@ pub(super) fn bears(view: &View<'_>, query: &str, passage: &Passage) -> bool {
     relevance(passage, view.share(query, &passage.whole())) >= BEARS
 }
 
+/// Of the clause or section in which a passage stands.
+fn heading(passage: &Passage) -> &str {
+    let place = passage.place.as_deref().unwrap_or_default();
+    place.strip_prefix("cl. ").map_or(place, |rest| rest.split_once(' ').map_or("", |(_, heading)| heading))
+}
+
 /// A clause's later passages do not say what it is about.
 fn with_heading(passage: &Passage) -> String {
-    let place = passage.place.as_deref().unwrap_or_default();
-    let heading =
-        place.strip_prefix("cl. ").map_or(place, |rest| rest.split_once(' ').map_or("", |(_, heading)| heading));
+    let heading = heading(passage);
     if passage.text.contains(heading) { passage.whole() } else { format!("{heading}. {}", passage.whole()) }
 }
 
@@ -87,10 +95,12 @@ async fn candidates(call: &Call, reach: &Reach, query: &str) -> Result<Vec<Passa
     Ok(passages)
 }
 
+/// `party` is a name in the query that stands all over the documents in `reach`, and so tells nothing.
 pub(super) async fn rank(
     call: &Call,
     reach: &Reach,
     query: &str,
+    party: Option<&str>,
     terse: bool,
     admits: impl Fn(&Passage) -> bool,
 ) -> Result<Ranked> {
@@ -105,14 +115,17 @@ pub(super) async fn rank(
         None => Vec::new(),
     };
     let projection = call.session.hold::<Projection>().await;
-    let (view, tongue, query) = (projection.view(reach), Tongue::of(query), &MEASURE.taken_from(query));
+    let (view, tongue) = (projection.view(reach), Tongue::of(query));
+    let query = &words::without(query, MEASURE.all().chain(party));
     let score = |(at, passage): (usize, Passage)| {
         let (share, logit) = (view.share(query, &texts[at]), logits.get(at).and_then(|logits| logits.first()));
         let is_foreign = share == 0.0 && Tongue::of(&passage.text) != tongue;
+        // "Not found" is not said of a clause whose heading is what was asked about.
+        let least = if view.share(query, heading(&passage)) >= HEADS { UNSURE } else { f32::MIN };
         Scored {
             order: logit.map_or(passage.hit.score, |logit| logit + WEIGHT * passage.hit.score),
             relevance: relevance(&passage, share),
-            confidence: logit.map(|logit| logit + WEIGHT * if is_foreign { FOREIGN_SHARE } else { share }),
+            confidence: logit.map(|logit| least.max(logit + WEIGHT * if is_foreign { FOREIGN_SHARE } else { share })),
             passage,
         }
     };
@@ -143,9 +156,10 @@ fn judge(mut scored: Vec<Scored>, terse: bool, diagnose: impl Fn(&'static str, f
     let verdict = match confidence {
         Some(FOUND..) => Verdict::Found,
         None if relevance >= BEARS => Verdict::Found,
-        _ if !is_near => Verdict::Far,
-        Some(..UNSURE) => Verdict::NotFound,
-        _ => Verdict::Unsure,
+        Some(UNSURE..) => Verdict::Unsure,
+        None if is_near => Verdict::Unsure,
+        Some(FAR..) if is_near => Verdict::NotFound,
+        _ => Verdict::Far,
     };
     let weigh = |(at, one): (usize, Scored)| {
         let bears = one.confidence.map_or(one.relevance >= BEARS, |confidence| at == 0 || confidence >= UNSURE);

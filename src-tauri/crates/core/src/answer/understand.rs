@@ -1,6 +1,8 @@
 //! What a question asks, and of which documents.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use super::follow_up;
 use super::naming::{self, Naming};
@@ -47,6 +49,9 @@ impl Asked {
 
 /// A text on its own. Only what the member may search can be named.
 pub(super) async fn alone(call: &Call, reach: &Reach, text: &str) -> Result<Asked> {
+    if text.trim().is_empty() {
+        return Ok(Asked { query: String::new(), papers: Vec::new(), origin: Origin::Everywhere });
+    }
     let mut projection = call.session.hold::<Projection>().await;
     let papers = projection.papers(call, reach).await?;
     let view = projection.view(reach);
@@ -60,8 +65,17 @@ pub(super) async fn alone(call: &Call, reach: &Reach, text: &str) -> Result<Aske
 }
 
 async fn papers_of(call: &Call, reach: &Reach, documents: &[DocumentId]) -> Result<Vec<Arc<Paper>>> {
+    if documents.is_empty() {
+        return Ok(Vec::new());
+    }
     let papers = call.session.hold::<Projection>().await.papers(call, reach).await?;
     Ok(documents.iter().filter_map(|id| papers.iter().find(|paper| paper.id == *id).cloned()).collect())
+}
+
+/// The reranker cannot know what "it" is.
+fn spelt_out(query: &str) -> String {
+    static IT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bit\b").expect("a fixed pattern"));
+    IT.replace(query, "this agreement").into()
 }
 
 /// A text after the message `parent`.
@@ -76,7 +90,11 @@ async fn after(
     if asked.origin == Origin::Everywhere && !EVERYWHERE.is_in(text) {
         let searched = messages::spans(&mut call.read_in(conversation).await?, parent).await?.searched;
         let papers = papers_of(call, reach, &Vec::from_iter(searched.iter().map(|one| one.document))).await?;
-        return Ok(if papers.is_empty() { asked } else { Asked { papers, origin: Origin::Kept, ..asked } });
+        return Ok(if papers.is_empty() {
+            asked
+        } else {
+            Asked { query: spelt_out(text), papers, origin: Origin::Kept }
+        });
     }
     let rest = match &asked.origin {
         Origin::Named => asked.query.clone(),
@@ -96,7 +114,7 @@ async fn after(
         if follow_up::has_subject(&before.query)
             && !follow_up::only_opens(&exchange.question, before.origin != Origin::Everywhere)
         {
-            return Ok(Asked { query: before.query, origin: Origin::Named, ..asked });
+            return Ok(Asked { query: spelt_out(&before.query), origin: Origin::Named, ..asked });
         }
     }
     Ok(asked)

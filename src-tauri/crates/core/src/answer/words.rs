@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use regex::Regex;
+
 const FILES: [&str; 6] = [
     include_str!("../../words/en.txt"),
     include_str!("../../words/de.txt"),
@@ -44,6 +46,10 @@ pub(super) const EVERYWHERE: List = List("everywhere");
 pub(super) const CLAUSE: List = List("clause");
 pub(super) const DEFINITION: List = List("definition");
 
+/// These ask who has made a contract.
+pub(super) const PARTIES: List = List("parties");
+/// These stand before the parties at its head.
+pub(super) const BETWEEN: List = List("between");
 /// These say what kind of answer is wanted, and an answer does not repeat them.
 pub(super) const MEASURE: List = List("measure");
 
@@ -54,12 +60,22 @@ pub(super) fn split(text: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
+/// A text without some words and phrases, which are given in lower case.
+pub(super) fn without<'a>(text: &str, phrases: impl Iterator<Item = &'a str>) -> String {
+    let whole =
+        |phrase| if is_unspaced(phrase) { regex::escape(phrase) } else { format!(r"\b{}\b", regex::escape(phrase)) };
+    let lower = text.to_lowercase();
+    let held: Vec<String> = phrases.filter(|phrase| lower.contains(phrase)).map(whole).collect();
+    let pattern = Regex::new(&format!("(?i){}", held.join("|"))).ok().filter(|_| !held.is_empty());
+    pattern.map_or(text.into(), |pattern| pattern.replace_all(text, " ").into())
+}
+
 pub(super) fn is_unspaced(word: &str) -> bool {
     word.contains(|letter| ('\u{3040}'..='\u{9fff}').contains(&letter))
 }
 
 impl List {
-    pub(super) fn all(self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn all<'a>(self) -> impl Iterator<Item = &'a str> {
         static LISTS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
             let mut lists = HashMap::<_, Vec<_>>::new();
             let lines = FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#'));
@@ -74,20 +90,6 @@ impl List {
     /// Of a word in lower case.
     pub(super) fn has(self, word: &str) -> bool {
         self.all().any(|known| known == word)
-    }
-
-    /// The text without its words and phrases.
-    pub(super) fn taken_from(self, text: &str) -> String {
-        self.all().fold(text.to_owned(), |mut text, phrase| {
-            let is_whole = |at: &usize| {
-                let is_letter = |letter: char| letter.is_alphabetic() && !is_unspaced(phrase);
-                !text[..*at].ends_with(is_letter) && !text[at + phrase.len()..].starts_with(is_letter)
-            };
-            if let Some(at) = text.to_ascii_lowercase().find(phrase).filter(is_whole) {
-                text.replace_range(at..at + phrase.len(), " ");
-            }
-            text
-        })
     }
 
     /// Whether a text holds one of its words or phrases.

@@ -118,23 +118,20 @@ pub(crate) async fn head(scope: &mut Scope<'_>) -> Result<Option<MessageId>> {
 
 /// Those of the documents that the member may still read.
 async fn described(scope: &mut Scope<'_>, documents: HashSet<DocumentId>) -> Result<HashMap<DocumentId, Searched>> {
-    let sql = sql!(
-        "SELECT d.name, r.unread_pages, r.is_complete FROM readable d
-         CROSS JOIN revisions r ON r.document_id = d.id AND r.is_current WHERE d.id = ?"
-    );
-    let mut described = HashMap::new();
-    for document_id in documents {
-        if let Some((name, unread, is_complete)) =
-            scope.query(sql).bind(document_id).optional::<(String, String, bool)>().await?
-        {
-            let unread_pages = serde_json::from_str(&unread)?;
-            described.insert(
-                document_id,
-                Searched { document_id, name, found: None, unread_pages, incomplete: !is_complete },
-            );
-        }
+    if documents.is_empty() {
+        return Ok(HashMap::new());
     }
-    Ok(described)
+    let sql = sql!(
+        "SELECT d.id, d.name, r.unread_pages, r.is_complete FROM json_each(?) wanted
+         CROSS JOIN readable d ON d.id = unhex(wanted.value, '-') CROSS JOIN revisions r ON r.document_id = d.id AND r.is_current"
+    );
+    let rows: Vec<(DocumentId, String, String, bool)> =
+        scope.query(sql).bind(serde_json::to_string(&documents)?).all().await?;
+    let describe = |(document_id, name, unread, is_complete): (DocumentId, String, String, bool)| {
+        let unread_pages = serde_json::from_str(&unread)?;
+        Ok((document_id, Searched { document_id, name, found: None, unread_pages, incomplete: !is_complete }))
+    };
+    rows.into_iter().map(describe).collect()
 }
 
 async fn require(scope: &mut Scope<'_>, id: MessageId) -> Result<i64> {
