@@ -1,6 +1,6 @@
 //! One claim beside one sentence: the ways in which the first can say what the second does not.
 
-use crate::terms::{Condition, Term, Value, Word};
+use crate::terms::{Condition, NON, Term, Value, Word};
 
 /// A negation or a party bears on so many words beside it.
 const REACH: usize = 3;
@@ -185,27 +185,32 @@ impl Pair<'_> {
     }
 
     fn says_opposite(&self) -> bool {
-        let mut lacking = self
-            .lacking()
-            .filter_map(Term::word)
-            .filter(|word| word.group.is_some() && !word.is_name && !word.is_source());
-        lacking.any(|word| self.dropped().filter_map(Term::word).any(|other| other.group == word.group))
+        let is_opposite = |word: &Word, other: &Word| {
+            let negates = |one: &Word, other: &Word| one.stem.strip_prefix(NON) == Some(&other.stem);
+            let is_rival = word.group.is_some() && word.group == other.group && !word.is_name && !word.is_source();
+            is_rival || negates(word, other) || negates(other, word)
+        };
+        let mut lacking = self.lacking().filter_map(Term::word);
+        lacking.any(|word| self.dropped().filter_map(Term::word).any(|other| is_opposite(word, other)))
     }
 
     /// A name stands before or after a word beside which the sentence has only others.
     fn swaps_names(&self) -> bool {
         let swaps = |claim: Vec<&Term>, sentence: Vec<&Term>| {
-            claim.windows(2).filter(|pair| pair[0].is_name() && !pair[1].is_name()).any(|pair| {
-                let places = (0..sentence.len()).filter(|at| self.is_same(pair[1], sentence[*at]));
-                let before: Vec<&[&Term]> = places.map(|at| &sentence[at.saturating_sub(REACH)..at]).collect();
-                let has_it = before.iter().any(|words| words.iter().any(|word| self.is_same(pair[0], word)));
-                let is_party = |term: &Term| term.word().is_some_and(Word::is_party);
-                // A sentence may call by its role someone whom the claim calls by name.
-                let is_other = |word: &&Term| {
-                    word.is_name() && (is_party(word) == is_party(pair[0]) || self.holds(self.sentence, pair[0]))
-                };
-                !has_it && before.iter().any(|words| words.last().is_some_and(is_other))
-            })
+            claim.windows(2).filter(|pair| pair[0].is_name() && pair[1].word().is_some_and(|word| !word.is_name)).any(
+                |pair| {
+                    let places = (0..sentence.len()).filter(|at| self.is_same(pair[1], sentence[*at]));
+                    let before: Vec<&[&Term]> = places.map(|at| &sentence[at.saturating_sub(REACH)..at]).collect();
+                    let has_it = before.iter().any(|words| words.iter().any(|word| self.is_same(pair[0], word)));
+                    let is_party = |term: &Term| term.word().is_some_and(Word::is_party);
+                    // A sentence may call by its role someone whom the claim calls by name.
+                    let is_other = |word: &&Term| match self.holds(self.sentence, pair[0]) {
+                        true => word.is_name() && (is_party(word) || self.holds(self.claim, word)),
+                        false => word.is_name() && is_party(word) == is_party(pair[0]) && !self.holds(self.claim, word),
+                    };
+                    !has_it && before.iter().any(|words| words.last().is_some_and(is_other))
+                },
+            )
         };
         let [claim, sentence] = [self.claim, self.sentence].map(as_active);
         swaps(claim.iter().rev().copied().collect(), sentence.iter().rev().copied().collect()) || swaps(claim, sentence)
@@ -219,7 +224,11 @@ impl Pair<'_> {
             let mut own = own.peekable();
             own.peek().is_none() || own.any(|term| self.holds(self.claim, term) || self.holds(self.question, term))
         };
-        clauses(self.sentence).any(|clause| clause[0] == Term::Break(Condition::Strict) && !is_told(clause))
+        // What follows a semicolon is free of the conditions before it.
+        let own = self.nearest(self.claim).next().filter(|clause| clause[0] == Term::Break(Condition::None));
+        let mut bearing =
+            clauses(self.sentence).skip_while(|clause| own.is_some_and(|own| !std::ptr::eq(own, *clause)));
+        bearing.any(|clause| clause[0] == Term::Break(Condition::Strict) && !is_told(clause))
     }
 
     /// The claim brings in a party, and leaves out someone of whom the sentence speaks.

@@ -24,6 +24,8 @@ use terms::{Condition, Term, Word};
 
 /// A claim is close to a sentence if no more than this share of its words is new.
 const MOST_NEW: f32 = 0.3;
+/// With more new words than this it adds something, which an entailment model often overlooks.
+const MOST_NEW_WORDS: usize = 4;
 /// A claim is about a sentence that holds this share of its words.
 const ABOUT: f32 = 0.5;
 /// The same for the question that a "yes" or a "no" answers.
@@ -209,6 +211,12 @@ impl Checker<'_> {
         let mut new = Vec::new();
         for term in pair.lacking().filter(|term| term.word().is_none_or(Word::is_source) || !pair.holds(&label, term)) {
             match term {
+                // A count of what it lists, or a year from the sentence before, is for the entailment model to judge.
+                Term::Value(value)
+                    if value.unit.is_none() && (value.keys[0].len() == 1 || pair.holds(&before, term)) =>
+                {
+                    new.push(term)
+                }
                 Term::Value(_) => return unbacked,
                 Term::Word(word) if word.stem == "each" || word.is_source() && !pair.displaces_beside(term, -1) => {}
                 _ if term.is_name() && !pair.holds(&terms::of(passage, &self.lexicon), term) => return unbacked,
@@ -217,7 +225,7 @@ impl Checker<'_> {
                 _ => new.push(term),
             }
         }
-        if pair.drops_condition() || pair.brings_other_party() {
+        if new.len() > MOST_NEW_WORDS || pair.drops_condition() || pair.brings_other_party() {
             return unbacked;
         }
         let is_recast = pair.merges_exception();
@@ -225,7 +233,7 @@ impl Checker<'_> {
             return Finding::Backed(vec![source]);
         }
         let are_few = new.len() as f32 <= MOST_NEW * content(&claim).count() as f32;
-        let is_close = are_few && !is_recast && !new.iter().any(|term| pair.displaces(term));
+        let is_close = are_few && !is_recast && !new.iter().any(|term| term.value().is_some() || pair.displaces(term));
         Finding::Reworded { sources: vec![source], is_close, is_english: pair.is_english }
     }
 }

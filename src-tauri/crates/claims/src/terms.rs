@@ -6,6 +6,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::lexicon::{Entry, Lexicon};
 use crate::numbers;
 
+/// Opens the stem of a word such as "non-exclusive".
+pub(crate) const NON: &str = "non";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Term {
     Word(Word),
@@ -118,7 +121,11 @@ impl Reader<'_> {
             let is_negative =
                 before.strip_suffix('-').is_some_and(|rest| rest.ends_with([' ', '(']) || range.start == 1);
             let keys = readings.iter().map(|value| format!("{}{}", if is_negative { "-" } else { "" }, value.key));
-            self.terms.push(Term::Value(Value { keys: keys.collect(), unit: None }));
+            match text[range.clone()].split('-').collect::<Vec<_>>()[..] {
+                // A span such as 1185-1226.
+                [from, to] => [from, to].into_iter().for_each(|end| self.read(end, false)),
+                _ => self.terms.push(Term::Value(Value { keys: keys.collect(), unit: None })),
+            }
             let ending =
                 ["st", "nd", "rd", "th", "º", "ª"].into_iter().find(|ending| text[range.end..].starts_with(ending));
             (at, self.is_first) = (range.end + ending.map_or(0, str::len), false);
@@ -211,6 +218,9 @@ fn with_units(terms: Vec<Term>) -> Vec<Term> {
             continue;
         }
         match (joined.last_mut(), term) {
+            (Some(Term::Word(last)), Term::Word(word)) if last.group == Some(NON) => {
+                *last = Word { stem: format!("{NON}{}", word.stem), group: None, is_name: false };
+            }
             (Some(Term::Value(last)), Term::Value(value)) if last.keys == value.keys => {}
             (Some(Term::Value(last)), term) if !last.is_date() && unit(&term, &["unit"]).is_some() => {
                 match &last.unit {

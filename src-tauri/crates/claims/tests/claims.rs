@@ -14,6 +14,7 @@ const LOAN: &[&str] = &[
     "The Lender may transfer the loan, provided that the Guarantor has been consulted.",
     "The Borrower must keep at least $1.2 million in its account each quarter.",
     "Neither party may disclose the terms without the consent of the other.",
+    "A non-refundable deposit is held for the years 2027–2029.",
 ];
 
 fn finding(sentences: &[&str], question: &str, claim: &str) -> Finding {
@@ -50,6 +51,7 @@ fn the_same_values_in_other_spellings_are_backed() {
         "Chartering the vessel is prohibited.",
         "The facility expires on June 1, 2032.",
         "It ends in 2032.",
+        "A deposit is held for 2027.",
         "The Lender is reimbursed by the Borrower.",
         "The Lender can transfer the loan if the Guarantor is consulted.",
         "The Borrower has to keep a minimum of 1,200,000 dollars in its account.",
@@ -78,6 +80,7 @@ fn a_changed_value_party_negation_or_modal_is_contradicted() {
         "The Lender is reimbursed by the Guarantor.",
         "The Borrower is reimbursed by the Lender.",
         "The arrangement fee is £900.",
+        "A refundable deposit is held.",
         "Either party may disclose the terms without consent.",
     ];
     assert_all(LOAN, &claims, is_contradicted);

@@ -100,11 +100,17 @@ pub(super) async fn run(call: &Call, question: &Question, prepared: &Prepared, r
     if let Some(entailment) = call.config().store().entailment() {
         for one in &mut checked {
             let Finding::Reworded { is_close, is_english: true, .. } = &mut one.finding else { continue };
-            let quoted = one.quotes.iter().map(|quote| &evidence.passages()[quote.passage].text[quote.range.clone()]);
-            let (premise, claim) = (Vec::from_iter(quoted).join(" "), text[one.claim.clone()].replace(['*', '`'], ""));
-            let logits = model::worker(call).await?.score(&entailment, &[[&premise, &claim]]).await?.concat();
-            *is_close =
-                matches!(logits[..], [against, follows, neither] if follows.exp() > against.exp() + neither.exp());
+            let claim = text[one.claim.clone()].replace(['*', '`'], "");
+            // The sentences before a quote say what its "it" is, and distract where it has none.
+            let premises = [false, true].map(|with_earlier| {
+                let quoted = one.quotes.iter().map(|Quote { passage, range }| {
+                    &evidence.passages()[*passage].text[if with_earlier { 0 } else { range.start }..range.end]
+                });
+                Vec::from_iter(quoted).join(" ")
+            });
+            let pairs = premises.each_ref().map(|premise| [premise.as_str(), &claim]);
+            let entails = |logits: &Vec<f32>| matches!(logits[..], [against, follows, neither] if follows.exp() > against.exp() + neither.exp());
+            *is_close = model::worker(call).await?.score(&entailment, &pairs).await?.iter().any(entails);
         }
     }
     Ok(attribute(&text, checked, evidence))
