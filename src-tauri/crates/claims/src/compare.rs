@@ -95,7 +95,11 @@ impl Pair<'_> {
             let has_other_unit = one.keys == other.keys || one.unit.is_some() && other.unit.is_some();
             has_other_unit || one.unit == other.unit && one.is_date() == other.is_date()
         };
-        let mut lacking = self.lacking().filter_map(Term::value);
+        // Two bare numbers may count different things, unless one stands in the other's place.
+        let is_telling = |term: &&Term| {
+            term.value().is_some_and(|value| value.unit.is_some() || value.is_date() || self.displaces(term))
+        };
+        let mut lacking = self.lacking().filter(is_telling).filter_map(Term::value);
         lacking.any(|value| self.dropped().filter_map(Term::value).any(|other| is_rival(value, other)))
     }
 

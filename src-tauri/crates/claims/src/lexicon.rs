@@ -43,6 +43,7 @@ struct Phrases {
     written: HashMap<Vec<String>, Entry>,
     stemmed: HashMap<Vec<String>, Entry>,
     answers: Vec<(Vec<String>, bool)>,
+    asking: Vec<String>,
 }
 
 /// Their words are verbs, nouns or adjectives. The others' are taken as they are written.
@@ -60,6 +61,10 @@ impl Phrases {
                 let entry = Entry { group, sense: words.split(", ").next().unwrap_or(words) };
                 for phrase in words.split(", ") {
                     let written: Vec<String> = tokens(phrase).map(str::to_lowercase).collect();
+                    if group == "asks" {
+                        phrases.asking.extend(written);
+                        continue;
+                    }
                     if let "yes" | "no" = group {
                         phrases.answers.push((written, group == "yes"));
                         continue;
@@ -100,6 +105,11 @@ impl Lexicon {
         let stems: Vec<String> = tokens.iter().map(|word| self.tongue.stem(word).into()).collect();
         let entry = |length| self.phrases.written.get(&tokens[..length]).or(self.phrases.stemmed.get(&stems[..length]));
         (1..=tokens.len()).rev().find_map(|length| Some((*entry(length)?, length)))
+    }
+
+    /// Whether a question asks for more than a yes or a no.
+    pub fn is_open(&self, question: &str) -> bool {
+        tokens(question).any(|token| self.phrases.asking.contains(&token.to_lowercase()))
     }
 
     /// Whether a sentence opens with yes or with no, and the rest of it.

@@ -93,7 +93,19 @@ pub fn check(claim: &str, question: &str, sources: &[Source<'_>]) -> Finding {
     let sentences = sources.iter().map(read).collect();
     let checker = Checker { lexicon, question: terms::of(question, &lexicon), sources, sentences };
     match lexicon.answer(claim) {
-        None => checker.claim(&terms::of(claim, &lexicon)),
+        None => {
+            let claim = terms::of(claim, &lexicon);
+            let repeats = |source: usize| {
+                checker.pair(&claim, source).overlap(&claim, &checker.question) == content(&claim).count()
+            };
+            match checker.claim(&claim) {
+                // It gives the question back, without what was asked for.
+                Finding::Backed(sources) if lexicon.is_open(question) && repeats(sources[0]) => {
+                    Finding::Unbacked(Some(sources[0]))
+                }
+                finding => finding,
+            }
+        }
         Some((is_yes, rest)) => match (checker.yes_or_no(is_yes), checker.claim(&terms::of(rest, &lexicon))) {
             (answer @ Finding::Contradicted(_), _) | (answer, Finding::Empty) => answer,
             (_, rest) => rest,
@@ -220,7 +232,7 @@ impl Checker<'_> {
                 Term::Value(_) => return unbacked,
                 Term::Word(word) if word.stem == "each" || word.is_source() && !pair.displaces_beside(term, -1) => {}
                 _ if term.is_name() && !pair.holds(&terms::of(passage, &self.lexicon), term) => return unbacked,
-                _ if term.is_name() => {}
+                _ if term.is_name() && !pair.displaces_beside(term, -1) => {}
                 _ if pair.holds(&before, term) && !pair.displaces(term) => {}
                 _ => new.push(term),
             }

@@ -108,6 +108,10 @@ fn additions_strangers_and_dropped_conditions_are_not_backed() {
 fn a_word_of_the_question_is_no_evidence() {
     let finding = finding(LOAN, "Must Tern Mutual insure the vessel?", "Tern Mutual must insure the vessel.");
     assert!(matches!(finding, Finding::Contradicted(_) | Finding::Unbacked(_)), "{finding:?}");
+    assert_eq!(
+        self::finding(LOAN, "What must the Borrower insure?", "The Borrower must insure."),
+        Finding::Unbacked(Some(3))
+    );
 }
 
 #[test]

@@ -51,11 +51,11 @@ impl Carried {
         let Some(Self { prepared, answer, reply }) = carried.filter(follows) else { return Ok(None) };
         let Prepared { mut prompt, evidence: earlier, sources, .. } = prepared;
 
-        let same = evidence.among(earlier.passages().to_vec());
+        let same = evidence.among(&earlier, budget.terse);
         let (text, new) = match &same {
             Some(_) => (wording::question_on_the_same(&question.text), Vec::new()),
             None => {
-                let new = wording::passages(budget.terse, evidence.passages());
+                let new = wording::passages(budget.terse, &evidence.as_sent(budget.terse));
                 (wording::question(budget.terse, &question.text, &new), new)
             }
         };

@@ -114,8 +114,24 @@ impl Evidence {
         self
     }
 
-    /// The same evidence in terms of the passages of an earlier prompt, if they hold all that bears here.
-    pub(super) fn among(&self, earlier: Vec<Passage>) -> Option<Self> {
+    /// The passages as a model gets them. A small one is led astray by all that is beside the point, so it gets the quotes.
+    pub(super) fn as_sent(&self, terse: bool) -> Vec<Passage> {
+        let sent = |(passage, quote): (&Passage, &Range<usize>)| match terse {
+            true => Passage { text: passage.text[quote.clone()].into(), ..passage.clone() },
+            false => passage.clone(),
+        };
+        self.passages.iter().zip(&self.quotes).map(sent).collect()
+    }
+
+    /// The same evidence in terms of that of an earlier prompt, if the model was sent all that bears here.
+    pub(super) fn among(&self, earlier: &Self, terse: bool) -> Option<Self> {
+        let (sent, earlier) = (earlier.as_sent(terse), earlier.passages.clone());
+        let was_sent = |(at, quote): (usize, Range<usize>)| {
+            sent.iter().any(|passage| passage.text.contains(&self.passages[at].text[quote.clone()]))
+        };
+        if !self.shown().all(was_sent) {
+            return None;
+        }
         let wanted = self.passages.iter().zip(&self.bearing).filter(|(_, bears)| **bears);
         let wanted: Vec<_> = wanted.map(|(passage, _)| passage.key()).collect();
         let bearing: Vec<bool> = earlier.iter().map(|passage| wanted.contains(&passage.key())).collect();

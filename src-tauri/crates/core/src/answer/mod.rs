@@ -186,7 +186,8 @@ async fn fit(
     }
     let history = summary::fitted(call, opened.budget, question.conversation, question.parent).await?;
     let memories = memory::for_prompt(&mut call.read_in(question.conversation).await?, &question.text).await?;
-    let material = Material { memories: &memories, history: &history, passages: evidence.passages() };
+    let passages = evidence.as_sent(opened.budget.terse);
+    let material = Material { memories: &memories, history: &history, passages: &passages };
     let prompt = prompt::fit(opened, question, material).await?;
     let sent = prompt.passages_sent();
     let left_out = prompt.left_out || evidence.bearing()[sent..].contains(&true);
