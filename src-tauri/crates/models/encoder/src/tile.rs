@@ -63,9 +63,9 @@ mod x86 {
                         // SAFETY: the line has `WIDTH` pairs from there, which are aligned like two vectors.
                         let halves = unsafe { line.0.as_ptr().add(first).cast::<[$vector; 2]>().read() };
                         for (row, sums) in sums.iter_mut().enumerate() {
+                            let at = row * panel.len() + step;
                             // SAFETY: by the assertion the index is within `rows`, and a pair has four bytes.
-                            let pair =
-                                unsafe { rows.as_ptr().add(row * panel.len() + step).cast::<i32>().read_unaligned() };
+                            let pair = unsafe { rows.as_ptr().add(at).cast::<i32>().read_unaligned() };
                             for (sum, half) in sums.iter_mut().zip(halves) {
                                 *sum = $add_products(*sum, $repeat(pair), half);
                             }
