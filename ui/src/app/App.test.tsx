@@ -118,6 +118,7 @@ beforeEach(async () => {
     describe_guest_mode: () => null,
     describe_model: () => ({ kind: "none", automatic: true }),
     list_conversations: () => [],
+    understand_question: () => [],
     list_documents: () => [],
     list_folders: () => [],
     list_imports: () => [],
