@@ -54,15 +54,6 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
     await window.click("button", "Close");
   });
 
-  await step("an outline lists clauses and terms, and opens the one that is chosen", async () => {
-    const clauses = ["1. Parties. Harbour Ltd (the “Landlord”) lets the shed.", "2. Keys. There are two."];
-    await desktop.carrel(ACCOUNT, "add", desktop.write("shed.txt", clauses.join("\n\n")), "--folder", "Leases");
-    await act(window, "shed.txt", "Outline");
-    await window.see(/1 Parties\s+2 Keys\s+Defined terms\s+Landlord/i);
-    await window.click("button", /Keys/);
-    assert.match(await window.read("document", "Text of the page"), /There are two/);
-  });
-
   await step("it is renamed and moved, and once archived is not found", async () => {
     await act(window, "lease.txt", "Rename");
     await window.fill("Name", "quay.txt");
@@ -106,5 +97,16 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
     renameSync(join(desktop.files, "Inbox"), join(desktop.files, "Unplugged"));
     await window.see("The watched folder cannot be reached.");
     await window.find("button", "water.txt");
+  });
+
+  await step("an outline lists clauses and terms, and opens the one that is chosen", async () => {
+    const clauses = ["1. Parties. Harbour Ltd (the “Landlord”) lets the shed.", "2. Keys. There are two."];
+    await desktop.carrel(ACCOUNT, "add", desktop.write("shed.txt", clauses.join("\n\n")), "--folder", "Leases");
+    await window.click("button", "Documents");
+    await window.click("button", /^All documents/);
+    await act(window, "shed.txt", "Outline");
+    await window.see(/1 Parties\s+2 Keys\s+Defined terms\s+Landlord/i);
+    await window.click("button", /Keys/);
+    assert.match(await window.read("document", "Text of the page"), /There are two/);
   });
 });

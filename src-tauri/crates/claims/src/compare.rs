@@ -200,21 +200,24 @@ impl Pair<'_> {
 
     /// A name stands before or after a word beside which the sentence has only others.
     fn swaps_names(&self) -> bool {
+        // Other names than a party's stand beside a year or a number by chance.
+        let is_beside_word = |pair: &[&Term]| match pair[1].word() {
+            Some(word) => pair[0].is_name() && !word.is_name,
+            None => pair[0].word().is_some_and(Word::is_party),
+        };
         let swaps = |claim: Vec<&Term>, sentence: Vec<&Term>| {
-            claim.windows(2).filter(|pair| pair[0].is_name() && pair[1].word().is_some_and(|word| !word.is_name)).any(
-                |pair| {
-                    let places = (0..sentence.len()).filter(|at| self.is_same(pair[1], sentence[*at]));
-                    let before: Vec<&[&Term]> = places.map(|at| &sentence[at.saturating_sub(REACH)..at]).collect();
-                    let has_it = before.iter().any(|words| words.iter().any(|word| self.is_same(pair[0], word)));
-                    let is_party = |term: &Term| term.word().is_some_and(Word::is_party);
-                    // A sentence may call by its role someone whom the claim calls by name.
-                    let is_other = |word: &&Term| match self.holds(self.sentence, pair[0]) {
-                        true => word.is_name() && (is_party(word) || self.holds(self.claim, word)),
-                        false => word.is_name() && is_party(word) == is_party(pair[0]) && !self.holds(self.claim, word),
-                    };
-                    !has_it && before.iter().any(|words| words.last().is_some_and(is_other))
-                },
-            )
+            claim.windows(2).filter(|pair| is_beside_word(pair)).any(|pair| {
+                let places = (0..sentence.len()).filter(|at| self.is_same(pair[1], sentence[*at]));
+                let before: Vec<&[&Term]> = places.map(|at| &sentence[at.saturating_sub(REACH)..at]).collect();
+                let has_it = before.iter().any(|words| words.iter().any(|word| self.is_same(pair[0], word)));
+                let is_party = |term: &Term| term.word().is_some_and(Word::is_party);
+                // A sentence may call by its role someone whom the claim calls by name.
+                let is_other = |word: &&Term| match self.holds(self.sentence, pair[0]) {
+                    true => word.is_name() && (is_party(word) || self.holds(self.claim, word)),
+                    false => word.is_name() && is_party(word) == is_party(pair[0]) && !self.holds(self.claim, word),
+                };
+                !has_it && before.iter().any(|words| words.last().is_some_and(is_other))
+            })
         };
         let [claim, sentence] = [self.claim, self.sentence].map(as_active);
         swaps(claim.iter().rev().copied().collect(), sentence.iter().rev().copied().collect()) || swaps(claim, sentence)
