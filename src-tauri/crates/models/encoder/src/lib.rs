@@ -1,17 +1,18 @@
 //! The forward pass of the embedder, the reranker and the entailment model: BERT, pooled by its first token.
 //!
 //! llama.cpp's kernels are built for large models that wait for memory. A model this small waits for
-//! arithmetic, and 16-bit integers do twice as much of it in a cycle as floats. It is a crate of its own so that
+//! arithmetic, and 8-bit integers do four times as much of it in a cycle as floats. It is a crate of its own so that
 //! every profile can optimise it.
 //!
 //! This crate is internal to Carrel: its interface may change in any release.
 #![cfg_attr(not(target_arch = "x86_64"), allow(unused_unsafe))]
 
+mod attention;
 mod functions;
 mod matrix;
 mod tile;
 
-use matrix::{Columns, Rows};
+use matrix::{Columns, Rows, TURNED};
 
 /// What the weights do not say about a model.
 #[derive(Clone, Copy, Debug)]
@@ -98,13 +99,14 @@ impl Encoder {
     fn load(shape: Shape, tensor: &dyn Fn(&str) -> Option<Vec<f32>>) -> Option<Self> {
         let width = tensor("token_embd_norm.bias")?.len();
         let inner = tensor("blk.0.ffn_up.bias")?.len();
-        if width == 0 || inner == 0 || !width.is_multiple_of(shape.heads) {
+        let fills = |size: usize, unit| size > 0 && size.is_multiple_of(unit);
+        if !(fills(width, TURNED) && fills(inner, TURNED) && fills(width, shape.heads * attention::LANES)) {
             return None;
         }
         let sized = |name: &str, part, size| tensor(&format!("{name}.{part}")).filter(|values| values.len() == size);
         let norm = |name: &str| Some(Norm { gain: sized(name, "weight", width)?, bias: sized(name, "bias", width)? });
         let linear = |name: &str, from, to| {
-            let weights = Columns::new(sized(name, "weight", from * to)?.chunks(from), from);
+            let weights = Columns::new(&sized(name, "weight", from * to)?, from);
             Some(Linear { weights, bias: sized(name, "bias", to)? })
         };
         let layer = |index| {
@@ -135,7 +137,7 @@ impl Encoder {
     fn forward(&self, mut state: Vec<f32>) -> Vec<f32> {
         self.add_and_normalise(&mut state, &self.positions, &self.norm);
         for (index, layer) in self.layers.iter().enumerate() {
-            let all = Rows::new(state.chunks(self.width), self.width);
+            let all = Rows::new(&state, self.width);
             let (keys, values) = (layer.key.of(&all), layer.value.of(&all));
             // Only the first token's last state is wanted, which spares most of the last layer.
             let queries = if index + 1 == self.layers.len() {
@@ -144,8 +146,8 @@ impl Encoder {
             } else {
                 layer.query.of(&all)
             };
-            let attended = layer.output.apply(&self.attend(&queries, &keys, &values));
-            self.add_and_normalise(&mut state, &attended, &layer.attention_norm);
+            let attended = attention::attend(&queries, &keys, &values, self.width, self.width / self.shape.heads);
+            self.add_and_normalise(&mut state, &layer.output.apply(&attended), &layer.attention_norm);
 
             let mut inner = layer.up.apply(&state);
             functions::gelu(&mut inner);
@@ -156,26 +158,6 @@ impl Encoder {
             Some([hidden, output]) => output.apply(&Vec::from_iter(hidden.apply(&state).into_iter().map(f32::tanh))),
             None => state,
         }
-    }
-
-    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
-    fn attend(&self, queries: &[f32], keys: &[f32], values: &[f32]) -> Vec<f32> {
-        let (width, size, tokens) = (self.width, self.width / self.shape.heads, keys.len() / self.width);
-        let (mut result, mut turned) = (vec![0.0; queries.len()], vec![0.0; size * tokens]);
-        for head in (0..width).step_by(size).map(|start| start..start + size) {
-            let asking = Rows::new(queries.chunks(width).map(|row| &row[head.clone()]), size);
-            let mut weights = asking.times(&Columns::new(keys.chunks(width).map(|row| &row[head.clone()]), size));
-            weights.chunks_mut(tokens).for_each(|row| functions::softmax(row, (size as f32).sqrt().recip()));
-
-            for (token, row) in values.chunks(width).enumerate() {
-                turned.chunks_mut(tokens).zip(&row[head.clone()]).for_each(|(column, &value)| column[token] = value);
-            }
-            let mixed = Rows::new(weights.chunks(tokens), tokens).times(&Columns::new(turned.chunks(tokens), tokens));
-            for (row, part) in result.chunks_mut(width).zip(mixed.chunks(size)) {
-                row[head.clone()].copy_from_slice(part);
-            }
-        }
-        result
     }
 
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
@@ -190,13 +172,11 @@ impl Encoder {
 impl Linear {
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn apply(&self, input: &[f32]) -> Vec<f32> {
-        self.of(&Rows::new(input.chunks(self.weights.depth), self.weights.depth))
+        self.of(&Rows::new(input, self.weights.depth))
     }
 
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn of(&self, input: &Rows) -> Vec<f32> {
-        let mut output = input.times(&self.weights);
-        output.chunks_mut(self.bias.len()).for_each(|row| functions::add(row, &self.bias));
-        output
+        input.times(&self.weights, &self.bias)
     }
 }
