@@ -166,3 +166,49 @@ async fn a_hidden_documents_name_or_text_changes_no_scope_verdict_or_word() {
     owner.ok(ClearRule { rule }).await;
     assert!(!shown().await.contains("Kittiwake"));
 }
+
+const QUAY: &str = r"{\rtf1 {\footer Bank account for payments: DE89 3704 0044 0532 0130 00\par}
+    1. Source code. The Customer shall not copy the source code.\par\par
+    2. Title. Title to the Products passes to the Customer on full payment.\par\par
+    3. Delay. Neither party is in breach of this agreement if an act of God keeps it from performing.\par\par
+    4. Interest. Late payments bear interest at eight percent a year.\par}";
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_clause_is_found_in_a_contracts_words_and_neither_a_like_one_nor_a_footer_passes_for_it() {
+    let lab = Lab::with_models().await;
+    let owner = lab.workspace("firm").await;
+    owner.add("", "Quay agreement.rtf", QUAY).await;
+    owner.ok(FinishJobs {}).await;
+    lab.echo.say("Yes, the Quay agreement has a force majeure clause.");
+    assert_quotes(&owner.ask("Does the Quay agreement have a force majeure clause?").await, "Quay", "act of God");
+    lab.echo.say("No, the Quay agreement does not have a force majeure clause.");
+    assert!(!owner.ask("Does the Quay agreement have a force majeure clause?").await.grounded);
+
+    owner.ok(UseModel { choice: ModelChoice::None }).await;
+    assert_quotes(
+        &owner.ask("When does ownership of the goods pass under the Quay agreement?").await,
+        "Quay",
+        "Title to",
+    );
+    assert!(!owner.ask("Does the Quay agreement provide for source code escrow?").await.grounded);
+    let footer = owner.ask("What is the bank account for payments in the Quay agreement?").await.message;
+    assert!(footer.grounding == Some(Grounding::Unsure) && footer.citations[0].quote.contains("DE89"), "{footer:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_programs_search_gets_the_scope_the_quote_and_the_verdict() {
+    let lab = Lab::with_models().await;
+    let (owner, documents) = firm(&lab).await;
+    let pass = owner.issue(&documents.map(Target::Document), Action::Read).await;
+    let search = async |query: &str| {
+        let found = lab.use_pass(&pass, "search_documents", json!({ "query": query })).await.unwrap();
+        serde_json::from_str::<Value>(&found).unwrap()["results"].as_array().unwrap().clone()
+    };
+    let law = search("What law governs the Birch agreement?").await;
+    assert!(
+        law[0]["answers"] == true && dump(&law[0]["quote"]).contains("Scots law") && !dump(&law).contains("Halden")
+    );
+    assert!(dump(&search("clause 1 of the Halden agreement").await[0]["quote"]).contains("1. Price"));
+    let missing = search("What insurance does the Halden agreement require?").await;
+    assert!(!missing.is_empty() && missing.iter().all(|one| one["answers"] == false));
+}

@@ -26,6 +26,8 @@ use terms::{Condition, Term, Word};
 const MOST_NEW: f32 = 0.3;
 /// With more new words than this it adds something, which an entailment model often overlooks.
 const MOST_NEW_WORDS: usize = 4;
+/// A sentence with so many conditions backs only its own words.
+const MANY_CASES: usize = 4;
 /// A claim is about a sentence that holds this share of its words.
 const ABOUT: f32 = 0.5;
 /// The same for the question that a "yes" or a "no" answers.
@@ -111,6 +113,17 @@ pub fn check(claim: &str, question: &str, sources: &[Source<'_>]) -> Finding {
             (_, rest) => rest,
         },
     }
+}
+
+/// Whether a sentence gives a date, or an amount with its unit, in figures or in words.
+///
+/// ```
+/// assert!(carrel_claims::has_quantity("The goods are warranted for ninety days."));
+/// assert!(!carrel_claims::has_quantity("The goods are warranted as clause 1.3 says."));
+/// ```
+pub fn has_quantity(sentence: &str) -> bool {
+    let terms = terms::of(&sentence[..sentence.floor_char_boundary(LONGEST)], &Lexicon::of(sentence));
+    terms.iter().filter_map(Term::value).any(|value| value.unit.is_some() || value.is_date())
 }
 
 struct Checker<'a> {
@@ -243,6 +256,10 @@ impl Checker<'_> {
         let is_recast = pair.merges_exception();
         if new.is_empty() && !is_recast {
             return Finding::Backed(vec![source]);
+        }
+        // An entailment model takes one case's outcome for another's.
+        if pair.sentence.iter().filter(|term| **term == Term::Break(Condition::Loose)).count() >= MANY_CASES {
+            return unbacked;
         }
         let are_few = new.len() as f32 <= MOST_NEW * content(&claim).count() as f32;
         let is_close = are_few && !is_recast && !new.iter().any(|term| term.value().is_some() || pair.displaces(term));

@@ -181,3 +181,12 @@ fn a_language_without_a_list_backs_only_its_own_clauses() {
     assert_all(&sentence, &["Huurder mag het gehuurde niet aan een ander onderverhuren."], is_backed);
     assert_all(&sentence, &["Huurder mag het gehuurde aan een ander onderverhuren."], |finding| !is_backed(finding));
 }
+
+#[test]
+fn a_sentence_of_many_cases_backs_no_rewording() {
+    let cases =
+        ["A notice is received at once, if handed over, on the fifth day, if mailed, on the next day, if sent by \
+        courier, and on the day of sending, if sent by email."];
+    assert_eq!(finding(&cases, "", "A notice is received on the day it is posted."), Finding::Unbacked(Some(0)));
+    assert!(is_backed(&finding(&cases, "", "A notice is received on the fifth day, if mailed.")));
+}

@@ -15,7 +15,7 @@ pub use conversation::{Citation, Conversation, Format, Message, Role, Source, Sp
 pub use error::Error;
 pub use file_name::safe_file_name;
 pub use read::read;
-pub use write::write;
+pub use write::{as_markdown, write};
 
 /// The `format` of Carrel's JSON.
 const JSON_FORMAT: &str = "carrel";

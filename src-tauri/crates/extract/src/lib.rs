@@ -117,4 +117,6 @@ pub struct Passage {
     /// What must be indexed and prompted with the text to make sense of it, such as a table's
     /// column names. Usually empty.
     pub context: String,
+    /// It is a running header or footer, or a watermark.
+    pub is_margin: bool,
 }

@@ -11,8 +11,10 @@ pub(crate) const CELL_SEPARATOR: &str = " | ";
 pub(crate) enum Role {
     #[default]
     Body,
-    /// A note, a comment or a margin, which stands under no clause.
+    /// A note or a comment, which stands under no clause.
     Aside,
+    /// A running header or footer, or a watermark.
+    Margin,
     /// A whole passage of a file inside this one.
     Attached(Rc<Passage>),
 }

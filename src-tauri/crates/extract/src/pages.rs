@@ -45,9 +45,12 @@ impl Draft {
                 ends.push(group.end);
                 page.passages.push(match &origins[0].role {
                     Role::Body => {
-                        Passage { range, place: place(outline.place(group), origins), context: context(origins) }
+                        let place = place(outline.place(group), origins);
+                        Passage { range, place, context: context(origins), is_margin: false }
                     }
-                    Role::Aside => Passage { range, place: None, context: String::new() },
+                    role @ (Role::Aside | Role::Margin) => {
+                        Passage { range, place: None, context: String::new(), is_margin: matches!(role, Role::Margin) }
+                    }
                     Role::Attached(passage) => Passage { range, ..Passage::clone(passage) },
                 });
             }

@@ -329,9 +329,9 @@ impl Writer {
     fn write_asides(&mut self) {
         let mut asides = mem::take(&mut self.asides);
         asides.sort_by_key(|(kind, _)| *kind);
-        self.origin.role = Role::Aside;
         // Each comment is a passage of its own, so that none is quoted under the name of another's author.
         for same in asides.chunk_by(|(one, _), (other, _)| one == other && *one != Aside::Comment) {
+            self.origin.role = if same[0].0 == Aside::Margin { Role::Margin } else { Role::Aside };
             self.wall();
             let pieces = self.draft.pieces.len();
             same.iter().for_each(|(_, text)| self.paragraph(text));

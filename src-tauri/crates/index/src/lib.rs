@@ -40,7 +40,7 @@ pub use analysis::normalize;
 pub use blob::{Corrupt, pack_terms};
 pub use index::Index;
 pub use keywords::keywords;
-pub use query::{Names, Query, vocabulary};
+pub use query::{Names, Query, file_stem, vocabulary};
 pub use rank::Hit;
 pub use tongue::Tongue;
 pub use vector::{DIMENSIONS, VECTOR_BYTES, pack_vector};

@@ -121,11 +121,15 @@ pub struct Names {
     pub(crate) files: Vec<(PartKey, Vec<(String, Kind)>)>,
 }
 
+/// A file's name without its extension.
+pub fn file_stem(name: &str) -> &str {
+    name.rsplit_once('.').filter(|(_, extension)| extension.len() <= 5).map_or(name, |(stem, _)| stem)
+}
+
 impl Names {
     /// Adds a part's.
     pub fn insert(&mut self, part: PartKey, file: &str, folder: &str) {
-        let stem = file.rsplit_once('.').filter(|(_, extension)| extension.len() <= 5).map_or(file, |(stem, _)| stem);
-        let all = words(&format!("{stem}\n{folder}"))
+        let all = words(&format!("{}\n{folder}", file_stem(file)))
             .into_iter()
             .filter(|word| !matches!(word.kind, Kind::Name | Kind::Accented));
         all.map(|word| word.text)

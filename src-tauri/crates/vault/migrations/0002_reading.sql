@@ -16,6 +16,9 @@ CREATE TABLE misreadings (
     PRIMARY KEY (part_id, ordinal, start)
 ) STRICT, WITHOUT ROWID;
 
+-- A running header or footer, or a watermark. It is searched, and answers no question.
+ALTER TABLE passages ADD COLUMN is_margin INTEGER NOT NULL DEFAULT 0;
+
 CREATE TABLE outlines (
     part_id INTEGER NOT NULL REFERENCES parts,
     ordinal INTEGER NOT NULL,

@@ -7,6 +7,8 @@ use carrel_claims::{Finding, Source};
 
 use super::evidence::Evidence;
 use super::prepared::Prepared;
+use super::quoting;
+use super::words::WHETHER;
 use crate::base::api::{Correction, Grounding, Span};
 use crate::base::error::Result;
 use crate::base::sentences::{claims, sentences, without_markers};
@@ -49,7 +51,7 @@ impl Attributed {
         Self { text: String::new(), spans, quotes: Vec::new(), grounding: evidence.unless_backed() }
     }
 
-    /// The answer that no model has written: the evidence itself.
+    /// The answer that no model has written: the evidence itself, or its totals.
     pub(super) fn listing(evidence: &Evidence) -> Self {
         let mut answer = Self::new(evidence);
         if evidence.bearing().contains(&true) {
@@ -57,7 +59,8 @@ impl Attributed {
         }
         for (passage, range) in evidence.shown() {
             answer.push(if answer.text.is_empty() { "" } else { "\n\n" });
-            answer.push(&evidence.passages()[passage].text[range.clone()]);
+            let quote = &evidence.passages()[passage].text[range.clone()];
+            answer.push(evidence.totals().map_or(quote, |totals| &totals[passage]));
             answer.cite(Quote { passage, range });
         }
         answer
@@ -145,6 +148,9 @@ fn check(text: &str, question: &str, evidence: &Evidence, share: Share) -> Vec<C
 
     let check = |claim: Range<usize>| {
         let sentence = &text[claim.clone()];
+        if let Some(quote) = only_affirms(sentence, question, evidence, &labels) {
+            return Checked { claim, finding: Finding::Backed(vec![0]), quotes: vec![quote] };
+        }
         let mut nearest: Vec<(usize, f32)> =
             wholes.iter().map(|passage| share(sentence, passage)).enumerate().collect();
         nearest.sort_by(|one, other| (other.1 + asked[other.0]).total_cmp(&(one.1 + asked[one.0])));
@@ -168,6 +174,7 @@ fn check(text: &str, question: &str, evidence: &Evidence, share: Share) -> Vec<C
             Finding::Contradicted(source) | Finding::Unbacked(Some(source)) => vec![*source],
             Finding::Unbacked(None) if nearest.first().is_some_and(|(_, share)| *share >= NEAREST) => {
                 let shares = sources.iter().map(|source| share(sentence, source.sentence)).enumerate();
+                let shares = shares.filter(|(at, share)| *share > 0.0 && evidence.bearing()[quotes[*at].passage]);
                 shares
                     .reduce(|best, next| if next.1 > best.1 { next } else { best })
                     .map(|(at, _)| at)
@@ -179,6 +186,16 @@ fn check(text: &str, question: &str, evidence: &Evidence, share: Share) -> Vec<C
         Checked { claim, finding, quotes: cited.into_iter().map(|at| quotes[at].clone()).collect() }
     };
     claims(text).into_iter().map(check).collect()
+}
+
+/// "Yes, it has such a clause" says what Carrel has found itself, and the best quote backs it.
+fn only_affirms(sentence: &str, question: &str, evidence: &Evidence, labels: &[String]) -> Option<Quote> {
+    let (passage, range) =
+        evidence.shown().next().filter(|(at, _)| evidence.bearing()[*at] && WHETHER.is_in(question))?;
+    let is_of_one = evidence.sought().len() == 1 && evidence.sought()[0].found == Some(true);
+    let asked = Source { sentence: question, passage: &labels[passage], label: &labels[passage], ..Source::default() };
+    let affirms = is_of_one && matches!(carrel_claims::check(sentence, "", &[asked]), Finding::Backed(_));
+    affirms.then_some(Quote { passage, range })
 }
 
 fn attribute(text: &str, checked: Vec<Checked>, evidence: &Evidence) -> Attributed {
@@ -227,6 +244,11 @@ fn attribute(text: &str, checked: Vec<Checked>, evidence: &Evidence) -> Attribut
             .quotes
             .extend(Vec::from_iter(evidence.shown().filter(is_new).map(|(passage, range)| Quote { passage, range })));
     }
+    // An answer may give one item of a list, and be true.
+    let is_list =
+        |(at, range): &(usize, Range<usize>)| quoting::has_list(&evidence.passages()[*at].text[range.clone()]);
+    let list = evidence.shown().next().filter(is_list).map(|(passage, range)| Quote { passage, range });
+    answer.quotes.extend(list.filter(|list| answers && !answer.quotes.contains(list)));
     answer
 }
 
@@ -252,6 +274,7 @@ mod tests {
             place: None,
             context: String::new(),
             text: text.into(),
+            is_margin: false,
         };
         let evidence = Evidence::of(
             (0..).zip(PASSAGES).map(passage).map(|passage| Weighed { bears: bearing, ..Weighed::bearing(passage) }),

@@ -9,7 +9,7 @@ use crate::chat::conversations::messages::Sought;
 use crate::library::search::Passage;
 
 /// So many passages are shown where none answers.
-const CLOSEST: usize = 3;
+pub(super) const CLOSEST: usize = 3;
 
 /// A passage, and whether it bears on what was asked.
 pub(crate) struct Weighed {
@@ -25,6 +25,15 @@ impl Weighed {
     }
 }
 
+/// Carrel's own answer.
+#[derive(Clone)]
+pub(super) struct Totals {
+    /// For each passage of the evidence, what its table comes to, as Markdown.
+    pub texts: Vec<String>,
+    /// All of each table, so that any change to one marks the answer.
+    pub behind: Vec<PassageKey>,
+}
+
 /// Best first.
 #[derive(Clone)]
 pub(super) struct Evidence {
@@ -34,6 +43,7 @@ pub(super) struct Evidence {
     /// The question's scope. Empty if it has none.
     sought: Vec<Sought>,
     unless_backed: Grounding,
+    totals: Option<Totals>,
 }
 
 impl Evidence {
@@ -41,7 +51,7 @@ impl Evidence {
         let (passages, bearing, quotes): (_, Vec<bool>, _) =
             weighed.into_iter().map(|one| (one.passage, one.bears, one.quote)).collect();
         let unless_backed = if bearing.contains(&true) { Grounding::Unbacked } else { Grounding::Unrelated };
-        Self { passages, bearing, quotes, sought: Vec::new(), unless_backed }
+        Self { passages, bearing, quotes, sought: Vec::new(), unless_backed, totals: None }
     }
 
     pub(super) fn passages(&self) -> &[Passage] {
@@ -49,7 +59,24 @@ impl Evidence {
     }
 
     pub(super) fn keys(&self) -> Vec<PassageKey> {
-        self.passages.iter().map(Passage::key).collect()
+        let behind = self.totals.iter().flat_map(|totals| &totals.behind);
+        self.passages.iter().map(Passage::key).chain(behind.copied()).collect()
+    }
+
+    pub(super) fn adding_up(self, totals: Totals) -> Self {
+        Self { totals: Some(totals), ..self }
+    }
+
+    /// What the table of each passage comes to, if that is the answer.
+    pub(super) fn totals(&self) -> Option<&[String]> {
+        self.totals.as_ref().map(|totals| &totals.texts[..])
+    }
+
+    /// Otherwise a model would fill a gap from its own knowledge, or do sums. A small one cannot tell whether a named
+    /// document's closest passages answer, and guesses.
+    pub(super) fn is_for_a_model(&self, terse: bool) -> bool {
+        let would_guess = terse && self.unless_backed == Grounding::Unsure && !self.sought.is_empty();
+        self.unless_backed != Grounding::NotFound && self.totals.is_none() && !would_guess
     }
 
     /// For each passage, whether it bears on the question.
@@ -84,6 +111,11 @@ impl Evidence {
 
     pub(super) fn or_else(self, unless_backed: Grounding) -> Self {
         Self { unless_backed, ..self }
+    }
+
+    /// Its passages are only the closest.
+    pub(super) fn in_doubt(self) -> Self {
+        Self { bearing: vec![false; self.passages.len()], unless_backed: Grounding::Unsure, ..self }
     }
 
     /// The number that a passage has in the prompt, or would get.

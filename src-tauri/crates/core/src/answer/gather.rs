@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::evidence::{Evidence, Weighed};
+use super::evidence::{CLOSEST, Evidence, Weighed};
 use super::follow_up::{self, Kind};
-use super::look_up;
 use super::ranking::{self, Ranked, Verdict};
+use super::totals;
 use super::understand::{self, Asked, Origin};
-use super::words::REQUEST;
+use super::words::{REQUEST, TOTAL};
+use super::{glossary, look_up};
 use crate::base::api::Grounding;
 use crate::base::error::Result;
 use crate::base::sentences::sentences;
@@ -16,7 +17,7 @@ use crate::chat::conversations::Question;
 use crate::chat::conversations::messages::Sought;
 use crate::chat::memory::{self, proposal};
 use crate::library::records::named;
-use crate::library::search::papers::Paper;
+use crate::library::search::papers::{self, Paper};
 use crate::library::search::{Passage, Projection, Reach};
 use crate::session::Call;
 
@@ -24,7 +25,6 @@ use crate::session::Call;
 const MOST_APART: usize = 4;
 /// Each of several gets so many passages.
 const PASSAGES_EACH: usize = 2;
-const CLOSEST: usize = 3;
 /// A memory or an earlier question with this share of a question's words may answer it.
 const RECALLS: f32 = 0.5;
 
@@ -32,8 +32,14 @@ const RECALLS: f32 = 0.5;
 pub(super) async fn evidence(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Evidence> {
     let searched = Gatherer { call, reach, question, terse, kind: follow_up::kind(&question.text) }.searched().await?;
     let rows = named::rows(call, question.conversation, &question.text).await?;
-    if rows.is_empty() {
+    if searched.totals().is_some() {
         return Ok(searched);
+    }
+    if rows.is_empty() {
+        // A row that a search has found is no total.
+        let best = Vec::from_iter(searched.passages().first().map(|passage| passage.hit.part));
+        let is_partial = TOTAL.is_in(&question.text) && named::has_table(call, question.conversation, &best).await?;
+        return Ok(if is_partial { searched.in_doubt() } else { searched });
     }
     // Other rows of the same table would only be mistaken for the one that was asked for.
     let is_elsewhere = |other: &Weighed| rows.iter().all(|row| row.document != other.passage.document);
@@ -69,6 +75,11 @@ impl Gatherer<'_> {
             let bearing = self.rank(reach, &question.text).await?.passages.into_iter().filter(|found| found.bears);
             return Ok(Evidence::of(bearing).or_else(Grounding::General).within(unsearched()));
         }
+        if asked.origin != Origin::Unknown
+            && let Some(totals) = totals::evidence(call, &asked.reach(reach), question, &asked.query).await?
+        {
+            return Ok(totals.within(unsearched()));
+        }
         let evidence = match &asked.origin {
             Origin::Unknown => Evidence::of([]).or_else(Grounding::NotFound),
             Origin::Everywhere => self.anywhere(reach, &asked.query).await?,
@@ -80,14 +91,14 @@ impl Gatherer<'_> {
     }
 
     async fn rank(&self, reach: &Reach, query: &str) -> Result<Ranked> {
-        ranking::rank(self.call, reach, query, None, self.terse, |_| true).await
+        glossary::rank(self.call, reach, query, None, self.terse, |_| true).await
     }
 
     /// What one document of a scope, or all of a large one, has for the question.
     async fn of_papers(&self, asked: &Asked, papers: &[Arc<Paper>]) -> Result<Ranked> {
         let Self { call, question, terse, .. } = *self;
-        let reach = self.reach.narrowed(papers.iter().flat_map(|paper| paper.parts.iter().copied()).collect());
-        let mut passages = look_up::find(call, question.conversation, &reach, &asked.query).await?;
+        let reach = self.reach.narrowed(papers::parts(papers));
+        let mut passages = look_up::find(call, Some(question.conversation), &reach, &asked.query).await?;
         if let ([], [paper]) = (&passages[..], papers) {
             passages = look_up::parties(call, question.conversation, paper, &asked.query).await?;
         }
@@ -97,11 +108,11 @@ impl Gatherer<'_> {
         // No other clause stands in for one that the outline lacks.
         let clause = look_up::clause(&asked.query).unwrap_or_default();
         let party = if let Origin::Party(name) = &asked.origin { Some(name.as_str()) } else { None };
-        ranking::rank(call, &reach, &asked.query, party, terse, |passage| passage.text.contains(&clause)).await
+        glossary::rank(call, &reach, &asked.query, party, terse, |passage| passage.text.contains(&clause)).await
     }
 
     async fn anywhere(&self, reach: &Reach, query: &str) -> Result<Evidence> {
-        let looked_up = look_up::find(self.call, self.question.conversation, reach, query).await?;
+        let looked_up = look_up::find(self.call, Some(self.question.conversation), reach, query).await?;
         if !looked_up.is_empty() {
             return Ok(Evidence::of(looked_up));
         }
@@ -136,7 +147,7 @@ impl Gatherer<'_> {
             if let Some(best) = self.rank(reach, &question.text).await?.passages.into_iter().find(|found| found.bears) {
                 passages.retain(|other| other.passage.key() != best.passage.key());
                 passages.insert(passages.len().min(1), best);
-                passages.truncate(ranking::appetite(terse).0);
+                passages.truncate(ranking::appetite(terse).most);
                 is_sure = true;
             }
         }
@@ -188,7 +199,7 @@ impl Gatherer<'_> {
             Verdict::Found => evidence,
             Verdict::Unsure => evidence.or_else(Grounding::Unsure),
             // A table answers through its totals, which a model gets from a tool.
-            _ if named::has_table(self.call, self.question.conversation, &asked.papers).await? => {
+            _ if named::has_table(self.call, self.question.conversation, &papers::parts(&asked.papers)).await? => {
                 evidence.or_else(Grounding::Unsure)
             }
             _ => evidence.or_else(Grounding::NotFound),

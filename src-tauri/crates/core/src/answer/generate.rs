@@ -26,14 +26,8 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub(super) fn by_no_model() -> Self {
-        Self {
-            text: String::new(),
-            reasoning: String::new(),
-            ending: Ending::Passages,
-            calls: Vec::new(),
-            used: Vec::new(),
-        }
+    pub(super) fn by_no_model(ending: Ending) -> Self {
+        Self { text: String::new(), reasoning: String::new(), ending, calls: Vec::new(), used: Vec::new() }
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) fn clause(question: &str) -> Option<String> {
 /// The passages of the clause or the term, if the question asks for one and an outline in `reach` has it.
 pub(super) async fn find(
     call: &Call,
-    conversation: ConversationId,
+    conversation: Option<ConversationId>,
     reach: &Reach,
     question: &str,
 ) -> Result<Vec<Weighed>> {

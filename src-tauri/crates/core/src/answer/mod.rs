@@ -7,6 +7,7 @@ mod evidence;
 mod follow_up;
 mod gather;
 mod generate;
+mod glossary;
 mod look_up;
 mod naming;
 mod prepared;
@@ -15,6 +16,7 @@ mod ranking;
 mod record;
 mod rounds;
 pub(crate) mod tools;
+mod totals;
 pub(crate) mod understand;
 mod whole;
 mod words;
@@ -70,8 +72,7 @@ async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Ans
     let question =
         &Question { read_all: turn.unless_stopped(understand::whole(call, question)).await?, ..question.clone() };
     let (budget, prepared) = turn.unless_stopped(prepare_for_model(call, question)).await?;
-    // A model would fill the gap from its own knowledge.
-    let budget = budget.filter(|_| prepared.evidence.unless_backed() != Grounding::NotFound);
+    let budget = budget.filter(|budget| prepared.evidence.is_for_a_model(budget.terse));
     if budget.is_some() {
         show_evidence(call, turn, question, &prepared).await?;
     }
@@ -79,7 +80,10 @@ async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Ans
     call.diagnose("prompt_tokens", prepared.prompt.manifest.prompt_tokens as f64);
     let Generated { written, prepared } = match &budget {
         Some(budget) => call.stage("generate", rounds::answer(call, turn, budget, question, prepared)).await?,
-        None => Generated { written: Written::by_no_model(), prepared },
+        None => {
+            let ending = if prepared.evidence.totals().is_some() { Ending::Complete } else { Ending::Passages };
+            Generated { written: Written::by_no_model(ending), prepared }
+        }
     };
 
     let (written, prepared) = if question.read_all.is_some() {
@@ -158,7 +162,7 @@ async fn prepare(call: &Call, budget: Option<&Budget>, question: &Question, revi
     };
     let reach = Reach::of(call, question.conversation).await?;
     let evidence = gather::evidence(call, &reach, question, budget.is_some_and(|budget| budget.terse)).await?;
-    let opened = opened.filter(|_| evidence.unless_backed() != Grounding::NotFound);
+    let opened = opened.filter(|opened| evidence.is_for_a_model(opened.budget.terse));
     let Fitted { prompt, evidence } = call.stage("fit", fit(call, opened, question, &revisions, evidence)).await?;
 
     let recording = async {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use carrel_index::{PartKey, Tongue};
+use carrel_index::{PartKey, Tongue, file_stem};
 
 use super::words::{ARTICLE, CONJUNCTION, LINK, PAPER, is_unspaced};
-use crate::library::search::papers::{Paper, plain, stem};
+use crate::library::search::papers::{Paper, plain};
 
 /// A document's title and parties stand in so many of its first passages.
 pub(super) const TITLE_PASSAGES: u32 = 3;
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
     fn by_file_name(&self) -> Option<Naming> {
         let read = &self.question[..self.question.floor_char_boundary(READ)];
         let place = |paper: &Paper| {
-            let stem = Some(stem(&paper.name)).filter(|stem| is_unspaced(stem) && stem.chars().count() >= 3);
+            let stem = Some(file_stem(&paper.name)).filter(|stem| is_unspaced(stem) && stem.chars().count() >= 3);
             let mut names = [Some(paper.name.as_str()).filter(|name| name.contains('.')), stem].into_iter().flatten();
             names.find_map(|name| {
                 let stands_apart = |at: &usize| !read[..*at].ends_with(|letter: char| letter.is_ascii_alphanumeric());

@@ -1,17 +1,25 @@
 //! Cuts a passage to the sentences that answer.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::base::sentences::sentences;
 
 /// A reader takes in so many characters at a glance. A longer sentence is quoted whole, for its conditions.
 const GLANCE: usize = 350;
+/// A row with this part of the best one's share may be the one that was meant.
+const ALIKE: f32 = 0.6;
 /// In words.
 const LONGEST_HEADING: usize = 10;
 
+static ITEM: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(?:[(（]?\w{1,4}[)）]|[•◦–-] )").expect("a fixed pattern"));
+
 /// The sentence that holds most of the question, grown by its better neighbours. Where none holds any of it, as in
 /// another language, that is all of the passage.
-pub(super) fn answer(passage: &str, share: impl Fn(&str) -> f32) -> Range<usize> {
+pub(super) fn answer(passage: &str, heading: &str, share: impl Fn(&str) -> f32) -> Range<usize> {
     let sentences = sentences(passage);
     // A heading holds the question's words and answers nothing, so it counts for the sentence after it.
     let is_heading = |at: usize| {
@@ -20,7 +28,7 @@ pub(super) fn answer(passage: &str, share: impl Fn(&str) -> f32) -> Range<usize>
         at + 1 < sentences.len()
             && (at == 0 || before.ends_with('\n'))
             && is_short
-            && is_title(text)
+            && (is_title(text) || !heading.is_empty() && text.trim_end_matches('.').ends_with(heading))
             && !text.contains('|')
     };
     let scored = |at: usize| match at.checked_sub(1).filter(|before| is_heading(*before)) {
@@ -32,6 +40,14 @@ pub(super) fn answer(passage: &str, share: impl Fn(&str) -> f32) -> Range<usize>
     let best = (0..shares.len()).rev().max_by(|one, other| shares[*one].total_cmp(&shares[*other]));
     let Some(best) = best.filter(|best| shares[*best] > 0.0) else { return 0..passage.len() };
     let (mut first, mut last) = (best, best);
+    // Words do not tell "up to 500 units" from "over 500 units", so rows that are much alike are all quoted.
+    let is_row = |at: usize| passage[sentences[at].clone()].contains(" | ");
+    if is_row(best) {
+        let mut alike = (0..shares.len()).filter(|at| is_row(*at) && shares[*at] >= ALIKE * shares[best]);
+        (first, last) = (alike.clone().next().unwrap_or(best), alike.next_back().unwrap_or(best));
+        // A row's first cell may have a line of its own.
+        first -= usize::from(first > 0 && is_heading(first - 1));
+    }
     loop {
         let fits = |from: usize, to: usize| {
             let text = &passage[sentences[from].start..sentences[to].end];
@@ -43,9 +59,22 @@ pub(super) fn answer(passage: &str, share: impl Fn(&str) -> f32) -> Range<usize>
             (Some(before), Some(after)) if shares[before] > shares[after] => first = before,
             (_, Some(after)) => last = after,
             (Some(before), None) => first = before,
-            (None, None) => return sentences[first].start..sentences[last].end,
+            (None, None) => break,
         }
     }
+    // Half of a list would pass for all of it.
+    let is_item = |at: &usize| ITEM.is_match(&passage[sentences[*at].clone()]);
+    if (first..=last).any(|at| {
+        passage[sentences[at].clone()].ends_with([':', '：']) && at + 1 < sentences.len() && is_item(&(at + 1))
+    }) {
+        last = (last..sentences.len()).rfind(is_item).unwrap_or(last);
+    }
+    sentences[first].start..sentences[last].end
+}
+
+/// Whether a quote leads in to a list, and has its items.
+pub(super) fn has_list(quote: &str) -> bool {
+    quote.lines().skip_while(|line| !line.ends_with([':', '：'])).filter(|line| ITEM.is_match(line)).count() > 1
 }
 
 /// Each of its longer words has a capital.
@@ -105,8 +134,27 @@ mod tests {
             "7. Governing Law\n\n{long} English law governs this lease. Its courts decide.\n\nKeys are cut once."
         );
         let share = |text: &str| ["law", "govern"].iter().filter(|word| text.contains(**word)).count() as f32;
-        assert_eq!(&passage[answer(&passage, share)], "English law governs this lease. Its courts decide.");
-        assert_eq!(answer(&passage, |_| 0.0), 0..passage.len());
+        assert_eq!(&passage[answer(&passage, "", share)], "English law governs this lease. Its courts decide.");
+        assert_eq!(answer(&passage, "", |_| 0.0), 0..passage.len());
+
+        let passage = "§ 7 The governing law\n\nThe courts of York decide.";
+        assert_eq!(&passage[answer(passage, "The governing law", share)], "The courts of York decide.");
+    }
+
+    #[test]
+    fn a_list_is_quoted_with_all_its_items() {
+        let list = "Payment is as follows:\n(i) Half is paid with the order.\n\n(ii) The rest is paid on delivery.";
+        let passage = format!("{list}\n\nKeys are cut once.");
+        assert_eq!(&passage[answer(&passage, "", |text| f32::from(text.contains("Payment")))], list);
+        assert!(has_list(list) && !has_list("Payment is as follows:\nHalf is paid with the order."));
+    }
+
+    #[test]
+    fn rows_that_fit_alike_are_all_quoted() {
+        let passage = "Postage | 3\nUp to 500 units | 4.50\nOver 500 units | 3.95\nStorage | 9";
+        let quote = |word| &passage[answer(passage, "", |text| f32::from(text.contains(word)))];
+        assert_eq!(quote("500 units"), "Up to 500 units | 4.50\nOver 500 units | 3.95");
+        assert_eq!(quote("Storage"), "Storage | 9");
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::base::api::{ConversationId, DocumentId, MessageId, NamedDocument, Und
 use crate::base::error::Result;
 use crate::chat::context::history;
 use crate::chat::conversations::{Question, messages};
-use crate::library::search::papers::Paper;
+use crate::library::search::papers::{self, Paper};
 use crate::library::search::{Projection, Reach};
 use crate::model;
 use crate::session::Call;
@@ -42,7 +42,7 @@ impl Asked {
     pub(super) fn reach(&self, within: &Reach) -> Reach {
         match self.papers.is_empty() {
             true => within.clone(),
-            false => within.narrowed(self.papers.iter().flat_map(|paper| paper.parts.iter().copied()).collect()),
+            false => within.narrowed(papers::parts(&self.papers)),
         }
     }
 }

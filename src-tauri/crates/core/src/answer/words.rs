@@ -52,6 +52,18 @@ pub(super) const PARTIES: List = List("parties");
 pub(super) const BETWEEN: List = List("between");
 /// These say what kind of answer is wanted, and an answer does not repeat them.
 pub(super) const MEASURE: List = List("measure");
+/// These ask for an amount, a period or a date.
+pub(super) const QUANTITY: List = List("quantity");
+/// These ask whether a document has a clause on some subject.
+pub(super) const WHETHER: List = List("whether");
+/// Each entry has some ways of saying one thing, parted by slashes.
+pub(super) const SAME: List = List("same");
+/// These ask for a sum.
+pub(super) const TOTAL: List = List("total");
+/// These name a column of money, or ask for one.
+pub(super) const AMOUNT: List = List("amount");
+/// These may stand in a question for a sum, and change nothing in which rows count.
+pub(super) const BESIDE_A_TOTAL: List = List("beside a total");
 
 /// The words of a text in lower case.
 pub(super) fn split(text: &str) -> Vec<String> {
@@ -62,29 +74,66 @@ pub(super) fn split(text: &str) -> Vec<String> {
 
 /// A text without some words and phrases, which are given in lower case.
 pub(super) fn without<'a>(text: &str, phrases: impl Iterator<Item = &'a str>) -> String {
+    replaced(text, phrases, " ")
+}
+
+/// The same, with something else in their place.
+pub(super) fn replaced<'a>(text: &str, phrases: impl Iterator<Item = &'a str>, instead: &str) -> String {
     let whole =
         |phrase| if is_unspaced(phrase) { regex::escape(phrase) } else { format!(r"\b{}\b", regex::escape(phrase)) };
     let lower = text.to_lowercase();
     let held: Vec<String> = phrases.filter(|phrase| lower.contains(phrase)).map(whole).collect();
     let pattern = Regex::new(&format!("(?i){}", held.join("|"))).ok().filter(|_| !held.is_empty());
-    pattern.map_or(text.into(), |pattern| pattern.replace_all(text, " ").into())
+    pattern.map_or(text.into(), |pattern| pattern.replace_all(text, instead).into())
+}
+
+/// Those of some words and phrases that a text holds.
+pub(super) fn held<'a, I: Iterator<Item = &'a str>>(
+    text: &str,
+    phrases: I,
+) -> impl Iterator<Item = &'a str> + use<'a, I> {
+    let spaced = format!(" {} ", split(text).join(" "));
+    phrases.filter(
+        move |phrase| {
+            if is_unspaced(phrase) { spaced.contains(phrase) } else { spaced.contains(&format!(" {phrase} ")) }
+        },
+    )
 }
 
 pub(super) fn is_unspaced(word: &str) -> bool {
     word.contains(|letter| ('\u{3040}'..='\u{9fff}').contains(&letter))
 }
 
+/// One of the files.
+#[derive(Clone, Copy)]
+pub(super) struct Language(usize);
+
+impl Language {
+    pub(super) fn all() -> impl DoubleEndedIterator<Item = Self> {
+        (0..FILES.len()).map(Self)
+    }
+
+    /// The lines of one name as they are written: a sentence of Carrel's, or a list.
+    pub(super) fn lines(self, name: &str) -> &'static [&'static str] {
+        type Lines = HashMap<&'static str, Vec<&'static str>>;
+        fn read(file: &'static str) -> Lines {
+            let mut all = Lines::new();
+            let lines = file.lines().filter_map(|line| line.split_once(": "));
+            lines.for_each(|(name, line)| all.entry(name).or_default().push(line));
+            all
+        }
+        static LINES: LazyLock<[Lines; 6]> = LazyLock::new(|| FILES.map(read));
+        LINES[self.0].get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
 impl List {
+    pub(super) fn of<'a>(self, language: Language) -> impl Iterator<Item = &'a str> {
+        language.lines(self.0).iter().flat_map(|line| line.split(", "))
+    }
+
     pub(super) fn all<'a>(self) -> impl Iterator<Item = &'a str> {
-        static LISTS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
-            let mut lists = HashMap::<_, Vec<_>>::new();
-            let lines = FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#'));
-            lines
-                .filter_map(|line| line.split_once(": "))
-                .for_each(|(list, words)| lists.entry(list).or_default().extend(words.split(", ")));
-            lists
-        });
-        LISTS[self.0].iter().copied()
+        Language::all().flat_map(move |language| self.of(language))
     }
 
     /// Of a word in lower case.
@@ -94,9 +143,6 @@ impl List {
 
     /// Whether a text holds one of its words or phrases.
     pub(super) fn is_in(self, text: &str) -> bool {
-        let spaced = format!(" {} ", split(text).join(" "));
-        self.all().any(|phrase| {
-            if is_unspaced(phrase) { spaced.contains(phrase) } else { spaced.contains(&format!(" {phrase} ")) }
-        })
+        held(text, self.all()).next().is_some()
     }
 }

@@ -33,7 +33,7 @@ fn source(citation: &Citation) -> String {
 }
 
 /// Markdown that shows `text` as it stands.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     static SPECIAL: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"[\\`*_\[\]<>#|~&$]|^[-+=]").expect("a fixed pattern"));
     static NUMBERED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(\d+)([.)])").expect("a fixed pattern"));

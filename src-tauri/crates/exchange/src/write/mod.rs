@@ -5,6 +5,7 @@ mod docx_styles;
 mod html;
 mod markdown;
 
+pub use self::markdown::literal as as_markdown;
 use std::io::{self, BufWriter, Write};
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};

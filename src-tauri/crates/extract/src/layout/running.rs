@@ -32,6 +32,8 @@ struct Outer {
     text: String,
     spans: Vec<usize>,
     keys: Vec<Key>,
+    /// Its text as it is, for a line outside the margin.
+    inner_key: Option<Key>,
     /// More room parts it from the next line inwards than a paragraph's lines have.
     is_set_off: bool,
 }
@@ -41,9 +43,15 @@ impl Running {
     pub fn count(&mut self, spans: &[Span], edges: (f32, f32)) {
         self.pages += 1;
         let lines = [true, false].into_iter().flat_map(|is_top| outer_lines(spans, edges, self.pages, is_top));
-        for key in lines.flat_map(|line| line.keys).collect::<HashSet<Key>>() {
+        for key in lines.flat_map(|line| line.keys.into_iter().chain(line.inner_key)).collect::<HashSet<Key>>() {
             *self.counts.entry(key).or_default() += 1;
         }
+    }
+
+    /// Whether it is a footer of most pages that ends in the page's number.
+    fn numbers_pages(&self, key: &Key) -> bool {
+        let is_usual = self.counts.get(key).is_some_and(|count| *count >= 4 && count * 2 > self.pages);
+        matches!(key, (false, text, Some(-2..=2)) if text.ends_with(" #")) && is_usual
     }
 
     /// Takes a page's running lines out of its spans.
@@ -53,10 +61,15 @@ impl Running {
         for is_top in [true, false] {
             let is_own_number = |key: &Key| key.2 == Some(0) && !key.1.contains(char::is_alphanumeric) && !is_top;
             let runs = |key: &&Key| self.counts.get(key).is_some_and(|count| *count >= least) || is_own_number(key);
-            let lines = outer_lines(spans, edges, page, is_top).into_iter();
-            let mut lines: Vec<_> =
-                lines.map_while(|line| Some((line.keys.iter().find(runs)?.clone(), line))).collect();
-            while lines.pop_if(|(_, line)| !line.is_set_off).is_some() {}
+            let lines = outer_lines(spans, edges, page, is_top);
+            // A web page that was printed has its footer right under the text, wherever that ends.
+            let sure = lines.iter().rposition(|line| line.keys.iter().any(|key| self.numbers_pages(key)));
+            let running = |(at, line): (usize, Outer)| {
+                let inner_key = line.inner_key.as_ref().filter(|_| sure.is_some_and(|sure| at < sure));
+                Some((line.keys.iter().chain(inner_key).find(runs)?.clone(), line))
+            };
+            let mut lines: Vec<_> = lines.into_iter().enumerate().map_while(running).collect();
+            while lines.len().checked_sub(1) != sure && lines.pop_if(|(_, line)| !line.is_set_off).is_some() {}
             if !is_top {
                 lines.reverse();
             }
@@ -90,10 +103,11 @@ fn outer_lines(spans: &[Span], (top, bottom): (f32, f32), page: u32, is_top: boo
         // A page's only text is no margin of it.
         let is_set_off = lines.peek().is_some_and(|next| inwards(&spans[next[0]]) - inwards(first) > 1.7 * first.size);
         let mut keys = numbered(&text, page, is_top);
-        keys.extend((inwards(first) < MARGIN * (bottom - top)).then(|| (is_top, text.clone(), None)));
+        let mut inner_key = Some((is_top, text.clone(), None));
+        keys.extend(inner_key.take_if(|_| inwards(first) < MARGIN * (bottom - top)));
         // Schedules 1, 2 and 3 may well open pages 11, 12 and 13.
         keys.retain(|key| key.2.is_none() || !outline::opens_clause(&text));
-        outer.push(Outer { text, spans: line.to_vec(), keys, is_set_off });
+        outer.push(Outer { text, spans: line.to_vec(), keys, inner_key, is_set_off });
     }
     outer
 }

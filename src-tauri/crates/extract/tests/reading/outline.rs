@@ -119,4 +119,20 @@ fn a_sentence_runs_over_a_page_break_without_the_footer_and_header_between() {
     assert!(!holders[0].0.contains("Page") && !holders[0].0.contains("Harbour"));
     assert_eq!(place(&extracted, "good repair"), Some("cl. 1 Rent"));
     assert_eq!(passages(&extracted).iter().filter(|(text, _)| text.contains("Harbour")).count(), 1);
+    assert!(passages(&extracted).iter().all(|(text, passage)| passage.is_margin == text.contains("Harbour")));
+}
+
+#[test]
+fn a_numbered_footer_right_under_the_text_is_kept_apart_too() {
+    let page = |(number, subject): (i32, &str)| {
+        let texts =
+            [format!("The tenant pays for {subject}."), format!("Harbour lease {number}"), "Quay Estates".into()];
+        String::from_iter((0..).zip(texts).map(|(row, text)| line(72, 500 - 20 * number - 12 * row, &text)))
+    };
+    let pages = Vec::from_iter((1..).zip(["gas", "water", "light", "repairs", "keys"]).map(page));
+    let extracted = read("a.pdf", pdf(&Vec::from_iter(pages.iter().map(String::as_str))));
+    let (margins, body): (Vec<_>, Vec<_>) =
+        passages(&extracted).into_iter().partition(|(_, passage)| passage.is_margin);
+    assert!(body.len() == 5 && body.iter().all(|(text, _)| text.ends_with('.')), "{body:?}");
+    assert!(matches!(margins[..], [(text, _)] if text.contains("Harbour") && text.contains("Quay")), "{margins:?}");
 }

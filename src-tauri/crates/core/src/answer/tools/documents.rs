@@ -8,12 +8,13 @@ use serde_json::json;
 
 use super::Finding;
 use crate::answer::evidence::Weighed;
-use crate::answer::ranking;
+use crate::answer::look_up;
+use crate::answer::ranking::{self, Appetite};
 use crate::answer::understand::{self, Origin};
 use crate::base::api::{Action, ConversationId, DocumentId, SearchMode};
 use crate::base::error::{Fault, Result};
 use crate::library::documents;
-use crate::library::search::{self, Passage, Projection, Reach};
+use crate::library::search::{self, Reach};
 use crate::session::Call;
 
 const LISTED: u32 = 200;
@@ -63,22 +64,19 @@ pub(super) async fn list(call: &Call, request: List) -> Result<Vec<Finding>> {
 }
 
 /// A document's passages are numbered through the parts that the member may read, so a number tells of no other.
-async fn finding(scope: &mut Scope<'_>, passage: Passage, bears: bool) -> Result<Finding> {
+async fn finding(scope: &mut Scope<'_>, weighed: Weighed) -> Result<Finding> {
+    let passage = &weighed.passage;
     let sql = sql!("SELECT coalesce(sum(passage_count), 0) FROM parts WHERE document_id = ? AND is_current AND id < ?");
     let (before,): (u32,) = scope.query(sql).bind(passage.document).bind(passage.hit.part).one().await?;
     let shown = json!({
         "document_id": passage.document,
         "name": passage.name,
         "page": passage.page,
+        "place": passage.place,
         "passage": before + passage.hit.passage,
         "text": passage.whole(),
     });
-    Ok(Finding {
-        shown,
-        passage: Some(Weighed { bears, ..Weighed::bearing(passage) }),
-        counts: 1,
-        ..Finding::default()
-    })
+    Ok(Finding { shown, passage: Some(weighed), counts: 1, ..Finding::default() })
 }
 
 pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, request: Search) -> Result<Vec<Finding>> {
@@ -93,17 +91,27 @@ pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, re
         Origin::Named => (asked.reach(&reach), asked.query),
         _ => (reach, request.query),
     };
-    let passages = search::look_up(call, &reach, &query, SearchMode::Hybrid, limit).await?;
-    let bearing: Vec<bool> = {
-        let projection = call.session.hold::<Projection>().await;
-        let view = projection.view(&reach);
-        passages.iter().map(|passage| ranking::bears(&view, &query, passage)).collect()
-    };
+    let mut weighed = look_up::find(call, conversation, &reach, &query).await?;
+    if weighed.is_empty() {
+        let found = search::look_up(call, &reach, &query, SearchMode::Hybrid, limit.max(ranking::CANDIDATES)).await?;
+        let (furniture, found): (Vec<_>, _) = found.into_iter().partition(ranking::is_furniture);
+        let appetite = Appetite { most: limit, margin: f32::INFINITY, ..ranking::appetite(false) };
+        weighed = ranking::weigh(call, &reach, &query, None, appetite, found).await?.passages;
+        weighed.extend(furniture.into_iter().map(|passage| Weighed { bears: false, ..Weighed::bearing(passage) }));
+    }
     // Read again, so that this last scope vouches for all that is given.
     let (mut scope, mut findings) = (call.read_in(conversation).await?, Vec::new());
-    for (passage, bears) in passages.into_iter().zip(bearing) {
-        if let Some(passage) = search::read_hits(&mut scope, &[passage.hit]).await?.pop() {
-            findings.push(finding(&mut scope, passage, bears).await?);
+    for one in weighed.into_iter().take(limit) {
+        if let Some(passage) = search::read_hits(&mut scope, &[one.passage.hit]).await?.pop() {
+            let quote = Some(passage.text[one.quote.clone()].to_owned()).filter(|_| one.bears);
+            let mut finding = finding(&mut scope, Weighed { passage, ..one }).await?;
+            finding.shown["answers"] = one.bears.into();
+            // A model has the passage, and its room is scarce.
+            quote
+                .filter(|_| conversation.is_none())
+                .into_iter()
+                .for_each(|quote| finding.shown["quote"] = quote.into());
+            findings.push(finding);
         }
     }
     Ok(findings)
@@ -119,7 +127,7 @@ pub(super) async fn read(call: &Call, conversation: Option<ConversationId>, requ
     let keys: Vec<PassageKey> = all.take(request.passage as usize + 2).skip(first).collect();
     let mut findings = Vec::new();
     for passage in search::read_passages(&mut scope, &keys).await? {
-        findings.push(finding(&mut scope, passage, true).await?);
+        findings.push(finding(&mut scope, Weighed::bearing(passage)).await?);
     }
     Ok(findings)
 }

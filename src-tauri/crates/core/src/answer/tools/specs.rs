@@ -30,7 +30,7 @@ impl Tool {
                 object(json!({ "name_contains": text, "offset": whole }), &[]),
             ),
             Self::SearchDocuments => (
-                "Search the user's documents by words and meaning. Gives the best passages.",
+                "Search the user's documents by words and meaning. Gives the best passages, and whether each answers.",
                 object(json!({ "query": text, "limit": whole }), &["query"]),
             ),
             Self::ReadPassage => (

@@ -109,7 +109,7 @@ impl Part {
     fn prepare(Share { owner, pages, records, outline }: Share) -> Self {
         let (mut texts, mut digests, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         for (page_ordinal, page) in pages.iter().enumerate() {
-            for Passage { range, place, context } in &page.passages {
+            for Passage { range, place, context, is_margin } in &page.passages {
                 let text = &page.text[range.clone()];
                 let whole = with_context(context, text);
                 let digest: [u8; 16] = Sha256::digest(&whole).first_chunk().copied().unwrap_or_default();
@@ -122,6 +122,7 @@ impl Part {
                     place,
                     context,
                     text,
+                    is_margin,
                 ));
                 digests.push(digest);
                 texts.push(whole);
@@ -152,9 +153,9 @@ impl Part {
             values.bind(page.number).bind(&page.text).run().await?;
         }
         for rows in &self.passages {
-            let sql = sql!("INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text)
+            let sql = sql!("INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text, is_margin)
                        SELECT ?, value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, value ->> 4, value ->> 5,
-                           value ->> 6, value ->> 7
+                           value ->> 6, value ->> 7, value ->> 8
                        FROM jsonb_each(?)");
             scope.query(sql).bind(part).bind(rows).run().await?;
         }

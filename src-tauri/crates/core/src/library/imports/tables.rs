@@ -112,7 +112,7 @@ impl Share {
         let start = page.text.len() + 1;
         page.text += &format!("\n{}", cells.join(" | "));
         let place = Some(cells[key].clone()).filter(|key| !key.is_empty());
-        page.passages.push(Passage { range: start..page.text.len(), place, context: header.into() });
+        page.passages.push(Passage { range: start..page.text.len(), place, context: header.into(), is_margin: false });
         let folded: Vec<String> = cells.iter().map(|cell| name_key(cell)).collect();
         let (ordinal, key) = (self.records.len(), folded[key].clone());
         self.records.push(Record { ordinal, position, key, cells, folded, numbers, currencies, dates });

@@ -2,6 +2,7 @@
 
 pub(crate) mod named;
 pub(crate) mod query;
+pub(crate) mod sheets;
 
 use carrel_access::{Scope, sql};
 use carrel_words::words;

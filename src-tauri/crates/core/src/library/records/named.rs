@@ -1,14 +1,14 @@
 //! The rows whose keys a question names. Carrel finds them itself, so that any model gets them.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use carrel_access::{PassageKey, name_key, sql};
+use carrel_index::PartKey;
 use regex::Regex;
 
 use crate::base::api::ConversationId;
 use crate::base::error::Result;
-use crate::library::search::papers::Paper;
 use crate::library::search::{self, Passage};
 use crate::session::Call;
 
@@ -44,11 +44,10 @@ pub(crate) async fn rows(call: &Call, conversation: ConversationId, question: &s
     search::read_passages(&mut scope, &keys).await
 }
 
-/// Whether any of the documents is a table of records.
-pub(crate) async fn has_table(call: &Call, conversation: ConversationId, papers: &[Arc<Paper>]) -> Result<bool> {
-    let parts = Vec::from_iter(papers.iter().flat_map(|paper| &paper.parts));
+/// Whether any of the parts is of a table of records.
+pub(crate) async fn has_table(call: &Call, conversation: ConversationId, parts: &[PartKey]) -> Result<bool> {
     let sql = sql!("SELECT EXISTS (SELECT 1 FROM json_each(?) p CROSS JOIN records_of_parts r ON r.part_id = p.value)");
-    Ok(call.read_in(conversation).await?.query(sql).bind(serde_json::to_string(&parts)?).one::<(bool,)>().await?.0)
+    Ok(call.read_in(conversation).await?.query(sql).bind(serde_json::to_string(parts)?).one::<(bool,)>().await?.0)
 }
 
 #[cfg(test)]

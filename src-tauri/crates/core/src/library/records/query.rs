@@ -121,7 +121,7 @@ pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result
     let found: Vec<(i64, u32, String)> = page.bind(request.offset.unwrap_or(0)).all().await?;
 
     let rows = found.iter().map(|(.., cells)| serde_json::from_str(cells)).collect::<Result<_, _>>()?;
-    let (sum, sums) = sums(&totals);
+    let (sum, sums) = sums(totals.iter().filter_map(|total| Some((total.currency.clone(), total.sum?))));
     // With not one amount to go by, 0 would pass for the answer.
     let sum = sum.filter(|_| summed.is_some() && (not_summed == 0 || totals.iter().any(|total| total.sum.is_some())));
     let keys = found.into_iter().map(|(part, ordinal, _)| PassageKey { part, ordinal }).collect();
@@ -141,11 +141,10 @@ struct Total {
 
 /// The one sum, unless there are several currencies, and that of each. Beside a single currency, amounts that name none
 /// are taken to be in it.
-fn sums(totals: &[Total]) -> (Option<f64>, BTreeMap<String, f64>) {
+pub(crate) fn sums(by_currency: impl Iterator<Item = (String, f64)>) -> (Option<f64>, BTreeMap<String, f64>) {
     // To the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
     let shown = |sum: f64| format!("{:.14e}", sum + 0.0).parse().unwrap_or(sum);
-    let each: BTreeMap<String, f64> =
-        totals.iter().filter_map(|total| Some((total.currency.clone(), shown(total.sum?)))).collect();
+    let each: BTreeMap<String, f64> = by_currency.map(|(currency, sum)| (currency, shown(sum))).collect();
     let sum = shown(each.values().sum());
     match Vec::from_iter(each.keys().filter(|currency| !currency.is_empty()))[..] {
         [] => (Some(sum), BTreeMap::new()),

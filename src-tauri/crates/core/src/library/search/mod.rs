@@ -79,6 +79,8 @@ pub(crate) struct Passage {
     pub place: Option<String>,
     pub context: String,
     pub text: String,
+    /// It is a running header or footer.
+    pub is_margin: bool,
 }
 
 impl Passage {
@@ -271,16 +273,16 @@ pub(crate) async fn read_passages(scope: &mut Scope<'_>, keys: &[PassageKey]) ->
 
 /// The second check: right, revision and state are all part of the query that reads the text.
 pub(crate) async fn read_hits(scope: &mut Scope<'_>, hits: &[Hit]) -> Result<Vec<Passage>> {
-    type Row = (PartKey, u32, DocumentId, String, Option<u32>, Option<String>, String, String);
+    type Row = (PartKey, u32, DocumentId, String, Option<u32>, Option<String>, String, String, bool);
     let wanted: Vec<(PartKey, u32)> = hits.iter().map(|hit| (hit.part, hit.passage)).collect();
-    let sql = sql!("SELECT p.part_id, p.ordinal, p.document_id, p.name, p.page_number, p.place, p.context, p.text
+    let sql = sql!("SELECT p.part_id, p.ordinal, p.document_id, p.name, p.page_number, p.place, p.context, p.text, p.is_margin
                FROM json_each(?) hit CROSS JOIN passages p ON p.part_id = hit.value ->> 0 AND p.ordinal = hit.value ->> 1
                WHERE p.is_searched");
     let rows: Vec<Row> = scope.query(sql).bind(serde_json::to_string(&wanted)?).all().await?;
     let mut rows: HashMap<(PartKey, u32), Row> = rows.into_iter().map(|row| ((row.0, row.1), row)).collect();
     let passage = |hit: &Hit| {
-        let (_, _, document, name, page, place, context, text) = rows.remove(&(hit.part, hit.passage))?;
-        Some(Passage { hit: *hit, document, name, page, place, context, text })
+        let (_, _, document, name, page, place, context, text, is_margin) = rows.remove(&(hit.part, hit.passage))?;
+        Some(Passage { hit: *hit, document, name, page, place, context, text, is_margin })
     };
     Ok(hits.iter().filter_map(passage).collect())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use carrel_access::{Scope, sql};
-use carrel_index::PartKey;
+use carrel_index::{PartKey, file_stem};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -27,14 +27,13 @@ pub(crate) fn plain(word: &str) -> String {
 
 impl Paper {
     pub(crate) fn new(id: DocumentId, name: String, parts: Vec<PartKey>, passages: u32) -> Self {
-        let words = stem(&name).split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = file_stem(&name).split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
         Self { id, words: words.map(plain).collect(), name, parts, passages }
     }
 }
 
-/// A file's name without its extension.
-pub(crate) fn stem(name: &str) -> &str {
-    name.rsplit_once('.').filter(|(_, extension)| extension.len() <= 5).map_or(name, |(stem, _)| stem)
+pub(crate) fn parts(papers: &[Arc<Paper>]) -> Vec<PartKey> {
+    papers.iter().flat_map(|paper| paper.parts.iter().copied()).collect()
 }
 
 pub(super) async fn all(scope: &mut Scope<'_>) -> Result<Vec<Arc<Paper>>> {
