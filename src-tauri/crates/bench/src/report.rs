@@ -74,6 +74,7 @@ impl Display for Figure {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
         let Self(value, unit) = *self;
         let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 4.0) as usize;
+        let decimals = if unit.is_empty() && value.fract() == 0.0 { 0 } else { decimals };
         write!(formatter, "{value:.decimals$}{}{unit}", if unit.is_empty() { "" } else { " " })
     }
 }

@@ -1,10 +1,12 @@
-//! Measures embedding beside onnxruntime, generation beside `llama-bench`, a follow-up beside a cold cache, and
+//! Measures the encoders beside onnxruntime, generation beside `llama-bench`, a follow-up beside a cold cache, and
 //! generation during an import. The two sides of each ratio take turns, so that other work weighs on both.
 
 mod baseline;
 mod embedding;
 mod follow_up;
 mod generation;
+mod onnx;
+mod reranking;
 
 use std::fs;
 use std::path::Path;
@@ -25,6 +27,7 @@ fn main() -> ExitCode {
 
         let mut report = Report::new("Models");
         embedding::measure(bench, &abstracts, threads, &mut report).await?;
+        reranking::measure(bench, &worker, &mut report).await?;
         generation::beside_llama_bench(bench, &counter, &file, threads, &mut report).await?;
         follow_up::measure(bench, &mut report).await?;
         generation::during_import(bench, &counter, &abstracts, &mut report).await?;

@@ -1,4 +1,4 @@
-"""Times onnxruntime on a model of the embedder's shape. Arguments: a JSON list of passages, threads, a cache folder."""
+"""Times onnxruntime on an int8 model of the embedder's shape. Arguments: a JSON list of texts, threads, a cache folder."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-MODEL = ("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx", "751bff37182d3f1213fa05d7196b954e230abad9")
+MODEL = ("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx", "751bff37182d3f1213fa05d7196b954e230abad9")
 TOKENIZER = (
     "ibm-granite/granite-embedding-107m-multilingual",
     "tokenizer.json",
