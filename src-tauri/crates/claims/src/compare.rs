@@ -235,7 +235,15 @@ impl Pair<'_> {
         let own = self.nearest(self.claim).next().filter(|clause| clause[0] == Term::Break(Condition::None));
         let mut bearing =
             clauses(self.sentence).skip_while(|clause| own.is_some_and(|own| !std::ptr::eq(own, *clause)));
+        // One that stands between commas after its verb ends at the second.
+        let inset = (0..self.sentence.len()).find_map(|at| match &self.sentence[at..] {
+            [Term::Modal(_), Term::And, Term::Break(Condition::Strict), rest @ ..] => {
+                rest.split(|term| *term == Term::And).next()
+            }
+            _ => None,
+        });
         bearing.any(|clause| clause[0] == Term::Break(Condition::Strict) && !is_told(clause))
+            || inset.is_some_and(|inset| !is_told(inset))
     }
 
     /// The claim brings in a party, and leaves out someone of whom the sentence speaks.

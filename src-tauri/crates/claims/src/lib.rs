@@ -102,7 +102,9 @@ pub fn check(claim: &str, question: &str, sources: &[Source<'_>]) -> Finding {
             };
             match checker.claim(&claim) {
                 // It gives the question back, without what was asked for.
-                Finding::Backed(sources) if lexicon.is_open(question) && repeats(sources[0]) => {
+                Finding::Backed(sources) | Finding::Reworded { sources, .. }
+                    if lexicon.is_open(question) && repeats(sources[0]) =>
+                {
                     Finding::Unbacked(Some(sources[0]))
                 }
                 finding => finding,

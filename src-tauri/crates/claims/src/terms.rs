@@ -120,14 +120,20 @@ impl Reader<'_> {
             self.read_words(words.unwrap_or(before), may_spell_numbers);
             let is_negative =
                 before.strip_suffix('-').is_some_and(|rest| rest.ends_with([' ', '(']) || range.start == 1);
-            let keys = readings.iter().map(|value| format!("{}{}", if is_negative { "-" } else { "" }, value.key));
+            // The 1990s are no year.
+            let is_decade = text[range.clone()].ends_with('0')
+                && matches!(tokens(&text[range.end..]).next(), Some("s"))
+                && text[range.end..].starts_with('s');
+            let (sign, decade) = (if is_negative { "-" } else { "" }, if is_decade { "s" } else { "" });
+            let keys = readings.iter().map(|value| format!("{sign}{}{decade}", value.key));
             match text[range.clone()].split('-').collect::<Vec<_>>()[..] {
                 // A span such as 1185-1226.
                 [from, to] => [from, to].into_iter().for_each(|end| self.read(end, false)),
                 _ => self.terms.push(Term::Value(Value { keys: keys.collect(), unit: None })),
             }
-            let ending =
-                ["st", "nd", "rd", "th", "º", "ª"].into_iter().find(|ending| text[range.end..].starts_with(ending));
+            let ending = ["st", "nd", "rd", "th", "º", "ª", decade]
+                .into_iter()
+                .find(|ending| text[range.end..].starts_with(ending));
             (at, self.is_first) = (range.end + ending.map_or(0, str::len), false);
         }
         self.read_words(&text[at..], may_spell_numbers);

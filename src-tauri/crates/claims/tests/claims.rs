@@ -190,3 +190,27 @@ fn a_sentence_of_many_cases_backs_no_rewording() {
     assert_eq!(finding(&cases, "", "A notice is received on the day it is posted."), Finding::Unbacked(Some(0)));
     assert!(is_backed(&finding(&cases, "", "A notice is received on the fifth day, if mailed.")));
 }
+
+#[test]
+fn a_decade_is_no_year_and_a_time_limit_is_a_condition() {
+    let sentences =
+        ["The mill has been let since the 1990s.", "The Buyer may, at any time prior to shipment, cancel an order."];
+    assert_all(
+        &sentences,
+        &["The mill has been let since the 1990s.", "The Buyer may cancel an order before shipment."],
+        |finding| !matches!(finding, Finding::Unbacked(_) | Finding::Contradicted(_)),
+    );
+    assert_all(&sentences, &["The mill has been let since 1990.", "The Buyer may cancel an order."], |finding| {
+        matches!(finding, Finding::Unbacked(_) | Finding::Contradicted(_))
+    });
+}
+
+#[test]
+fn a_reworded_question_is_no_answer() {
+    let answer = finding(
+        &["He also describes the repair of the roof."],
+        "Who wrote about the repair of the roof?",
+        "He wrote about the repair of the roof.",
+    );
+    assert_eq!(answer, Finding::Unbacked(Some(0)));
+}
