@@ -55,8 +55,9 @@ pub async fn pick(window: Window, what: Wanted) -> Option<Ticket> {
     if app.has_guest() {
         return None;
     }
-    let paths = files::choose(&window, what).await?;
-    Some(app.offer(paths))
+    let has_asked = what.is_to_save();
+    let mut paths = files::choose(&window, what).await?;
+    Some(if has_asked { app.offer_to_replace(paths.pop()?) } else { app.offer(paths) })
 }
 
 /// Sends events, drops and choices in the menus to this load of the page, in place of the one before.

@@ -46,6 +46,13 @@ enum Kind {
     },
 }
 
+impl Wanted {
+    /// The system's dialog then asks before it gives a file that is there.
+    pub fn is_to_save(&self) -> bool {
+        matches!(self.kind, Kind::Save { .. } | Kind::SaveBackup { .. } | Kind::SaveReceipt { .. })
+    }
+}
+
 enum Mode {
     Files,
     File,

@@ -41,7 +41,7 @@ fn main() -> ExitCode {
     gtk::init().unwrap_or_else(|_| give_up("there is no display. Start it from a desktop, or use `carrel`."));
 
     let mut config = Config::from_env().unwrap_or_else(|error| give_up(error));
-    config.background = true;
+    (config.background, config.is_window) = (true, true);
     let home = std::path::absolute(&config.home).unwrap_or_else(|error| give_up(error));
     let instance = match Instance::claim(&home) {
         Ok(Some(instance)) => instance,

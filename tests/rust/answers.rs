@@ -132,14 +132,22 @@ async fn the_built_in_model_answers_again_after_its_worker_dies_and_goes_with_th
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_cited_page_is_drawn_in_the_revision_that_was_quoted_for_whoever_may_read_it() {
+async fn a_cited_page_is_drawn_for_whoever_may_read_its_revision() {
     let lab = Lab::new().await;
     let owner = lab.workspace("firm").await;
-    let added = owner.import(owner.adding(lab.file("safe.pdf", pdf(&note(&marker()))), "")).await;
+    let secret = marker();
+    let added = owner.import(owner.adding(lab.file("safe.pdf", pdf(&note(&secret))), "")).await;
     let (ana, document) = (owner.invite("ana").await, added[0].id.unwrap());
-    let rule = owner.share(&ana, document).await;
+    owner.share(&ana, document).await;
     let answer = ana.ask(QUESTION).await;
-    owner.revise(document, "A version that is no PDF.").await;
+    // A reader gets the passage in the current revision while that has it, and then the quote alone.
+    for (text, format) in [(note(&secret), Some("text".into())), ("A version that is no PDF.".into(), None)] {
+        owner.revise(document, &text).await;
+        let cited =
+            ana.ok(OpenCitation { conversation: answer.conversation_id, message: answer.message.id, number: 1 }).await;
+        assert!(cited.format == format && cited.text.contains(&secret));
+    }
+    let rule = owner.rule(Effect::Allow, &ana, Action::Manage, Target::Document(document)).await;
 
     let request =
         DrawCitation { conversation: answer.conversation_id, message: answer.message.id, number: 1, width: 612 };

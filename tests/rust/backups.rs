@@ -70,7 +70,7 @@ async fn no_backup_export_or_receipt_is_saved_among_the_workspaces_however_the_p
     let owner = lab.workspace("firm").await;
     let conversation = owner.ask("Hello").await.conversation_id;
     let items = vec![Item::Conversation(owner.ask("Goodbye").await.conversation_id)];
-    let receipt = owner.ok(EraseItems { items, erase_derived: true }).await;
+    let receipt = owner.ok(EraseItems { items, erase_derived: true, erase_descendants: false }).await;
     let folder = lab.config.home.join("workspaces").join(owner.workspace.to_string());
     let (keys, detour) = (fs::read(folder.join("keys.json")).unwrap(), lab.config.home.join("detour"));
     fs::create_dir(&detour).unwrap();

@@ -176,10 +176,10 @@ async fn no_backup_is_lost_to_a_change_of_schedule_or_to_another_workspaces() {
     assert_eq!(result(&lab, "workspace schedule --every 2")["schedule"]["keep"], 30);
     lab.file("theirs", "another workspace's backup");
     assert_eq!(failure(&lab, "workspace backup theirs"), (1, "invalid_input".into()));
-    for line in ["workspace backup ours", "workspace backup ours", "retention hold"] {
+    for line in ["workspace backup ours", "workspace backup ours --overwrite", "retention hold"] {
         printed(&lab, line);
     }
-    assert_eq!(failure(&lab, "workspace backup ours"), (1, "held".into()));
+    assert_eq!(failure(&lab, "workspace backup ours --overwrite"), (1, "held".into()));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -228,13 +228,14 @@ async fn ctrl_c_during_an_export_leaves_no_part_of_the_file() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_backup_replaces_an_earlier_one_however_it_is_named_and_another_file_only_when_told() {
+async fn a_backup_replaces_a_file_only_when_told() {
     let lab = Lab::new().await;
     printed(&lab, "workspace create Acme");
     lab.directory("detour");
     result(&lab, "workspace backup detour/../acme.backup");
-    let again = result(&lab, "workspace backup detour/../acme.backup");
-    assert_eq!(again["path"], result(&lab, "workspace backup acme.backup")["path"]);
+    assert_eq!(failure(&lab, "workspace backup acme.backup"), (1, "invalid_input".into()));
+    let again = result(&lab, "workspace backup detour/../acme.backup --overwrite");
+    assert_eq!(again["path"], result(&lab, "workspace backup acme.backup --overwrite")["path"]);
     assert!(!again["path"].as_str().unwrap().contains(r"\\?\"));
 
     assert_eq!(failure(&lab, "workspace backup absent/"), (1, "storage".into()));

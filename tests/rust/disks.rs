@@ -93,7 +93,7 @@ async fn in_a_namespace_the_disk_of_an_export_or_backup_fails() {
     fill(&drive, 4096);
     for (options, causes) in [("remount,rw", FULL), ("remount,ro", ["read-only"; 2])] {
         mount(options, &drive);
-        let ticket = || lab.app.offer(vec![earlier.clone()]);
+        let ticket = || lab.app.offer_to_replace(earlier.clone());
         assert_clear("a backup", owner.call(BackUp { ticket: ticket() }).await.err(), causes);
         let export = ExportConversation { conversation, format: ExportFormat::Html, ticket: ticket() };
         assert_clear("an export", owner.call(export).await.err(), causes);

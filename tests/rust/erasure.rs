@@ -63,7 +63,13 @@ async fn no_page_holds_an_erased_conversation_its_title_its_attachment_or_the_na
         assert!(!lab.files_holding(owner.workspace, secret).await.is_empty());
     }
 
-    let receipt = owner.ok(EraseItems { items: vec![Item::Conversation(conversation)], erase_derived: false }).await;
+    let receipt = owner
+        .ok(EraseItems {
+            items: vec![Item::Conversation(conversation)],
+            erase_derived: false,
+            erase_descendants: false,
+        })
+        .await;
     assert!(
         [format!("{title}.md"), format!("{file}.txt")]
             .iter()
@@ -153,7 +159,7 @@ async fn an_erasure_is_unfinished_while_the_database_from_before_a_rotation_cann
     // No system removes a directory as a file, as Windows removes no database that is open.
     let old = lab.folder(owner.workspace).join("data-0.db");
     std::fs::create_dir(&old).unwrap();
-    assert!(!owner.ok(EraseItems { items, erase_derived: true }).await.complete);
+    assert!(!owner.ok(EraseItems { items, erase_derived: true, erase_descendants: false }).await.complete);
 
     std::fs::remove_dir(&old).unwrap();
     std::fs::write(&old, "let go").unwrap();

@@ -38,7 +38,7 @@ async fn contents(owner: &Person) -> Value {
             for revision in (1..=document.revision).map(Some) {
                 let (path, document) = (person.lab.file("original", ""), document.id);
                 let saved = person
-                    .call(SaveOriginal { document, revision, ticket: person.lab.app.offer(vec![path.clone()]) })
+                    .call(SaveOriginal { document, revision, ticket: person.lab.app.offer_to_replace(path.clone()) })
                     .await;
                 all.push(json!((
                     person.ok(ReadDocument { document, revision }).await,
@@ -106,6 +106,26 @@ async fn open_whole(version: u32) {
     }
     let recovery_key = fs::read_to_string(folder(version).join("recovery-key.txt")).unwrap().as_str().into();
     lab.open(Recover { workspace, recovery_key, new_passphrase: "amber kite window".into() }).await.unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_documents_of_version_1_pass_their_restrictions_on() {
+    let lab = Lab::new().await;
+    let owner = lab.restore(&folder(1).join("backup.carrel-backup"), "restored").await.unwrap();
+    let ana = lab.unlock(owner.workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
+    owner.rule(Effect::Allow, &ana, Action::Read, Target::Folder(owner.folder("open").await)).await;
+    let control = owner.add("open", "control.txt", &prose(1, 30)).await;
+    for document in
+        owner.documents().await.iter().filter(|document| document.folder.starts_with("leases") || document.records)
+    {
+        let text = owner.ok(ReadDocument { document: document.id, revision: None }).await.to_string();
+        owner.add("open", &format!("Copy of {}.txt", document.name), &text).await;
+    }
+    let in_open = async |person: &Person| {
+        let documents = person.documents().await.into_iter();
+        Vec::from_iter(documents.filter(|one| one.folder == "open" && one.right >= Action::Read).map(|one| one.id))
+    };
+    assert_eq!((in_open(&owner).await.len(), in_open(&ana).await), (3, vec![control]));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -39,7 +39,7 @@ async fn work_until_killed() {
         match kind.as_str() {
             "erasing" => {
                 println!("say doomed {secret}");
-                owner.ok(EraseItems { items: vec![item], erase_derived: true }).await;
+                owner.ok(EraseItems { items: vec![item], erase_derived: true, erase_descendants: false }).await;
                 println!("say erased {secret}");
             }
             "rotating" => drop(owner.send("update_member", json!({ "member": owner.id })).await.unwrap()),
@@ -49,7 +49,7 @@ async fn work_until_killed() {
                 println!("say moved {secret}");
             }
             "backing up" => {
-                owner.ok(BackUp { ticket: lab.app.offer(vec![format!("{home}/backup").into()]) }).await;
+                owner.ok(BackUp { ticket: lab.app.offer_to_replace(format!("{home}/backup").into()) }).await;
                 println!("say backed-up {secret}");
             }
             _ => {}

@@ -134,6 +134,22 @@ async fn a_search_that_a_revocation_overtakes_is_not_handed_out() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_search_that_changes_of_rights_keep_overtaking_fails() {
+    let lab = Lab::new().await;
+    let (owner, secret) = (lab.workspace("firm").await, marker());
+    let (ana, document) = (owner.invite("ana").await, owner.add("", "safe.txt", &note(&secret)).await);
+    owner.share(&ana, document).await;
+    assert!(ana.finds(&secret).await);
+    let sam = ana.clone();
+    let change = move |stage: &str| {
+        if stage == "check" {
+            block_in_place(|| tokio::runtime::Handle::current().block_on(owner.share(&sam, document)));
+        }
+    };
+    assert_eq!(at_each_step(change, ana.send("search", json!({ "query": secret }))).await, Err(Code::Withdrawn));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn two_processes_that_ask_in_one_conversation_lose_no_exchange() {
     let lab = Lab::new().await;
     let owner = lab.workspace("firm").await;

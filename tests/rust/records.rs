@@ -41,7 +41,7 @@ impl Shop {
     /// The markers that a member gets, the same in every way to the table.
     async fn reached(&self, person: &Person) -> Vec<bool> {
         let (ticket, question) =
-            (self.lab.app.offer(vec![self.lab.file("all.zip", "")]), "Where are A1001, B2002 and C3003?");
+            (self.lab.app.offer_to_replace(self.lab.file("all.zip", "")), "Where are A1001, B2002 and C3003?");
         person.ok(ExportArchive { conversations: None, format: ExportFormat::Json, ticket }).await;
         let mut zip = zip::ZipArchive::new(std::fs::File::open(self.lab.path("all.zip")).unwrap()).unwrap();
         let table = zip.file_names().position(|name| name.unwrap().contains("orders"));
@@ -198,7 +198,7 @@ async fn naming_the_owner_column_later_takes_the_table_from_the_folders_readers(
     assert_eq!(owner.ok(DescribeRecords { document }).await.columns, ["order", "owner", "total", "tracking"]);
     assert_eq!(owner.ok(set).await.key_column.unwrap(), "order");
     assert!(ana.finds(&secrets[0]).await && !ana.finds(&secrets[1]).await);
-    assert!(markers(&dump(ana.ok(ReadDocument { document, revision: Some(1) }).await)).is_empty());
+    assert_eq!(ana.refused(ReadDocument { document, revision: Some(1) }).await, Code::Forbidden);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -209,7 +209,7 @@ async fn a_table_keeps_its_owners_through_the_trash_the_removal_of_its_folder_an
     let has_only_her_rows = async || markers(&dump(ana.search("order").await)) == [secrets[0].clone()].into();
 
     owner.ok(TrashItems { items: items.clone() }).await;
-    assert_eq!(owner.add("shop", "orders.csv", &orders(&secrets)).await, document);
+    assert_eq!(owner.add("shop", "orders.csv", &(orders(&secrets) + "\n")).await, document);
     assert!(has_only_her_rows().await);
 
     let mut set = crate::command_line::carrel(

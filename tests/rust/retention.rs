@@ -24,6 +24,9 @@ async fn retention_is_off_until_it_is_set_then_warns_and_goes_through_the_trash(
     assert_eq!((counts(&owner).await, counts(&ana).await), ([2, 0, 0], [1, 0, 0]));
 
     owner.ok(SetRetention { policy: RetentionPolicy { conversation_days: Some(90), ..Default::default() } }).await;
+    for person in [&owner, &ana] {
+        person.ok(NoteWarningsSeen {}).await;
+    }
     after(&owner, 6).await;
     assert_eq!((counts(&owner).await, counts(&ana).await), ([2, 1, 0], [1, 1, 0]));
     owner.ok(KeepItems { items: vec![Item::Conversation(kept)] }).await;
@@ -40,11 +43,30 @@ async fn retention_is_off_until_it_is_set_then_warns_and_goes_through_the_trash(
     lab.tamper(owner.workspace, "UPDATE workspace SET document_days = 100").await;
     after(&owner, 1000).await;
     assert_eq!(counts(&owner).await, [2, 1, 0]);
+    owner.ok(NoteWarningsSeen {}).await;
     after(&owner, 7).await;
     assert!(counts(&owner).await == [1, 0, 1] && !owner.finds(&secret).await);
     after(&owner, 30).await;
     assert!(lab.files_holding(owner.workspace, &secret).await.is_empty());
     assert_eq!(owner.ok(ListReceipts {}).await.len(), 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_member_who_has_not_seen_the_warning_loses_nothing_until_an_administrator_confirms() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    let ana = owner.invite("ana").await;
+    ana.ask("Hello").await;
+    owner.ok(SetRetention { policy: RetentionPolicy { conversation_days: Some(1), ..Default::default() } }).await;
+    for _ in 0..3 {
+        owner.ok(NoteWarningsSeen {}).await;
+        after(&owner, 100).await;
+    }
+    let unaware = owner.ok(DescribeRetention {}).await.unaware;
+    assert_eq!((counts(&ana).await, &*unaware[0].name, unaware[0].conversations), ([1, 1, 0], "ana", 1));
+    assert_eq!(ana.refused(WaiveWarnings { member: ana.id }).await, Code::Forbidden);
+    owner.ok(WaiveWarnings { member: ana.id }).await;
+    assert_eq!(counts(&ana).await, [0, 0, 1]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

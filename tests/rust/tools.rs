@@ -132,7 +132,7 @@ async fn what_is_recalled_from_history_follows_its_conversation_and_its_sources(
     assert!(!is_carried().await);
     owner.ok(KeepItems { items: vec![earlier] }).await;
     assert!(is_carried().await);
-    owner.ok(EraseItems { items: vec![earlier], erase_derived: false }).await;
+    owner.ok(EraseItems { items: vec![earlier], erase_derived: false, erase_descendants: false }).await;
     assert!(!is_carried().await);
     owner.ok(DeleteDocument { document, erase_derived: true }).await;
     assert!(lab.files_holding(owner.workspace, &secret).await.is_empty());

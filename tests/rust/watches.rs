@@ -36,7 +36,7 @@ async fn a_folder_follows_additions_edits_renames_and_removals() {
     assert_eq!(paths, ["acme/edited.txt", "acme/removed.txt", "acme/renamed.txt"]);
     assert!(owner.ok(ListImports {}).await.is_empty());
 
-    lab.file("acme/edited.txt", "A second version.");
+    lab.file("acme/edited.txt", "This is edited.txt, in a second version.");
     lab.file("acme/empty.txt", "");
     fs::remove_file(lab.path("acme/removed.txt")).unwrap();
     fs::rename(lab.path("acme/renamed.txt"), lab.directory("acme/filed").join("final.txt")).unwrap();
@@ -96,7 +96,7 @@ async fn an_unplugged_drive_deletes_nothing() {
 async fn a_file_deleted_in_carrel_stays_out_until_it_is_added_by_hand() {
     let lab = Lab::new().await;
     let (owner, name) = (watching(&lab).await, marker());
-    let file = lab.file(&format!("acme/{name}.txt"), "The first version.");
+    let file = lab.file(&format!("acme/{name}.txt"), "The lease of the mill.");
     let document = scan(&owner).await.1[0].0;
     assert!(lab.tables_holding(owner.workspace, &name).await.contains(&"watched_files".into()));
     owner.ok(DeleteDocument { document, erase_derived: true }).await;
@@ -104,11 +104,12 @@ async fn a_file_deleted_in_carrel_stays_out_until_it_is_added_by_hand() {
 
     fs::rename(file, lab.path("acme/renamed.txt")).unwrap();
     assert!(scan(&owner).await.0.is_empty());
-    lab.file("acme/renamed.txt", "The second version.");
+    lab.file("acme/renamed.txt", "The lease of the mill, signed.");
     assert!(scan(&owner).await.0.is_empty());
 
-    let again = owner.add("acme", "acme/renamed.txt", "The second version.").await;
-    lab.file("acme/renamed.txt", "The third version, which is followed again.");
+    let again = owner.add("acme", "acme/renamed.txt", "The lease of the mill, signed.").await;
+    assert_eq!(owner.documents().await[0].doubt, Some(Doubt::Erased));
+    lab.file("acme/renamed.txt", "The lease of the mill, signed and followed again.");
     assert_eq!(scan(&owner).await.1, [(again, 2)]);
 }
 

@@ -50,7 +50,7 @@ async fn furnished(lab: &Lab, name: &str) -> (Person, Ids) {
 }
 
 async fn send(lab: &Lab, handle: Option<Handle>, name: &str, sample: &str, ids: &Ids) -> Result<Value, (Code, String)> {
-    let ticket = lab.app.offer(vec![lab.file("picked.txt", note(&marker()))]);
+    let ticket = lab.app.offer_to_replace(lab.file("picked.txt", note(&marker())));
     let sample = sample.replace("$directory", &lab.app.offer(vec![lab.directory("picked")]).to_string());
     let chats = json!([{ "uuid": "a", "chat_messages": [{ "uuid": "b", "sender": "human", "text": "Hello" }] }]);
     let sample = sample.replace("$chats", &lab.app.offer(vec![lab.file("chats.json", dump(chats))]).to_string());
@@ -180,6 +180,8 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "check_files",
         "list_receipts",
         "save_receipt",
+        "confirm_recovery_key",
+        "note_warnings_seen",
         "lock",
     ];
     for (name, sample) in samples() {

@@ -4,6 +4,7 @@
 
 mod chats;
 mod checks;
+mod disk;
 mod passes;
 mod prompts;
 mod rules;

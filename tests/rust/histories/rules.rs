@@ -71,12 +71,21 @@ impl Rules {
     }
 
     pub fn may(&self, member: usize, action: Action, what: What) -> bool {
-        let owns = matches!(what, What::Document(paper) if self.owners.values().any(|row| *row == (paper, member)));
+        let owns = matches!(what, What::Document(paper) if self.owns_a_row(member, paper));
         self.decide(member, action, what, owns && action <= Action::Read)
     }
 
+    fn owns_a_row(&self, member: usize, paper: usize) -> bool {
+        self.papers[paper].rows.iter().flatten().any(|row| self.owners[row].1 == member)
+    }
+
     pub fn may_read(&self, member: usize, paper: usize, marker: &str) -> bool {
-        self.decide(member, Action::Read, What::Document(paper), self.owners.get(marker) == Some(&(paper, member)))
+        self.decide(
+            member,
+            Action::Read,
+            What::Document(paper),
+            self.owners.get(marker) == Some(&(paper, member)) && self.owns_a_row(member, paper),
+        )
     }
 
     pub fn inherits(&self, paper: usize) -> bool {

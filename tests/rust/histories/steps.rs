@@ -239,12 +239,10 @@ impl World {
         let allowed = !paper.erased
             && (erase || paper.state != DocumentState::Deleted || paper.trashed_from.is_some())
             && paper.attached.is_none()
+            && actor == 0
             && self.rules.may(actor, Action::Manage, What::Document(at));
-        if self
-            .attempt(actor, "delete_document", json!({ "document": paper.id, "erase_derived": erase }), allowed)
-            .await
-            .is_some()
-        {
+        let request = json!({ "items": [Item::Document(paper.id)], "erase_derived": erase, "erase_descendants": true });
+        if self.attempt(actor, "erase_items", request, allowed).await.is_some() {
             (self.rules.papers[at].state, self.rules.papers[at].erased) = (DocumentState::Deleted, erase);
             self.rules.papers[at].trashed_from = None;
         }

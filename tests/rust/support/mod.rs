@@ -50,6 +50,14 @@ pub fn showing(conversation: ConversationId) -> ShowConversation {
     ShowConversation { conversation, limit: None, through: None }
 }
 
+/// Words that no other seed gives.
+pub fn prose(seed: u64, words: usize) -> String {
+    use rand::{RngExt, SeedableRng};
+
+    let mut random = rand::rngs::StdRng::seed_from_u64(seed);
+    Vec::from_iter((0..words).map(|_| String::from_iter((0..6).map(|_| random.random_range('a'..='y'))))).join(" ")
+}
+
 /// Some 500 tokens that say nothing.
 pub fn filler() -> String {
     "The committee met again and went through the agenda at some length. ".repeat(19)

@@ -71,6 +71,34 @@ impl Person {
         self.ok(ListImportFiles { import, problems_only: false }).await
     }
 
+    /// What a scan of the watched folders reports.
+    pub async fn scan(&self) -> Vec<FileOutcome> {
+        let mut outcomes = Vec::new();
+        for import in self.ok(ScanWatches {}).await {
+            outcomes.extend(self.finish(import).await);
+        }
+        outcomes
+    }
+
+    pub async fn watch(&self, directory: &str) -> Vec<FileOutcome> {
+        self.ok(WatchFolder { ticket: self.lab.app.offer(vec![self.lab.directory(directory)]), folder: None }).await;
+        self.scan().await
+    }
+
+    pub async fn add_directory(&self, directory: &str) -> Vec<FileOutcome> {
+        self.import(self.adding(self.lab.path(directory), "")).await
+    }
+
+    pub async fn update(&self, document: DocumentId, mut change: Value) {
+        change["document"] = json!(document);
+        self.send("update_document", change).await.unwrap();
+    }
+
+    /// Each document's folder and name.
+    pub async fn paths(&self) -> Vec<String> {
+        self.documents().await.iter().map(|document| format!("{}/{}", document.folder, document.name)).collect()
+    }
+
     pub async fn add(&self, folder: &str, name: &str, text: &str) -> DocumentId {
         let outcome = self.import(self.adding(self.lab.file(name, text), folder)).await.remove(0);
         outcome.id.unwrap_or_else(|| panic!("{outcome:?}"))
@@ -157,7 +185,7 @@ impl Person {
 
     pub async fn export(&self, conversation: ConversationId, format: ExportFormat) -> String {
         let path = self.lab.file(&format!("export-{conversation}"), "");
-        self.ok(ExportConversation { conversation, format, ticket: self.lab.app.offer(vec![path.clone()]) }).await;
+        self.ok(ExportConversation { conversation, format, ticket: self.lab.app.offer_to_replace(path.clone()) }).await;
         std::fs::read_to_string(path).unwrap()
     }
 

@@ -34,6 +34,7 @@ export type SessionOperations = {
   finish_jobs: { request: FinishJobs; response: null };
   change_passphrase: { request: ChangePassphrase; response: null };
   replace_recovery_key: { request: ReplaceRecoveryKey; response: NewRecoveryKey };
+  confirm_recovery_key: { request: ConfirmRecoveryKey; response: null };
   use_model: { request: UseModel; response: null };
   describe_model: { request: DescribeModel; response: ModelInUse };
   consent_to_server: { request: ConsentToServer; response: null };
@@ -53,6 +54,7 @@ export type SessionOperations = {
   watch_folder: { request: WatchFolder; response: WatchId };
   list_watches: { request: ListWatches; response: Array<Watch> };
   scan_watches: { request: ScanWatches; response: Array<ImportId> };
+  settle_watch: { request: SettleWatch; response: null };
   unwatch_folder: { request: UnwatchFolder; response: null };
   list_revisions: { request: ListRevisions; response: Array<Revision> };
   list_documents: { request: ListDocuments; response: Array<Document> };
@@ -104,12 +106,15 @@ export type SessionOperations = {
   trash_items: { request: TrashItems; response: null };
   keep_items: { request: KeepItems; response: null };
   list_trash: { request: ListTrash; response: Array<Leaving> };
+  preview_erasure: { request: PreviewErasure; response: ErasurePreview };
   erase_items: { request: EraseItems; response: Receipt };
   delete_workspace: { request: DeleteWorkspace; response: Receipt };
   list_receipts: { request: ListReceipts; response: Array<Receipt> };
   save_receipt: { request: SaveReceipt; response: null };
   describe_retention: { request: DescribeRetention; response: Retention };
   set_retention: { request: SetRetention; response: null };
+  note_warnings_seen: { request: NoteWarningsSeen; response: null };
+  waive_warnings: { request: WaiveWarnings; response: null };
   set_hold: { request: SetHold; response: null };
   back_up: { request: BackUp; response: Backup };
   describe_backups: { request: DescribeBackups; response: Backups };
@@ -169,6 +174,7 @@ export const TRAITS = {
   finish_jobs: {"gives":"data","travels":"plain","suits":"members"},
   change_passphrase: {"gives":"data","travels":"sealed","suits":"members"},
   replace_recovery_key: {"gives":"data","travels":"sealed","suits":"members"},
+  confirm_recovery_key: {"gives":"data","travels":"plain","suits":"members"},
   use_model: {"gives":"data","travels":"sealed","suits":"members"},
   describe_model: {"gives":"data","travels":"plain","suits":"guests"},
   consent_to_server: {"gives":"data","travels":"plain","suits":"members"},
@@ -188,6 +194,7 @@ export const TRAITS = {
   watch_folder: {"gives":"data","travels":"plain","suits":"members"},
   list_watches: {"gives":"data","travels":"plain","suits":"members"},
   scan_watches: {"gives":"data","travels":"plain","suits":"members"},
+  settle_watch: {"gives":"data","travels":"plain","suits":"members"},
   unwatch_folder: {"gives":"data","travels":"plain","suits":"members"},
   list_revisions: {"gives":"data","travels":"plain","suits":"members"},
   list_documents: {"gives":"list","travels":"plain","suits":"guests"},
@@ -239,12 +246,15 @@ export const TRAITS = {
   trash_items: {"gives":"data","travels":"plain","suits":"members"},
   keep_items: {"gives":"data","travels":"plain","suits":"members"},
   list_trash: {"gives":"data","travels":"plain","suits":"members"},
+  preview_erasure: {"gives":"text","travels":"plain","suits":"members"},
   erase_items: {"gives":"data","travels":"plain","suits":"members"},
   delete_workspace: {"gives":"data","travels":"sealed","suits":"members"},
   list_receipts: {"gives":"data","travels":"plain","suits":"members"},
   save_receipt: {"gives":"data","travels":"plain","suits":"members"},
   describe_retention: {"gives":"data","travels":"plain","suits":"members"},
   set_retention: {"gives":"data","travels":"plain","suits":"members"},
+  note_warnings_seen: {"gives":"data","travels":"plain","suits":"members"},
+  waive_warnings: {"gives":"data","travels":"plain","suits":"members"},
   set_hold: {"gives":"data","travels":"plain","suits":"members"},
   back_up: {"gives":"data","travels":"plain","suits":"members"},
   describe_backups: {"gives":"data","travels":"plain","suits":"members"},
@@ -505,7 +515,11 @@ export type BackUp = { ticket: Ticket, };
 /**
  * A backup that was written and verified.
  */
-export type Backup = { path: string, time: Time, };
+export type Backup = { path: string, time: Time, 
+/**
+ * False if its file is gone or out of reach, or another has taken its name.
+ */
+is_there: boolean, };
 
 /**
  * What opens a backup: a secret of the time at which it was made.
@@ -644,7 +658,8 @@ export type CitedPage = { document_id: DocumentId, name: string, page: number | 
  */
 place: string | null, 
 /**
- * Plain text of the revision that was quoted. Of a removed source, the quote alone.
+ * Plain text of the revision that was quoted. Of a removed source, or a revision that the member may not read, the
+ * quote alone.
  */
 text: string, 
 /**
@@ -688,6 +703,11 @@ export type ConfigureAudit = {
  * Switches diagnostics on for up to 1,440 minutes, or off with 0.
  */
 diagnostics_minutes: number | null, };
+
+/**
+ * Says that the member has saved the recovery key that the window showed them.
+ */
+export type ConfirmRecoveryKey = Record<symbol, never>;
 
 /**
  * Agrees that this member's questions, history and passages go to the workspace's server at `url`.
@@ -832,7 +852,7 @@ export type Decision = "allowed" | "denied";
 export type DeleteConversation = { conversation: ConversationId, };
 
 /**
- * Erases a document's text and originals for good.
+ * Erases a document's text and originals for good. For administrators.
  */
 export type DeleteDocument = { document: DocumentId, 
 /**
@@ -936,6 +956,14 @@ folder: string, folder_id: FolderId,
  */
 revision: number, state: DocumentState, 
 /**
+ * Why it awaits review, if that is for what it holds. For administrators.
+ */
+doubt: Doubt | null, 
+/**
+ * The name of the document that it is like, with its folder, if they may know it.
+ */
+like: string | null, 
+/**
  * It inherits no grant from its folders.
  */
 confidential: boolean, 
@@ -986,6 +1014,33 @@ export type DocumentState = "active" | "archived" | "awaiting_review" | "deleted
  * A document's text.
  */
 export type DocumentText = { pages: Array<PageText>, };
+
+/**
+ * Derived text that would be erased.
+ */
+export type Doomed = { 
+/**
+ * The member's own.
+ */
+conversations: Array<DoomedAnswers>, 
+/**
+ * The member's own. One that they may not read is empty.
+ */
+memories: Array<string>, 
+/**
+ * How many answers, summaries and memories of other members.
+ */
+others: number, };
+
+/**
+ * The answers and summaries that one conversation would lose.
+ */
+export type DoomedAnswers = { title: string, count: number, };
+
+/**
+ * Why a document awaits review.
+ */
+export type Doubt = "restricted" | "erased" | "export";
 
 /**
  * Files that may belong elsewhere. It does not say where.
@@ -1041,14 +1096,18 @@ export type Ending = "complete" | "stopped" | "length" | "passages";
 export type EnterGuestMode = { targets: Array<Target>, until: Time, };
 
 /**
- * Erases items for good, in the Trash or not. Under a hold, this and every other erasure fails with `held`.
+ * Erases items for good, in the Trash or not. A document takes an administrator. Under a hold, this and every other erasure fails with `held`.
  */
 export type EraseItems = { items: Array<Item>, 
 /**
- * Also erases every member's answers, summaries and memories that came from the documents. This works on a
- * document that is erased already too.
+ * Also erases every member's answers, summaries and memories that had a passage of the documents in their prompt,
+ * or descend from those and repeat something of them. This works on a document that is erased already too.
  */
-erase_derived: boolean, };
+erase_derived: boolean, 
+/**
+ * With that, also erases the descendants that repeat nothing.
+ */
+erase_descendants: boolean, };
 
 /**
  * One line of a receipt.
@@ -1062,6 +1121,11 @@ item: Item | null,
  * Empty in a receipt that the workspace keeps, as a title would outlive its erasure there.
  */
 name: string, };
+
+/**
+ * What `erase_derived` would take, and what `erase_descendants` would take besides.
+ */
+export type ErasurePreview = { derived: Doomed, descendants: Doomed, };
 
 /**
  * Tells a window to look again. It carries no content.
@@ -1100,8 +1164,8 @@ items: Array<PromptItem>, };
  */
 export type ExportArchive = { 
 /**
- * By default, the whole workspace as the member may read it: their conversations and memories, and each
- * document, as its original if they may download it and else as its text.
+ * By default, the whole workspace as the member may read it: their conversations and memories, with every
+ * branch, and each revision that they may read, as its original if they may download it and else as its text.
  */
 conversations: Array<ConversationId> | null, format: ExportFormat, ticket: Ticket, };
 
@@ -1123,7 +1187,7 @@ export type Exported = { conversations: number, originals: number, texts: number
 /**
  * Why a file was not read.
  */
-export type FileFault = "needs_password" | "no_text" | "unsupported" | "encoding" | "too_large" | "unreadable" | "forbidden";
+export type FileFault = "needs_password" | "no_text" | "unsupported" | "encoding" | "too_large" | "unreadable" | "not_downloaded" | "forbidden";
 
 /**
  * What became of one file, and why.
@@ -1132,7 +1196,11 @@ export type FileOutcome = {
 /**
  * Names it within its import.
  */
-number: number, path: string, status: FileStatus, id: DocumentId | null, code: FileFault | null, message: string | null, 
+number: number, path: string, status: FileStatus, id: DocumentId | null, code: FileFault | null, 
+/**
+ * Why it failed or, with `unchanged`, why it was left out.
+ */
+message: string | null, 
 /**
  * The key and parameters of `message`, which is English.
  */
@@ -1146,7 +1214,7 @@ warnings: Array<string>,
  */
 warning_words: Array<Words>, 
 /**
- * It is not searched until an administrator approves it.
+ * Other members do not get it until an administrator approves it.
  */
 awaits_review: boolean, };
 
@@ -1287,6 +1355,10 @@ watched: boolean, created_at: Time, files: number, waiting: number, failed: numb
  */
 incomplete: number, 
 /**
+ * Files that were left out on purpose, each with its `message`.
+ */
+left_out: number, 
+/**
  * Passages that are still without a vector.
  */
 passages_left: number, 
@@ -1328,7 +1400,11 @@ export type ImportState = "reading" | "indexing" | "paused" | "done";
  */
 export type Imported = { imported: number, 
 /**
- * Those that are empty, or here already.
+ * Of those, the ones that were here and have got new turns.
+ */
+grown: number, 
+/**
+ * Those that are empty, here already, or were erased or moved away.
  */
 skipped: number, };
 
@@ -1388,8 +1464,7 @@ export type KeepItems = { items: Array<Item>, };
  */
 export type KnownCopy = { kind: CopyKind, 
 /**
- * `null` for another member's file. In a receipt that the workspace keeps, only the directory of an export
- * or original.
+ * `null` for another member's file, and in a receipt that the workspace keeps.
  */
 path: string | null, time: Time, };
 
@@ -1414,7 +1489,11 @@ name: string,
 /**
  * When it is erased, or for `Retention`, when it goes to the Trash. A hold puts off both.
  */
-due: Time, };
+due: Time, 
+/**
+ * It is not erased by itself, as a member who is no administrator has put it into the Trash.
+ */
+awaits_administrator: boolean, };
 
 /**
  * Lists audit entries, newest first: everyone's for an administrator, else the member's own.
@@ -1497,7 +1576,7 @@ export type ListPeople = Record<symbol, never>;
 export type ListReceipts = Record<symbol, never>;
 
 /**
- * Lists a document's revisions, newest first.
+ * Lists a document's revisions, newest first. The earlier ones take `manage`, here and wherever one is named.
  */
 export type ListRevisions = { document: DocumentId, };
 
@@ -1660,7 +1739,7 @@ export type ModelInUse = { "kind": "none", automatic: boolean, } | { "kind": "ca
 export type ModelName = "starter" | "small" | "standard";
 
 /**
- * Copies an item to another unlocked workspace, and then erases it here.
+ * Copies an item to another unlocked workspace, and then erases it here. A document takes an administrator here.
  */
 export type MoveItem = { item: Item, to: Handle, folder: FolderId | null, 
 /**
@@ -1697,6 +1776,11 @@ recovery_key: Secret | null, };
 export type NoteActivity = Record<symbol, never>;
 
 /**
+ * Says that the member has been shown `expiring`. The 7 days of each warning count from the first time.
+ */
+export type NoteWarningsSeen = Record<symbol, never>;
+
+/**
  * A conversation in an export.
  */
 export type OfferedConversation = { key: string, 
@@ -1705,9 +1789,21 @@ export type OfferedConversation = { key: string,
  */
 source: string, title: string, updated_at: Time | null, messages: number, 
 /**
- * The member has it in this workspace already, perhaps in the Trash.
+ * The member has all of it in this workspace already, or has it in the Trash.
  */
-present: boolean, };
+present: boolean, 
+/**
+ * They have it here, and the export has more of it.
+ */
+grown: boolean, 
+/**
+ * They have erased it here, or moved it away. It comes back only if it is chosen by its key.
+ */
+departed: boolean, 
+/**
+ * It may be another client's, as `check_files` says of a file.
+ */
+doubtful: boolean, };
 
 /**
  * Why something was not in a prompt.
@@ -1812,6 +1908,11 @@ presenting: boolean, };
  * or a folder. The ticket stays good for `import_conversations`.
  */
 export type PreviewConversations = { ticket: Ticket, };
+
+/**
+ * Says what would go with the documents among these items. For administrators.
+ */
+export type PreviewErasure = { items: Array<Item>, };
 
 /**
  * Says what `move_item` would take across, after the same checks.
@@ -1939,6 +2040,14 @@ export type Receipt = { time: Time, erased: Array<Erased>,
  */
 derived: number | null, copies: Array<KnownCopy>, 
 /**
+ * The documents that stay, and have the same file or text as one that was erased.
+ */
+twins: Array<Twin>, 
+/**
+ * It is the receipt that the workspace keeps, which has no name and no path.
+ */
+is_kept: boolean, 
+/**
  * False while another program's reading holds up the last step. Carrel finishes it at the next chance.
  */
 complete: boolean, };
@@ -2060,6 +2169,10 @@ held_since: Time | null,
  * here for at least 7 days first. See `keep_items`.
  */
 expiring: Array<Leaving>, 
+/**
+ * For administrators: those whose conversations are past their limit, and stay because they have not seen that.
+ */
+unaware: Array<UnawareMember>, 
 /**
  * When a new limit on the audit log takes effect, if that is still to come.
  */
@@ -2251,6 +2364,10 @@ export type Secret = string;
  */
 export type SessionInfo = { workspace: Workspace, member: MemberId, name: string, is_admin: boolean, holds_recovery_key: boolean, 
 /**
+ * The window showed that key, and they never said that they had saved it.
+ */
+recovery_key_unsaved: boolean, 
+/**
  * Someone else chose the passphrase, so the window has the member replace it first.
  */
 must_change_passphrase: boolean, };
@@ -2271,7 +2388,7 @@ export type SetGroupMember = { group: GroupId, member: MemberId, belongs: boolea
 export type SetHold = { held: boolean, };
 
 /**
- * Replaces the app's settings.
+ * Replaces the app's settings. In the window, those for locking take an administrator, if any workspace is shared.
  */
 export type SetPreferences = { preferences: Preferences, };
 
@@ -2300,6 +2417,11 @@ export type SetRetention = { policy: RetentionPolicy, };
  * one that has an end. A denial never weakens another: clear that one.
  */
 export type SetRule = { subject: Subject, target: Target, effect: Effect, action: Action, until: Time | null, };
+
+/**
+ * Puts the documents whose files are missing since a restore into the Trash, or keeps them. For administrators.
+ */
+export type SettleWatch = { watch: WatchId, delete: boolean, };
 
 /**
  * Who can do what with a folder or document.
@@ -2361,8 +2483,8 @@ outcome: string, duration_ms: number, };
 export type Standing = "current" | "changed" | "removed" | "withheld" | "erased";
 
 /**
- * Starts a job that adds files, and directories with all below them. The same path again gives a new
- * revision. A window's session runs it in the background, and after the next unlock if it is interrupted.
+ * Starts a job that adds files, and directories with all below them. A file that has changed gives a new
+ * revision, unless it is another paper. A window's session runs it in the background, and after the next unlock if it is interrupted.
  */
 export type StartImport = { ticket: Ticket, 
 /**
@@ -2473,6 +2595,20 @@ found: number, };
 export type TrashItems = { items: Array<Item>, };
 
 /**
+ * An identical copy inside the workspace.
+ */
+export type Twin = { document: DocumentId, 
+/**
+ * With its folder. Empty in a receipt that the workspace keeps.
+ */
+name: string, };
+
+/**
+ * A member who has not seen retention's warning.
+ */
+export type UnawareMember = { member: MemberId, name: string, conversations: number, };
+
+/**
  * Gives the documents to which a question would be confined: those that it names, or those of the turn before.
  */
 export type UnderstandQuestion = { question: string, conversation: ConversationId | null, };
@@ -2525,7 +2661,7 @@ sources: Sources | null, };
 
 /**
  * Changes what is given. Renaming and archiving need `manage`; moving, `confidential` and ending a
- * review are for administrators.
+ * review are for administrators. One that ends a doubt with `confidential` also takes the document's grants away.
  */
 export type UpdateDocument = { document: DocumentId, name: string | null, folder: FolderId | null, 
 /**
@@ -2568,6 +2704,11 @@ export type UpdateWorkspace = { name: string | null, colour: Colour | null, };
 export type UseModel = { choice: ModelChoice, };
 
 /**
+ * Lets retention take the conversations of a member who has not seen its warning. For administrators.
+ */
+export type WaiveWarnings = { member: MemberId, };
+
+/**
  * Something that an administrator should look into.
  */
 export type Warning = { kind: WarningKind, 
@@ -2588,7 +2729,11 @@ export type Watch = { id: WatchId, path: string, folder: FolderId,
 /**
  * False while the directory cannot be read, as when its drive is unplugged. Nothing is deleted then.
  */
-available: boolean, files: number, };
+available: boolean, files: number, 
+/**
+ * Documents whose files were not there after a restore. They stay until `settle_watch`.
+ */
+missing: number, };
 
 /**
  * Has a folder of the picked directory's name follow that directory: its additions, edits, renames and

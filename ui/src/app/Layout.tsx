@@ -16,7 +16,8 @@ import { RecordsView } from "../features/records/RecordsView";
 import { SearchView } from "../features/search/SearchView";
 import { SettingsView } from "../features/settings/SettingsView";
 import { TrashView } from "../features/trash/TrashView";
-import { noDialog, useShortcut } from "../kit/shortcuts";
+import { UnsavedKey } from "../features/workspaces/UnsavedKey";
+import { useShortcut } from "../kit/shortcuts";
 import { Loading } from "../kit/states";
 import { Boundary } from "./Boundary";
 import { Columns } from "./Columns";
@@ -41,7 +42,7 @@ export function Layout() {
   useShortcut("temporaryChat", useStartTemporary());
   useShortcut("search", () => go("search"));
   useShortcut("documents", () => go("documents"));
-  useShortcut("addDocuments", adding && addDocuments, noDialog);
+  useShortcut("addDocuments", adding && addDocuments);
   useShortcut("settings", () => go("settings"));
   return (
     <Columns at={place} sidebar={<Sidebar />}>
@@ -55,6 +56,7 @@ export function Layout() {
         )}
       </Boundary>
       {place.view !== "chat" && <DropTarget />}
+      <UnsavedKey />
       <Switching unlocked workspace={workspace.id} />
     </Columns>
   );

@@ -1,7 +1,8 @@
 // What the sidebar keeps in sight: items about to expire, a backup that failed, and a hold.
 
 import { Hourglass, ShieldCheck, TriangleAlert } from "lucide-react";
-import { useRead, useSessionInfo } from "../api/session";
+import { useEffect } from "react";
+import { useClient, useRead, useSessionInfo } from "../api/session";
 import { t } from "../locales";
 import { go } from "./place";
 
@@ -12,6 +13,12 @@ export function Reminders() {
   const failed = is_admin && Boolean(failure);
   const held = Boolean(retention?.held_since);
   const expiring = held ? 0 : (retention?.expiring.length ?? 0);
+  const client = useClient();
+  const warned = held ? "" : retention?.expiring.map(({ item }) => item.id).join();
+  useEffect(() => {
+    // If this fails, retention only waits longer.
+    if (warned) client.change("note_warnings_seen", {}).catch(() => {});
+  }, [client, warned]);
   if (!failed && !held && expiring === 0) return null;
   return (
     <nav className="reminders" aria-label={t("retention.reminders")}>

@@ -61,8 +61,12 @@ function isPressed(name: Shortcut, event: KeyboardEvent) {
   return pressed && event.shiftKey === shift;
 }
 
+/** The others would close an open dialog, and lose what was typed in it. */
+const OVER_A_DIALOG: Shortcut[] = ["lock", "lockAll", "palette", "presenting", "zoomIn", "zoomOut", "zoomReset"];
+
 /** Gives a command its meaning, or with `null` none. Where `applies` says no, the keys keep their usual one. */
-export function useShortcut(name: Shortcut, action: (() => void) | null, applies = () => true) {
+export function useShortcut(name: Shortcut, action: (() => void) | null, suits = () => true) {
+  const applies = () => suits() && (OVER_A_DIALOG.includes(name) || noDialog());
   const run = useEffectEvent(() => applies() && action?.());
   const offered = action !== null;
   useEffect(() => {

@@ -22,6 +22,8 @@ pub struct Permitted {
     pub confidential: bool,
     pub level: Action,
     pub is_trashed: bool,
+    /// Only an administrator learns that it is.
+    pub is_in_doubt: bool,
 }
 
 /// Whatever could change a member's rights or the content that they reach.
@@ -48,6 +50,19 @@ impl Scope<'_> {
     /// Fails unless the member is an administrator, and acts under no pass.
     pub fn require_admin(&self) -> Result<()> {
         if self.is_admin { Ok(()) } else { Err(Error::NotAdministrator) }
+    }
+
+    /// Whether the member is an administrator, and acts under no pass.
+    pub fn is_admin(&self) -> bool {
+        self.is_admin
+    }
+
+    /// The member's name as it is compared, and whether they have been here longest.
+    pub async fn who(&mut self) -> Result<(String, bool)> {
+        let sql =
+            unscoped!("SELECT name_key, created_at = (SELECT min(created_at) FROM members) FROM members WHERE id = ?");
+        let member = self.member;
+        self.query(sql).bind(member).one().await
     }
 
     /// Fails under a hold. Whatever erases asks this, in the transaction in which it does.
@@ -86,7 +101,8 @@ impl Scope<'_> {
     }
 
     async fn permit(&mut self, id: DocumentId, action: Action, or_tombstone: bool) -> Result<Permitted> {
-        let sql = sql!("SELECT id, folder_id, state, confidential, level, trashed_at IS NOT NULL AS is_trashed FROM documents
+        let sql = sql!("SELECT id, folder_id, state, confidential, level, trashed_at IS NOT NULL AS is_trashed,
+                       doubt IS NOT NULL AND (SELECT is_admin FROM me) AS is_in_doubt FROM documents
                    WHERE id = ? AND iif(?, conversation_id IS NULL AND (state <> 'deleted' OR (level = {manage} AND NOT erased)), state <> 'deleted')");
         let Some(document) = self.query(sql).bind(id).bind(or_tombstone).optional::<Permitted>().await? else {
             let hidden = privileged!("SELECT 1 FROM main.documents WHERE id = ? AND state <> 'deleted'");
@@ -164,8 +180,8 @@ impl Scope<'_> {
         }
         for sql in [
             privileged!(
-                "INSERT INTO rules (id, member_id, group_id, document_id, effect, action, until)
-             SELECT randomblob(16), r.member_id, r.group_id, d.id, r.effect, r.action, r.until
+                "INSERT INTO rules (id, member_id, group_id, document_id, effect, action, until, spares)
+             SELECT randomblob(16), r.member_id, r.group_id, d.id, r.effect, r.action, r.until, r.spares
              FROM main.rules r JOIN main.documents d ON d.folder_id = r.folder_id
              WHERE r.folder_id = ? AND (r.effect = 'deny' OR NOT d.confidential AND d.owner_column IS NULL)"
             ),

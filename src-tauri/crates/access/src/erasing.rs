@@ -3,8 +3,9 @@
 use sqlx::SqliteConnection;
 
 use crate::gate::ended;
-use crate::maintenance::with_derived;
-use crate::{DocumentId, Error, Gate, Item, MemberId, Result, Scope, Statement, Time, Workspaces};
+use crate::{
+    DocumentId, Error, Gate, Item, MemberId, Reach, Result, Scope, Statement, Time, Workspaces, catching_up, derived,
+};
 
 data! {
     /// What was erased, when, and where Carrel knows of copies that it cannot reach.
@@ -15,6 +16,12 @@ data! {
         /// from them was left.
         pub derived: Option<u32>,
         pub copies: Vec<KnownCopy>,
+        /// The documents that stay, and have the same file or text as one that was erased.
+        #[serde(default)]
+        pub twins: Vec<Twin>,
+        /// It is the receipt that the workspace keeps, which has no name and no path.
+        #[serde(default)]
+        pub is_kept: bool,
         /// False while another program's reading holds up the last step. Carrel finishes it at the next chance.
         pub complete: bool,
     }
@@ -24,6 +31,14 @@ data! {
         /// `null` for the workspace itself.
         pub item: Option<Item>,
         /// Empty in a receipt that the workspace keeps, as a title would outlive its erasure there.
+        pub name: String,
+    }
+
+    /// An identical copy inside the workspace.
+    #[derive(sqlx::FromRow)]
+    pub struct Twin {
+        pub document: DocumentId,
+        /// With its folder. Empty in a receipt that the workspace keeps.
         pub name: String,
     }
 
@@ -43,8 +58,7 @@ data! {
     #[derive(PartialEq, Eq)]
     pub struct KnownCopy {
         pub kind: CopyKind,
-        /// `null` for another member's file. In a receipt that the workspace keeps, only the directory of an export
-        /// or original.
+        /// `null` for another member's file, and in a receipt that the workspace keeps.
         pub path: Option<String>,
         pub time: Time,
     }
@@ -81,9 +95,9 @@ const COPIES: Statement<3> = unscoped!("
     GROUP BY kind, member_id, copies.directory, name ORDER BY kind, time");
 
 impl Located {
-    fn shown(&self, with_name: bool) -> KnownCopy {
-        let name = if with_name || self.kind == CopyKind::Backup { self.name.as_str() } else { "" };
-        KnownCopy { kind: self.kind, path: self.directory.clone().map(|directory| directory + name), time: self.time }
+    fn shown(&self, with_path: bool) -> KnownCopy {
+        let path = self.directory.clone().filter(|_| with_path).map(|directory| directory + &self.name);
+        KnownCopy { kind: self.kind, path, time: self.time }
     }
 }
 
@@ -92,8 +106,11 @@ pub(crate) async fn erase(
     connection: &mut SqliteConnection,
     member: Option<MemberId>,
     items: &[Item],
-    erase_derived: bool,
+    reach: Reach,
+    twins: Vec<Twin>,
 ) -> Result<Receipt> {
+    catching_up::before_erasing(connection).await?;
+    let erase_derived = reach != Reach::Nothing;
     let (mut erased, mut since, time) = (Vec::new(), Time::now(), Time::now());
     for &item in items {
         let sql = match item {
@@ -114,6 +131,16 @@ pub(crate) async fn erase(
     }
     let ids = serde_json::to_string(&Vec::from_iter(items.iter().map(|item| item.id())))?;
     let copies: Vec<Located> = COPIES.on(connection).bind(member).bind(&ids).bind(since).all().await?;
+    let mut derived = None;
+    if erase_derived {
+        let mut sets = derived::of(connection, &ids).await?;
+        sets.retain(|set| set.repeats || reach == Reach::Descendants);
+        let sql =
+            unscoped!("UPDATE source_sets SET least_standing = {erased} WHERE id IN (SELECT value FROM json_each(?))");
+        sql.on(connection).bind(serde_json::to_string(&Vec::from_iter(sets.iter().map(|set| set.id)))?).run().await?;
+        // What others asked is their business.
+        derived = Some(sets.iter().filter(|set| set.is_stored && Some(set.member_id) == member).count() as u32);
+    }
 
     for &item in items {
         let document: Option<DocumentId> = match item {
@@ -136,7 +163,6 @@ pub(crate) async fn erase(
         );
         sql.on(connection).bind(member).bind(document).bind(time).run().await?;
     }
-    let derived = if erase_derived { Some(count_derived(connection, member, &ids).await?) } else { None };
 
     let receipt = |with_names: bool| Receipt {
         time,
@@ -145,6 +171,10 @@ pub(crate) async fn erase(
             .collect(),
         derived,
         copies: copies.iter().map(|copy| copy.shown(with_names)).collect(),
+        twins: Vec::from_iter(
+            twins.iter().map(|twin| Twin { name: if with_names { twin.name.clone() } else { String::new() }, ..*twin }),
+        ),
+        is_kept: !with_names,
         complete: true,
     };
     let keep = unscoped!("INSERT INTO receipts (member_id, receipt) VALUES (?, ?)").on(connection).bind(member);
@@ -152,25 +182,38 @@ pub(crate) async fn erase(
     Ok(receipt(true))
 }
 
-/// Only the member's own are counted: what others asked is their business.
-async fn count_derived(connection: &mut SqliteConnection, member: Option<MemberId>, documents: &str) -> Result<u32> {
-    let sql = with_derived!(
-        "SELECT count(*) FROM derived d JOIN source_sets s ON s.id = d.id WHERE s.member_id = ? AND (
-                   EXISTS (SELECT 1 FROM messages WHERE set_id = s.id AND text <> '')
-                   OR EXISTS (SELECT 1 FROM summaries WHERE set_id = s.id AND text <> '')
-                   OR EXISTS (SELECT 1 FROM memories WHERE set_id = s.id AND text <> ''))"
-    );
-    Ok(sql.on(connection).bind(documents).bind(member).one::<(u32,)>().await?.0)
-}
-
 impl Scope<'_> {
-    /// Erases conversations of the member's and documents that they manage, unless there is a hold.
-    pub async fn erase(&mut self, items: &[Item], erase_derived: bool) -> Result<Receipt> {
+    /// Erases conversations of the member's and, for an administrator, documents that they manage, unless there is a hold.
+    pub async fn erase(&mut self, items: &[Item], reach: Reach) -> Result<Receipt> {
         for &item in items {
-            self.require_item(item, erase_derived).await?;
+            self.require_erasable(item, reach != Reach::Nothing).await?;
         }
         self.require_no_hold().await?;
-        erase(self.link.connection(), Some(self.member), items, erase_derived).await
+        let sql = privileged!(
+            ", doomed AS MATERIALIZED (SELECT unhex(value, '-') AS id FROM json_each(?)),
+             held AS MATERIALIZED (SELECT sha256, text_digest FROM main.revisions WHERE document_id IN doomed)
+             SELECT id AS document, ltrim(folder || '/', '/') || name AS name FROM documents
+             WHERE id IN (
+                 SELECT document_id FROM main.revisions WHERE EXISTS (SELECT 1 FROM held)
+                     AND (sha256 IN (SELECT sha256 FROM held) OR text_digest IN (SELECT text_digest FROM held))
+             ) AND id NOT IN doomed AND (state <> 'deleted' OR trashed_at IS NOT NULL) ORDER BY 2"
+        );
+        let ids = serde_json::to_string(&Vec::from_iter(items.iter().map(|item| item.id())))?;
+        let twins = self.query(sql).bind(ids).all().await?;
+        erase(self.link.connection(), Some(self.member), items, reach, twins).await
+    }
+
+    /// With `or_tombstone`, also a document that has been erased without what came from it.
+    pub async fn require_erasable(&mut self, item: Item, or_tombstone: bool) -> Result<()> {
+        self.require_item(item, or_tombstone).await?;
+        if matches!(item, Item::Document(_)) && !self.is_admin { Err(Error::NotForManagers) } else { Ok(()) }
+    }
+
+    /// Under a hold, nothing is written over a backup.
+    pub async fn require_replaceable(&mut self, file: &Location) -> Result<()> {
+        let sql = unscoped!("SELECT 1 FROM copies WHERE item IS NULL AND directory = ? AND name = ? LIMIT 1");
+        let is_backup = self.query(sql).bind(&file.directory).bind(&file.name).exists().await?;
+        if is_backup { self.require_no_hold().await } else { Ok(()) }
     }
 
     /// Every known copy of anything in the workspace. For administrators.

@@ -16,6 +16,8 @@ pub enum Error {
         hidden: bool,
     },
     NotAdministrator,
+    NotForManagers,
+    Overtaken,
     Forbidden {
         action: Action,
         what: Words,
@@ -37,6 +39,8 @@ impl Error {
             Self::Forbidden { action: Action::Discover | Action::Read, what } => words!(access.may_not_read, what),
             Self::Forbidden { action: Action::Download, what } => words!(access.may_not_download, what),
             Self::Forbidden { action: Action::Manage, what } => words!(access.may_not_change, what),
+            Self::NotForManagers => words!(access.not_for_managers),
+            Self::Overtaken => words!(access.overtaken),
             Self::Held => words!(access.held),
             Self::Withdrawn => words!(chat.withdrawn),
             Self::Temporary => words!(temporary.no_trash),

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use sqlx::SqliteConnection;
 
 use crate::gate::ended;
-use crate::{Error, Gate, Item, MemberId, Result, Scope, Statement, Time, erasing};
+use crate::{Error, Gate, Item, MemberId, Reach, Result, Scope, Statement, Time, erasing};
 
 /// In milliseconds, as are the two below.
 pub const DAY: i64 = 86_400_000;
@@ -15,24 +15,26 @@ pub const WARNING: i64 = 7 * DAY;
 /// How long it stays there.
 pub const TRASH: i64 = 30 * DAY;
 
-/// The next step of each item that has one due. Its values are the time, `DAY`, `WARNING` and `TRASH`.
+/// The next step of each item that has one due. A warning counts once it is seen, and what a member who is no administrator
+/// has put into the Trash of the documents waits for one. Its values are the time, `DAY`, `WARNING` and `TRASH`.
 const DUE: Statement<4> = unscoped!(
     "
-    WITH limited (is_conversation, id, used_at, warned_at, days) AS (
-        SELECT 1, c.id, max(updated_at, kept_at), warned_at, conversation_days FROM workspace CROSS JOIN conversations c
+    WITH limited (is_conversation, id, used_at, warned_at, unaware, days) AS (
+        SELECT 1, c.id, max(updated_at, kept_at), warned_at, unaware, conversation_days FROM workspace CROSS JOIN conversations c
         WHERE conversation_days IS NOT NULL AND trashed_at IS NULL AND session IS NULL
         UNION ALL
-        SELECT 0, d.id, max(updated_at, kept_at), warned_at, document_days FROM workspace CROSS JOIN documents d
+        SELECT 0, d.id, max(updated_at, kept_at), warned_at, unaware, document_days FROM workspace CROSS JOIN documents d
         WHERE document_days IS NOT NULL AND state <> 'deleted' AND conversation_id IS NULL
     )
     SELECT 'warn', is_conversation, id, NULL FROM limited WHERE warned_at < used_at AND used_at + days * ?2 <= ?1 + ?3
     UNION ALL
     SELECT 'trash', is_conversation, id, NULL FROM limited
-    WHERE warned_at BETWEEN used_at AND ?1 - ?3 AND used_at + days * ?2 <= ?1
+    WHERE warned_at BETWEEN used_at AND ?1 - ?3 AND used_at + days * ?2 <= ?1 AND NOT unaware
     UNION ALL
-    SELECT 'erase', 1, id, member_id FROM conversations WHERE trashed_at <= ?1 - ?4
+    SELECT 'erase', 1, id, member_id FROM conversations WHERE trashed_at <= ?1 - ?4 AND NOT unaware
     UNION ALL
-    SELECT 'erase', 0, id, (SELECT id FROM members WHERE id = trashed_by) FROM documents WHERE trashed_at <= ?1 - ?4"
+    SELECT 'erase', 0, id, trashed_by FROM documents
+    WHERE trashed_at <= ?1 - ?4 AND NOT unaware AND (trashed_by IS NULL OR trashed_by IN (SELECT id FROM members WHERE is_admin))"
 );
 
 #[derive(Clone, Copy, sqlx::Type)]
@@ -73,8 +75,8 @@ impl Due {
 
 async fn warn(connection: &mut SqliteConnection, item: Item, now: Time) -> Result<()> {
     let sql = match item {
-        Item::Conversation(_) => unscoped!("UPDATE conversations SET warned_at = ? WHERE id = ?"),
-        Item::Document(_) => unscoped!("UPDATE documents SET warned_at = ? WHERE id = ?"),
+        Item::Conversation(_) => unscoped!("UPDATE conversations SET warned_at = ?, unaware = 1 WHERE id = ?"),
+        Item::Document(_) => unscoped!("UPDATE documents SET warned_at = ?, unaware = 1 WHERE id = ?"),
     };
     sql.on(connection).bind(now).bind(item.id()).run().await?;
     Ok(())
@@ -84,11 +86,12 @@ async fn warn(connection: &mut SqliteConnection, item: Item, now: Time) -> Resul
 async fn trash(connection: &mut SqliteConnection, item: Item, now: Time, by: Option<MemberId>) -> Result<()> {
     let statement = match item {
         Item::Conversation(_) => {
-            unscoped!("UPDATE conversations SET trashed_at = ? WHERE id = ? AND trashed_at IS NULL").on(connection)
+            unscoped!("UPDATE conversations SET trashed_at = ?, unaware = 0 WHERE id = ? AND trashed_at IS NULL")
+                .on(connection)
         }
         Item::Document(_) => {
             let sql = unscoped!(
-                "UPDATE documents SET trashed_from = state, state = 'deleted', trashed_by = ?, trashed_at = ?
+                "UPDATE documents SET trashed_from = state, state = 'deleted', trashed_by = ?, trashed_at = ?, unaware = 0
                        WHERE id = ? AND state <> 'deleted'"
             );
             sql.on(connection).bind(by)
@@ -123,6 +126,7 @@ impl Scope<'_> {
         Item::Document(_) => &[
             // Its watched file may have been edited meanwhile, so the next scan reads it.
             sql!("UPDATE watched_files SET modified = 0 WHERE document_id IN (SELECT id FROM documents WHERE id = ? AND state = 'deleted')"),
+            sql!("UPDATE origins SET is_gone = 0 WHERE document_id = ?"),
             sql!("UPDATE documents SET state = coalesce(trashed_from, state), trashed_from = NULL, trashed_at = NULL,
                  trashed_by = NULL, kept_at = (SELECT now FROM me), warned_at = 0
              WHERE id = ?"),
@@ -132,6 +136,48 @@ impl Scope<'_> {
             self.query(sql).bind(item.id()).run().await?;
         }
         Ok(())
+    }
+
+    /// Notes that the member has seen the warnings of their conversations and, for an administrator, of documents. Each has
+    /// its full time from now.
+    pub async fn note_warnings_seen(&mut self) -> Result<()> {
+        for sql in [
+            sql!(
+                "UPDATE conversations SET unaware = 0, warned_at = iif(warned_at >= max(updated_at, kept_at), (SELECT now FROM me), 0),
+                     trashed_at = iif(trashed_at, (SELECT now FROM me), NULL)
+                 WHERE id IN (SELECT id FROM conversations_with_trash WHERE unaware)"
+            ),
+            sql!(
+                "UPDATE documents SET unaware = 0, warned_at = iif(warned_at >= max(updated_at, kept_at), (SELECT now FROM me), 0),
+                     trashed_at = iif(trashed_at, (SELECT now FROM me), NULL)
+                 WHERE id IN (SELECT id FROM documents WHERE unaware AND level = {manage} AND (SELECT is_admin FROM me))"
+            ),
+        ] {
+            self.query(sql).run().await?;
+        }
+        Ok(())
+    }
+
+    /// The other members with conversations that are past their limit and wait for them to see the warning, and how many.
+    /// None unless the member is an administrator.
+    pub async fn unaware_members(&mut self) -> Result<Vec<(MemberId, String, u32)>> {
+        let sql = privileged!(
+            "SELECT m.id, m.name, count(*) FROM me, workspace w, main.conversations c JOIN members m ON m.id = c.member_id
+             WHERE w.conversation_days IS NOT NULL AND me.is_admin AND m.id <> me.id AND c.unaware
+                 AND c.warned_at BETWEEN max(c.updated_at, c.kept_at) AND me.now - ?
+             GROUP BY m.id ORDER BY m.name_key"
+        );
+        self.query(sql).bind(WARNING).all().await
+    }
+
+    /// Lets retention go on with those conversations of a member's. For administrators.
+    pub async fn waive_warnings(&mut self, member: MemberId) -> Result<()> {
+        self.require_admin()?;
+        let (sql, now) = (
+            unscoped!("UPDATE conversations SET unaware = 0 WHERE member_id = ? AND unaware AND warned_at <= ? - ?"),
+            self.now,
+        );
+        self.query(sql).bind(member).bind(now).bind(WARNING).run().await.map(drop)
     }
 }
 
@@ -154,7 +200,7 @@ impl Gate {
             }
         }
         for (member, items) in overdue {
-            erasing::erase(&mut transaction, member, &items, false).await?;
+            erasing::erase(&mut transaction, member, &items, Reach::Nothing, Vec::new()).await?;
         }
         unscoped!("DELETE FROM audit WHERE time < ?").on(&mut transaction).bind(audit_before).run().await?;
         transaction.commit().await?;

@@ -1,7 +1,7 @@
 //! Work that is nobody's in particular: purges and leases. It sees every row, and returns no content.
 
 use crate::gate::ended;
-use crate::{DocumentId, Gate, Result, Statement, Time};
+use crate::{DocumentId, Gate, Result, Statement, Time, sketches};
 
 /// What goes with a deleted document. Its parts stay, empty, since provenance names them.
 const ERASE_CONTENT: &[Statement<1>] = &[
@@ -24,32 +24,27 @@ const ERASE_CONTENT: &[Statement<1>] = &[
          SELECT 1 FROM parts p JOIN source_passages s ON s.part_id = p.id WHERE p.document_id = documents.id)"
     ),
     unscoped!("UPDATE copies SET name = '' WHERE item = ? AND (SELECT name = '' FROM documents WHERE id = item)"),
+    unscoped!(
+        "DELETE FROM copies WHERE item = ? AND kind = 'original' AND (SELECT erased FROM documents WHERE id = item)"
+    ),
 ];
 
-/// A statement in which `derived` is the source sets that hold or inherit a passage of certain documents. Its first
-/// value is a JSON list of them, and only those count whose derived text is to go.
-macro_rules! with_derived {
-    ($sql:literal) => {
-        unscoped!(concat!(
-            "WITH RECURSIVE derived (id) AS (
-                SELECT s.set_id FROM documents d JOIN parts p ON p.document_id = d.id JOIN source_passages s ON s.part_id = p.id
-                WHERE d.id IN (SELECT unhex(value, '-') FROM json_each(?)) AND d.erased
-                UNION SELECT l.set_id FROM derived JOIN source_links l ON l.inherited_id = derived.id
-            ) ",
-            $sql
-        ))
-    };
-}
-pub(crate) use with_derived;
-
-const ERASE_DERIVED: &[Statement<1>] = &[
-    with_derived!("DELETE FROM citations WHERE message_id IN (SELECT id FROM messages WHERE set_id IN derived)"),
-    with_derived!("DELETE FROM message_terms WHERE number IN (SELECT number FROM messages WHERE set_id IN derived)"),
-    with_derived!(
-        "UPDATE messages SET text = '', reasoning = '', tools = '', spans = NULL, grounding = NULL, ending = NULL WHERE set_id IN derived"
+/// What goes of derived text that has been erased.
+const ERASE_DERIVED: &[Statement<0>] = &[
+    unscoped!(
+        "DELETE FROM citations WHERE message_id IN (
+             SELECT m.id FROM source_sets s CROSS JOIN messages m ON m.set_id = s.id WHERE s.least_standing = {erased})"
     ),
-    with_derived!("UPDATE summaries SET text = '' WHERE set_id IN derived"),
-    with_derived!("UPDATE memories SET text = '' WHERE set_id IN derived"),
+    unscoped!(
+        "DELETE FROM message_terms WHERE number IN (
+             SELECT m.number FROM source_sets s CROSS JOIN messages m ON m.set_id = s.id WHERE s.least_standing = {erased})"
+    ),
+    unscoped!(
+        "UPDATE messages SET text = '', reasoning = '', tools = '', spans = NULL, grounding = NULL, ending = NULL
+         WHERE set_id IN (SELECT id FROM source_sets WHERE least_standing = {erased})"
+    ),
+    unscoped!("UPDATE summaries SET text = '' WHERE set_id IN (SELECT id FROM source_sets WHERE least_standing = {erased})"),
+    unscoped!("UPDATE memories SET text = '' WHERE set_id IN (SELECT id FROM source_sets WHERE least_standing = {erased})"),
 ];
 
 /// What a purge has done.
@@ -106,10 +101,11 @@ impl Gate {
                 .all()
                 .await?;
         let documents: Vec<DocumentId> = jobs.iter().filter_map(|(_, document)| *document).collect();
-        for sql in ERASE_DERIVED {
-            sql.on(&mut transaction).bind(serde_json::to_string(&documents)?).run().await?;
+        for sql in ERASE_DERIVED.iter().filter(|_| !documents.is_empty()) {
+            sql.on(&mut transaction).run().await?;
         }
         for document in &documents {
+            sketches::drop_words(&mut transaction, *document).await?;
             for sql in ERASE_CONTENT {
                 sql.on(&mut transaction).bind(document).run().await?;
             }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MessageId, Result, Scope};
+use crate::{Error, MessageId, Result, Scope, Standing};
 
 macro_rules! with_verdicts {
     ($sql:literal) => {
@@ -13,7 +13,7 @@ macro_rules! with_verdicts {
 /// Names all that stood behind one prompt or memory.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
 #[sqlx(transparent)]
-pub struct SourceSet(i64);
+pub struct SourceSet(pub(crate) i64);
 
 /// A passage, by its part and its place in it. In JSON it is a list of the two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::FromRow)]
@@ -73,7 +73,9 @@ impl Scope<'_> {
     /// The numbers of the member's stored messages that they may read, in any conversation.
     pub async fn searchable_messages(&mut self) -> Result<Vec<i64>> {
         let sql = with_verdicts!("SELECT json_group_array(m.number) FROM conversations c CROSS JOIN main.messages m ON m.conversation_id = c.id
-             WHERE c.session IS NULL AND (m.role = 'user' OR +m.set_id IN (SELECT id FROM verdicts WHERE verdict < {unusable} + {withheld}))");
+             WHERE c.session IS NULL AND (m.role = 'user' OR +m.set_id IN (
+                 SELECT id FROM verdicts CROSS JOIN main.source_sets s USING (id)
+                 WHERE verdicts.verdict < {unusable} + {withheld} AND s.least_standing < {withheld}))");
         Ok(serde_json::from_str(&self.query(sql).bind(true).one::<(String,)>().await?.0)?)
     }
 
@@ -84,7 +86,7 @@ impl Scope<'_> {
                    RETURNING id");
         let (set,): (SourceSet,) = self.query(sql).one().await?;
         let sql = sql!(
-            "INSERT INTO source_passages SELECT ?, p.part_id, key.value ->> 1 FROM json_each(?) key
+            "INSERT INTO source_passages (set_id, part_id, ordinal) SELECT ?, p.part_id, key.value ->> 1 FROM json_each(?) key
                    CROSS JOIN passages p ON p.part_id = key.value ->> 0 AND p.ordinal = (key.value ->> 1) % 0xffffffff
                    WHERE p.is_searched"
         );
@@ -98,16 +100,33 @@ impl Scope<'_> {
         if recorded == (passages.len() + inherited.len()) as u64 { Ok(set) } else { Err(Error::Withdrawn) }
     }
 
+    /// A set for an answer that comes from elsewhere, with the standing that it had there.
+    pub async fn record_no_sources(&mut self, standing: Standing) -> Result<SourceSet> {
+        let set = self.record_sources(&[], &[]).await?;
+        self.query(unscoped!("UPDATE source_sets SET least_standing = ? WHERE id = ?"))
+            .bind(standing)
+            .bind(set)
+            .run()
+            .await?;
+        Ok(set)
+    }
+
     /// A set for a memory, with every passage that stands behind `from`. It is judged at its first use.
     pub async fn copy_sources(&mut self, from: Option<SourceSet>) -> Result<SourceSet> {
         let (set,) =
             self.query(privileged!("INSERT INTO source_sets (member_id) SELECT id FROM me RETURNING id")).one().await?;
-        let sql = privileged!(", behind (id) AS (
-                       SELECT id FROM source_sets WHERE id = ?
-                       UNION SELECT l.inherited_id FROM behind CROSS JOIN main.source_links l ON l.set_id = behind.id
+        let sql = privileged!(
+            ", behind (id, is_own) AS (
+                       SELECT id, 1 FROM source_sets WHERE id = ?
+                       UNION SELECT l.inherited_id, 0 FROM behind CROSS JOIN main.source_links l ON l.set_id = behind.id
                    )
-                   INSERT OR IGNORE INTO source_passages
-                   SELECT ?, s.part_id, s.ordinal FROM behind CROSS JOIN main.source_passages s ON s.set_id = behind.id");
+                   INSERT INTO source_passages SELECT ?, s.part_id, s.ordinal, max(is_own AND s.is_direct)
+                   FROM behind CROSS JOIN main.source_passages s ON s.set_id = behind.id GROUP BY s.part_id, s.ordinal"
+        );
+        self.query(sql).bind(from).bind(set).run().await?;
+        let sql = unscoped!(
+            "UPDATE source_sets SET least_standing = (SELECT least_standing FROM source_sets WHERE id = ?1) WHERE id = ?2 AND ?1"
+        );
         self.query(sql).bind(from).bind(set).run().await?;
         Ok(set)
     }

@@ -13,7 +13,8 @@ const DERIVED: [&str; 5] = ["lineage", "part_terms", "part_vectors", "spare_vect
 
 /// What a restored workspace does not take over. The schedule would mix its backups with those of the workspace that
 /// it came from. What was on its way out may be what it is restored for, and gets its full time again.
-const ON_RESTORING: [Statement<0>; 5] = [
+const ON_RESTORING: [Statement<0>; 6] = [
+    unscoped!("UPDATE watches SET restored = 1"),
     unscoped!("UPDATE workspace SET backup_directory = NULL, backup_failure = NULL"),
     unscoped!("UPDATE copies SET scheduled = 0"),
     unscoped!("DELETE FROM passes"),

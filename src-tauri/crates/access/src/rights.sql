@@ -36,7 +36,7 @@ _my_rules AS NOT MATERIALIZED (
         iif(r.effect = 'deny', r.action - 1, {manage}) AS ceiling
     FROM main.rules r CROSS JOIN me
     WHERE (r.member_id = me.id OR r.group_id IN (SELECT group_id FROM main.group_members WHERE member_id = me.id))
-        AND (r.until IS NULL OR r.until > me.now)
+        AND (r.until IS NULL OR r.until > me.now) AND r.spares IS NOT me.id
 ),
 
 -- Both pass down the folders.
@@ -65,15 +65,16 @@ _rated_folders AS NOT MATERIALIZED (
 
 -- A confidential document, and a table whose rows have owners, inherits denials but no grant and no pass. Owning
 -- rows grants `read`, but not on the whole. Tombstones are rated like any other document. No rule reaches an
--- attachment: it is for whoever attached it.
+-- attachment: it is for whoever attached it. A document in doubt is for administrators, and whoever brought it.
 _rated AS NOT MATERIALIZED (
     SELECT d.*, t.path AS folder,
         iif(d.conversation_id IS NOT NULL, iif(d.added_by = me.person, {download}, {nothing}), min(
             t.ceiling,
+            iif(d.doubt IS NULL OR me.is_admin OR d.brought_by = me.id, {manage}, {nothing}),
             (SELECT coalesce(min(ceiling), {manage}) FROM _my_rules WHERE document_id = d.id),
             iif(me.manages_all, {manage}, max(
                 iif(d.owner_column IS NULL, iif(d.confidential, {nothing}, t.allows),
-                    {read} * EXISTS (SELECT 1 FROM main.parts WHERE owner_id = me.id AND document_id = d.id)),
+                    {read} * EXISTS (SELECT 1 FROM main.parts WHERE owner_id = me.id AND document_id = d.id AND revision = d.revision)),
                 (SELECT coalesce(max(allows), {nothing}) FROM _my_rules WHERE document_id = d.id)
             )),
             iif(me.pass IS NULL, {manage}, me.most * (
@@ -113,7 +114,7 @@ folders AS NOT MATERIALIZED (
 ),
 lineage AS NOT MATERIALIZED (SELECT l.* FROM main.lineage l JOIN folders f ON f.id = l.folder_id),
 
--- Text needs `read`, and an original `download`. A deleted document has neither, in the Trash or before its purge.
+-- Text needs `read`, an original `download`, and an earlier revision `manage`. A deleted document has neither, in the Trash or before its purge.
 readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= {read} AND state <> 'deleted'),
 -- Whoever reaches only their own rows learns nothing of the file but its hash.
 revisions AS NOT MATERIALIZED (
@@ -125,6 +126,7 @@ revisions AS NOT MATERIALIZED (
         iif(d.is_whole, r.text_digest, x'') AS text_digest, iif(d.is_whole, r.file_name, '') AS file_name,
         iif(d.level >= {download}, r.password, NULL) AS password
     FROM main.revisions r JOIN readable d ON d.id = r.document_id CROSS JOIN me
+    WHERE r.number = d.revision OR d.level = {manage}
 ),
 originals AS NOT MATERIALIZED (
     SELECT o.* FROM main.originals o JOIN revisions r ON r.id = o.revision_id WHERE r.level >= {download}
@@ -137,7 +139,7 @@ parts AS NOT MATERIALIZED (
         p.revision = d.revision AND NOT p.superseded AND d.state = 'active'
             AND iif(d.conversation_id IS NULL, d.is_chosen, d.is_attached_here) AS is_searched
     FROM main.parts p JOIN readable d ON d.id = p.document_id
-    WHERE d.is_whole OR p.owner_id = (SELECT id FROM me)
+    WHERE (d.is_whole OR p.owner_id = (SELECT id FROM me)) AND (p.revision = d.revision OR d.level = {manage})
 ),
 pages AS NOT MATERIALIZED (SELECT x.* FROM main.pages x JOIN parts p ON p.id = x.part_id),
 passages AS NOT MATERIALIZED (
@@ -158,6 +160,13 @@ misreadings AS NOT MATERIALIZED (SELECT x.* FROM main.misreadings x JOIN parts p
 part_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.part_vectors x JOIN parts p ON p.id = x.part_id),
 
 spare_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.spare_vectors x JOIN readable d ON d.id = x.document_id),
+
+-- These hold no text, and only this crate has a use for them.
+origins AS (SELECT NULL WHERE 0),
+directories AS (SELECT NULL WHERE 0),
+sketches AS (SELECT NULL WHERE 0),
+sketch_marks AS (SELECT NULL WHERE 0),
+given_rows AS (SELECT NULL WHERE 0),
 
 -- An import names its actor's own files, and is theirs alone.
 imports AS NOT MATERIALIZED (SELECT * FROM main.imports WHERE actor_id = (SELECT person FROM me)),
@@ -181,6 +190,7 @@ chosen_sources AS NOT MATERIALIZED (SELECT * FROM main.chosen_sources WHERE conv
 drafts AS NOT MATERIALIZED (
     SELECT rowid AS row, * FROM main.drafts WHERE member_id = (SELECT person FROM me) AND conversation_id IS (SELECT id FROM entered)
 ),
+departed AS NOT MATERIALIZED (SELECT * FROM main.departed WHERE member_id = (SELECT person FROM me)),
 places AS NOT MATERIALIZED (SELECT * FROM main.places WHERE member_id = (SELECT person FROM me)),
 
 -- Provenance. A new reading of a revision changes a source only where it changes what was quoted from it. Text that
@@ -190,7 +200,6 @@ source_passages AS NOT MATERIALIZED (
         coalesce((SELECT is_chosen FROM _rated WHERE id = p.document_id), 0) AS is_chosen,
         coalesce((
             SELECT CASE
-                WHEN d.erased THEN {erased}
                 WHEN d.state = 'deleted' THEN {removed}
                 WHEN p.superseded AND EXISTS (
                     SELECT 1 FROM main.misreadings x WHERE x.part_id = p.id AND s.ordinal IN (x.ordinal, 0xffffffff) AND coalesce((
@@ -209,7 +218,10 @@ source_passages AS NOT MATERIALIZED (
                 ) THEN {current}
                 ELSE {changed}
             END
-            FROM documents d WHERE d.id = p.document_id AND d.level >= {read} AND (d.is_whole OR p.owner_id = own.member_id)
+            FROM documents d WHERE d.id = p.document_id AND d.level >= {read} AND (
+                d.is_whole OR p.owner_id = own.member_id
+                    AND NOT EXISTS (SELECT 1 FROM main.given_rows WHERE part_id = p.id AND s.ordinal IN (ordinal, 0xffffffff))
+            )
         ), {withheld}) AS standing
     FROM main.source_passages s
     CROSS JOIN main.source_sets own ON own.id = s.set_id
@@ -218,8 +230,11 @@ source_passages AS NOT MATERIALIZED (
 ),
 -- A set's verdict comes from `provenance.sql`. One that was given under other rights withholds.
 source_sets AS NOT MATERIALIZED (
-    SELECT id, iif(judged = (SELECT mark FROM moment), max(verdict - {unusable}, {current}), {withheld}) AS standing,
-        judged = (SELECT mark FROM moment) AND verdict = {usable} AS is_usable
+    SELECT id, iif(
+            judged = (SELECT mark FROM moment) AND verdict < {unusable} + {withheld},
+            max(verdict - {unusable}, least_standing), {withheld}
+        ) AS standing,
+        judged = (SELECT mark FROM moment) AND verdict = {usable} AND least_standing = {current} AS is_usable
     FROM main.source_sets
     WHERE member_id = (SELECT id FROM me)
         AND iif(conversation_id IS NULL, (SELECT pass IS NULL FROM me), conversation_id = (SELECT id FROM entered))
@@ -244,7 +259,8 @@ messages AS NOT MATERIALIZED (
 ),
 citations AS NOT MATERIALIZED (
     SELECT c.*, c.page_number AS page, s.document_id, s.standing, d.name,
-        (SELECT place FROM main.passages WHERE part_id = c.part_id AND ordinal = c.ordinal) AS place
+        (SELECT place FROM main.passages WHERE part_id = c.part_id AND ordinal = c.ordinal) AS place,
+        (SELECT digest FROM main.passages WHERE part_id = c.part_id AND ordinal = c.ordinal) AS digest
     FROM _judged m
     CROSS JOIN main.citations c ON c.message_id = m.id
     CROSS JOIN source_passages s ON s.set_id = m.set_id AND s.part_id = c.part_id AND s.ordinal = c.ordinal
@@ -275,7 +291,8 @@ memories AS NOT MATERIALIZED (
 workspace AS NOT MATERIALIZED (
     SELECT json_remove(model, '$.key') AS chosen_model, iif(me.pass IS NULL, instructions, '') AS instructions, context_tokens,
         temperature, conversation_days, document_days, audit_days, audit_limit_from, held_since, passage_milliseconds,
-        iif(me.is_admin OR recovery_member = me.person, recovery_member, NULL) AS recovery_member
+        iif(me.is_admin OR recovery_member = me.person, recovery_member, NULL) AS recovery_member,
+        recovery_unsaved AND recovery_member IS me.person AS recovery_unsaved
     FROM main.workspace CROSS JOIN me
 ),
 
@@ -308,7 +325,7 @@ jobs AS NOT MATERIALIZED (
     FROM main.jobs j CROSS JOIN me WHERE j.actor_id = me.person OR (me.is_admin AND j.conversation_id IS NULL)
 ),
 backups AS NOT MATERIALIZED (
-    SELECT id, directory || name AS path, time, scheduled FROM main.copies
+    SELECT id, directory || name AS path, time, scheduled, digest FROM main.copies
     WHERE item IS NULL AND time IS NOT NULL AND (SELECT is_admin FROM me)
 ),
 copies AS NOT MATERIALIZED (SELECT * FROM main.copies WHERE member_id = (SELECT person FROM me)),

@@ -115,6 +115,11 @@ impl Client {
         self.app.offer(vec![path])
     }
 
+    /// For a file to write.
+    pub fn output(&self, path: PathBuf, overwrite: bool) -> Ticket {
+        if overwrite { self.app.offer_to_replace(path) } else { self.ticket(path) }
+    }
+
     /// Prints `value` as JSON, or what `for_people` makes of it.
     pub fn print<T: Serialize>(&self, value: &T, for_people: impl FnOnce(&T) -> String) -> Result<()> {
         if self.options.json { output::json(value) } else { output::line(&for_people(value)) }

@@ -34,11 +34,15 @@ impl<W: Write + Seek> Archive<W> {
         Self { zip: ZipWriter::new(out), options, taken: HashMap::new(), folders: HashMap::new() }
     }
 
-    /// Adds a conversation under `conversations/`, named by its title.
+    /// Adds a conversation under `conversations/`, named by its title. In a format that holds one branch, each gets a file.
     pub fn add_conversation(&mut self, format: Format, conversation: &Conversation) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        write(format, conversation, &mut bytes)?;
-        self.add_file(&["conversations"], &format!("{}.{}", conversation.title, format.extension()), &bytes)
+        let others = if format == Format::Json { Vec::new() } else { conversation.other_branches() };
+        for branch in [conversation].into_iter().chain(&others) {
+            let mut bytes = Vec::new();
+            write(format, branch, &mut bytes)?;
+            self.add_file(&["conversations"], &format!("{}.{}", branch.title, format.extension()), &bytes)?;
+        }
+        Ok(())
     }
 
     /// Adds a file. Each name is made safe, and one that is in use gets a number.

@@ -51,6 +51,15 @@ pub struct Message {
     pub grounding: Option<String>,
     /// How an answer came to its end.
     pub ending: Option<String>,
+    /// What has become of an answer's sources, unless they are as they were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standing: Option<String>,
+    /// What its sources contradict, each with the number of the citation that says otherwise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<(Span, u32)>,
+    /// Whether something that mattered did not fit into its prompt.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub left_out: bool,
     /// Whether the text is left out because the member may not read it.
     #[serde(default)]
     pub withheld: bool,
@@ -118,12 +127,34 @@ pub enum Format {
 
 impl Conversation {
     /// The messages from a root to `head`.
-    pub(crate) fn current_branch(&self) -> Vec<&Message> {
+    pub fn current_branch(&self) -> Vec<&Message> {
         let at = |index: Option<usize>| self.messages.get(index?);
         let upwards = std::iter::successors(at(self.head), |message| at(message.parent));
         let mut branch: Vec<_> = upwards.take(self.messages.len()).collect();
         branch.reverse();
         branch
+    }
+
+    /// Each of the other branches, from the message at which it leaves one before it. Together with the current one they
+    /// hold every message.
+    pub(crate) fn other_branches(&self) -> Vec<Self> {
+        let mut is_told = vec![false; self.messages.len()];
+        let mut branches = Vec::new();
+        for end in self.head.into_iter().chain((0..self.messages.len()).rev()) {
+            let (mut branch, mut next) = (Vec::new(), Some(end).filter(|end| !is_told[*end]));
+            while let Some(at) = next {
+                branch.push(self.messages[at].clone());
+                next = self.messages[at].parent.filter(|_| !is_told[at]);
+                is_told[at] = true;
+            }
+            let linked = |(at, message): (usize, Message)| Message { parent: at.checked_sub(1), ..message };
+            let messages = Vec::from_iter(branch.into_iter().rev().enumerate().map(linked));
+            if let Some(head) = messages.len().checked_sub(1).filter(|_| Some(end) != self.head) {
+                let title = format!("{} (branch {})", self.title, branches.len() + 2);
+                branches.push(Self { id: self.id.clone(), title, head: Some(head), messages, ..*self });
+            }
+        }
+        branches
     }
 }
 

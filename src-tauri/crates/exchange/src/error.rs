@@ -2,7 +2,7 @@
 
 use std::io;
 
-use carrel_words::{Words, words};
+use carrel_words::{Parameter, Words, words};
 use zip::result::ZipError;
 
 use crate::read::MAX_CONVERSATION_BYTES;
@@ -36,6 +36,8 @@ pub enum Error {
     UnsupportedZip,
     /// Carrel's JSON, in this later version.
     NewerVersion(u64),
+    /// These files of its manifest are not beside it.
+    MissingParts(Vec<String>),
     /// The fault lies in one of many files.
     InPart {
         /// A name that the product chose, never a title.
@@ -59,6 +61,7 @@ impl Error {
             Self::DamagedZip => words!(exchange.damaged_zip),
             Self::UnsupportedZip => words!(exchange.unsupported_zip),
             Self::NewerVersion(version) => words!(exchange.newer_version, version),
+            Self::MissingParts(names) => words!(exchange.missing_parts, names = Parameter::from_iter(names)),
             Self::InPart { part, cause } => words!(exchange.in_part, part, cause = cause.words()),
         }
     }

@@ -35,6 +35,7 @@ use serde::{Deserialize, Serialize};
 pub use child::{PARSER_ARGUMENT, serve};
 pub use drawing::{Area, Drawn, Highlight};
 pub use error::{Cause, Error};
+pub use formats::check_start;
 pub use limits::{Budget, Limit, MAX_FILE_BYTES};
 pub use outline::{Entry, EntryKind};
 pub use parent::{draw, extract, extract_table, extract_within};

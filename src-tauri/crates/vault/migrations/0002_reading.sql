@@ -45,3 +45,124 @@ UPDATE records SET dates = (
     SELECT json_group_array(iif(value GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]*', value, NULL) ORDER BY key)
     FROM json_each(cells)
 );
+
+-- Restrictions follow content. A mark is a keyed hash of 64 bits, which recognises what has been erased.
+
+-- Until a session has made the origins, directories and sketches of what format 1 stored.
+ALTER TABLE workspace ADD COLUMN lacks_origins INTEGER NOT NULL DEFAULT 0;
+UPDATE workspace SET lacks_origins = 1;
+
+-- In Carrel, by a member. Format 1 did not note a move, so any of its documents may have had one.
+ALTER TABLE documents ADD COLUMN renamed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN moved INTEGER NOT NULL DEFAULT 0;
+UPDATE documents SET moved = 1, renamed = source_path <> x'' AND substr(source_path, -octet_length(name)) IS NOT CAST(name AS BLOB);
+-- Why it awaits review, and the document that it is like. Meanwhile it is for administrators, and for the other member
+-- who brought it by hand, to whom it looks like any other.
+ALTER TABLE documents ADD COLUMN doubt TEXT CHECK (doubt IN ('restricted', 'erased', 'export'));
+ALTER TABLE documents ADD COLUMN like_id BLOB;
+ALTER TABLE documents ADD COLUMN brought_by BLOB;
+
+-- A denial that Carrel took over from something else does not bind the member who brought the file.
+ALTER TABLE rules ADD COLUMN inherited INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE rules ADD COLUMN spares BLOB;
+
+-- Each file that a document was read from, as it was then.
+CREATE TABLE origins (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document_id BLOB NOT NULL REFERENCES documents,
+    -- Marks. The identity outlasts a rename, where the system has one. Without `content`, it was any of the revisions.
+    path INTEGER NOT NULL,
+    name INTEGER NOT NULL,
+    identity INTEGER,
+    content INTEGER,
+    -- The folder that it was added to, and whether it came with its directory.
+    folder_id BLOB NOT NULL,
+    in_directory INTEGER NOT NULL,
+    -- A scan missed it, and put the document into the Trash for that.
+    is_gone INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX origins_by_document ON origins (document_id);
+CREATE INDEX origins_by_path ON origins (path);
+CREATE INDEX origins_by_name ON origins (name, folder_id);
+CREATE INDEX origins_by_identity ON origins (identity);
+
+CREATE TABLE directories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    path BLOB NOT NULL,
+    identity TEXT,
+    folder_id BLOB NOT NULL REFERENCES folders ON DELETE CASCADE,
+    -- What is at this path is another directory, which has only the folder's denials to take over.
+    is_other INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX directories_by_path ON directories (path);
+CREATE INDEX directories_by_identity ON directories (identity);
+CREATE INDEX directories_by_folder ON directories (folder_id);
+
+-- How many of `folders`, from the last, are directories. NULL for a file that was named by itself.
+ALTER TABLE import_files ADD COLUMN depth INTEGER;
+
+-- Of each revision and, with no document, of what an export holds.
+CREATE TABLE sketches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document_id BLOB REFERENCES documents,
+    -- The mark of its file.
+    content INTEGER NOT NULL,
+    packed BLOB NOT NULL
+) STRICT;
+CREATE INDEX sketches_by_document ON sketches (document_id, content);
+
+CREATE TABLE sketch_marks (
+    mark INTEGER NOT NULL,
+    sketch_id INTEGER NOT NULL,
+    PRIMARY KEY (mark, sketch_id)
+) STRICT, WITHOUT ROWID;
+
+-- The rows of earlier revisions that have another owner now, where something was derived from their part.
+CREATE TABLE given_rows (
+    part_id INTEGER NOT NULL REFERENCES parts,
+    ordinal INTEGER NOT NULL,
+    PRIMARY KEY (part_id, ordinal)
+) STRICT, WITHOUT ROWID;
+
+-- After a restore, until its first scan. What that misses is `missing`, and stays until an administrator decides.
+ALTER TABLE watches ADD COLUMN restored INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE watched_files ADD COLUMN missing INTEGER NOT NULL DEFAULT 0;
+
+-- A standing that its text has whatever becomes of its sources: it was erased, or came from elsewhere with a mark.
+ALTER TABLE source_sets ADD COLUMN least_standing INTEGER NOT NULL DEFAULT 0;
+UPDATE source_sets SET least_standing = 4 WHERE id IN (
+    WITH RECURSIVE derived (id) AS (
+        SELECT s.set_id FROM documents d JOIN parts p ON p.document_id = d.id JOIN source_passages s ON s.part_id = p.id
+        WHERE d.erased
+        UNION SELECT l.set_id FROM derived JOIN source_links l ON l.inherited_id = derived.id
+    ) SELECT id FROM derived
+);
+-- It was in the prompt itself. A memory's set also lists what stood behind that prompt.
+ALTER TABLE source_passages ADD COLUMN is_direct INTEGER NOT NULL DEFAULT 1;
+UPDATE source_passages AS s SET is_direct = 0 WHERE EXISTS (
+    SELECT 1 FROM memories x JOIN messages m ON m.id = x.message_id WHERE x.set_id = s.set_id AND NOT EXISTS (
+        SELECT 1 FROM source_passages own WHERE own.set_id = m.set_id AND own.part_id = s.part_id AND own.ordinal = s.ordinal
+    )
+);
+
+-- Retention has warned of it, and nobody who could keep it has seen that.
+ALTER TABLE conversations ADD COLUMN unaware INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN unaware INTEGER NOT NULL DEFAULT 0;
+UPDATE conversations SET unaware = warned_at >= max(updated_at, kept_at) WHERE warned_at > 0;
+UPDATE documents SET unaware = warned_at >= max(updated_at, kept_at) WHERE warned_at > 0;
+
+-- The ids and origins of conversations that were erased or moved, which an import does not bring back.
+CREATE TABLE departed (
+    member_id BLOB NOT NULL,
+    origin BLOB NOT NULL,
+    PRIMARY KEY (member_id, origin)
+) STRICT, WITHOUT ROWID;
+CREATE TRIGGER a_conversation_departs AFTER DELETE ON conversations WHEN old.session IS NULL
+    BEGIN INSERT OR IGNORE INTO departed VALUES (old.member_id, old.id), (old.member_id, coalesce(old.origin, old.id)); END;
+
+-- Of the start of a backup, which tells it from another file of its name.
+ALTER TABLE copies ADD COLUMN digest BLOB;
+
+-- The window has shown the recovery key, and nobody has said that they saved it.
+ALTER TABLE workspace ADD COLUMN recovery_unsaved INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX exports_by_place ON copies (directory, name) WHERE kind = 'export';

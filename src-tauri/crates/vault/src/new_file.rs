@@ -14,6 +14,7 @@ use crate::folder::sync_folder;
 pub struct NewFile {
     partial: NamedTempFile,
     path: PathBuf,
+    replaces: bool,
 }
 
 impl NewFile {
@@ -33,7 +34,16 @@ impl NewFile {
         }
         let parent = parent.canonicalize()?;
         let partial = tempfile::Builder::new().prefix("carrel-").suffix(".partial").tempfile_in(&parent);
-        Ok(Self { partial: partial.map_err(|error| io::Error::from(error.kind()))?, path: parent.join(name) })
+        Ok(Self {
+            partial: partial.map_err(|error| io::Error::from(error.kind()))?,
+            path: parent.join(name),
+            replaces: true,
+        })
+    }
+
+    /// It is to fail rather than replace a file, even one that comes meanwhile.
+    pub fn never_replacing(self) -> Self {
+        Self { replaces: false, ..self }
     }
 
     /// The canonical path that it is to have.
@@ -49,9 +59,13 @@ impl NewFile {
     /// Puts it in place, durably.
     pub fn finish(self) -> io::Result<()> {
         self.partial.as_file().sync_all()?;
-        // Unlike `persist`, this also replaces a file on Windows while another process reads it.
-        let (_, partial) = self.partial.keep()?;
-        fs::rename(&partial, &self.path).inspect_err(|_| _ = fs::remove_file(&partial))?;
+        if self.replaces {
+            // Unlike `persist`, this also replaces a file on Windows while another process reads it.
+            let (_, partial) = self.partial.keep()?;
+            fs::rename(&partial, &self.path).inspect_err(|_| _ = fs::remove_file(&partial))?;
+        } else {
+            self.partial.persist_noclobber(&self.path)?;
+        }
         self.path.parent().into_iter().for_each(sync_folder);
         Ok(())
     }

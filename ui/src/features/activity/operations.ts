@@ -44,6 +44,7 @@ const ROUTINE = new Set<string>([
   "list_trash",
   "list_receipts",
   "describe_retention",
+  "note_warnings_seen",
   "describe_backups",
 ] satisfies SessionOperation[]);
 

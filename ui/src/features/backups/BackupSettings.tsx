@@ -2,14 +2,14 @@
 
 import { FileLock2 } from "lucide-react";
 import { useState } from "react";
-import type { BackupSchedule } from "../../api/generated";
+import type { Backup, BackupSchedule } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { switchToRestore } from "../../app/sessions";
 import { ActionButton, Button } from "../../kit/Button";
 import { dateStamp, formatMinute } from "../../kit/format";
 import { Section } from "../../kit/Page";
 import { Rows } from "../../kit/Rows";
-import { Loaded, Notice } from "../../kit/states";
+import { Badge, Loaded, Notice } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
@@ -20,6 +20,11 @@ import { ScheduleDialog } from "./ScheduleDialog";
 function describe({ every_days, keep, directory, next }: BackupSchedule) {
   const every = t("backups.schedule.every", { count: every_days });
   return t("backups.schedule.on", { every, directory, count: keep, time: formatMinute(next) });
+}
+
+function newest(known: Backup[]) {
+  const backup = known.find(({ is_there }) => is_there);
+  return backup ? formatMinute(backup.time) : t(known.length > 0 ? "backups.gone" : "backups.never");
 }
 
 export function BackupSettings() {
@@ -44,7 +49,7 @@ export function BackupSettings() {
             {failure && <Notice tone="warning">{t("backups.failure", { message: inWords(failure) })}</Notice>}
             {backUp.failure && <Notice tone="danger">{backUp.failure.message}</Notice>}
             <div className="card">
-              <Setting title={t("backups.last")} text={known[0] ? formatMinute(known[0].time) : t("backups.never")}>
+              <Setting title={t("backups.last")} text={newest(known)}>
                 <ActionButton look="primary" action={backUp}>
                   {t("backups.now")}
                 </ActionButton>
@@ -68,13 +73,14 @@ export function BackupSettings() {
           {known.length > 0 && (
             <Section title={t("backups.known")} text={t("backups.knownText")}>
               <Rows label={t("backups.known")} items={known} first={10}>
-                {({ path, time }, index) => (
+                {({ path, time, is_there }, index) => (
                   <li key={index} className="row">
                     <FileLock2 />
                     <div className="grow">
                       <strong>{formatMinute(time)}</strong>
                       <p className="hint">{path}</p>
                     </div>
+                    {!is_there && <Badge tone="warning">{t("backups.gone")}</Badge>}
                   </li>
                 )}
               </Rows>

@@ -100,7 +100,9 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
             {is_admin && folders.length > 1 && (
               <Item icon={FolderOutput} label={t("documents.move.action")} onAction={() => setDialog("move")} />
             )}
-            <Item icon={ArrowRightLeft} label={t("exchange.move.action")} onAction={() => setDialog("transfer")} />
+            {is_admin && (
+              <Item icon={ArrowRightLeft} label={t("exchange.move.action")} onAction={() => setDialog("transfer")} />
+            )}
             {state === "active" && (
               <Item icon={Archive} label={t("documents.archive")} onAction={becomes("archived")} />
             )}

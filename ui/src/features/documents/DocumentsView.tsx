@@ -21,6 +21,7 @@ import { DocumentTable } from "./DocumentTable";
 import { FolderMenu } from "./FolderMenu";
 import { folderLabel, isWithin } from "./folders";
 import { FolderTree, WATCHED } from "./FolderTree";
+import { Reviews } from "./Reviews";
 import { useAdding } from "./useAdding";
 import { WatchedFolders, WatchNotice } from "./WatchedFolders";
 
@@ -166,6 +167,7 @@ function Contents({ folder, folders }: { folder: Folder; folders: Folder[] }) {
   return (
     <>
       <ReadingAgain documents={read.data ?? []} />
+      <Reviews documents={within} />
       <div className="row wrap folder-bar">
         <h2 className="clip">{inText ? t("documents.search.everywhere") : name}</h2>
         <span className="hint grow">{within.length > 0 && !inText && formatNumber(found.length)}</span>

@@ -51,7 +51,8 @@ export function WatchedFolders({ folders }: { folders: Folder[] }) {
   );
 }
 
-function Row({ watch: { id, path, available, files }, folder }: { watch: Watch; folder: Folder | undefined }) {
+function Row({ watch, folder }: { watch: Watch; folder: Folder | undefined }) {
+  const { id, path, available, files } = watch;
   const client = useClient();
   const toasts = useToasts();
 
@@ -69,6 +70,7 @@ function Row({ watch: { id, path, available, files }, folder }: { watch: Watch; 
         </div>
         <p className="hint">{formatFacts([path, t("documents.watch.files", { count: files })])}</p>
         {!available && <p className="hint">{t("documents.watch.unavailableText")}</p>}
+        <Missing watch={watch} />
       </div>
       <Button small aria-label={t("documents.watch.stopOne", { path })} onClick={() => toasts.attempt(stop())}>
         {t("documents.watch.stop")}
@@ -77,8 +79,37 @@ function Row({ watch: { id, path, available, files }, folder }: { watch: Watch; 
   );
 }
 
-/** Says so if this folder follows a directory that cannot be read. */
+function Missing({ watch: { id, missing } }: { watch: Watch }) {
+  const client = useClient();
+  const toasts = useToasts();
+  const settle = (deletes: boolean) => () =>
+    toasts.attempt(client.change("settle_watch", { watch: id, delete: deletes }));
+  const actions = (
+    <>
+      <Button small onClick={settle(false)}>
+        {t("retention.expiring.keep")}
+      </Button>
+      <Button small className="wary" onClick={settle(true)}>
+        {t("common.delete")}
+      </Button>
+    </>
+  );
+  return (
+    missing > 0 && (
+      <Notice tone="warning" action={actions}>
+        {t("documents.watch.missing", { count: missing })}
+      </Notice>
+    )
+  );
+}
+
+/** Says so if this folder follows a directory that cannot be read, or that lacks files since a restore. */
 export function WatchNotice({ folder }: { folder: Folder }) {
-  const unavailable = useWatches().data?.some((watch) => watch.folder === folder.id && !watch.available);
-  return unavailable && <Notice tone="warning">{t("documents.watch.unavailableText")}</Notice>;
+  const watch = useWatches().data?.find((watch) => watch.folder === folder.id);
+  if (!watch) return null;
+  return watch.available ? (
+    <Missing watch={watch} />
+  ) : (
+    <Notice tone="warning">{t("documents.watch.unavailableText")}</Notice>
+  );
 }

@@ -64,8 +64,10 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function facts({ present, messages, updated_at }: OfferedConversation) {
-  if (present) return t("exchange.import.present");
+function facts(conversation: OfferedConversation) {
+  const { messages, updated_at } = conversation;
+  const note = (["present", "departed", "doubtful", "grown"] as const).find((each) => conversation[each]);
+  if (note) return t(`exchange.import.${note}`);
   const size = t("exchange.messages", { count: messages });
   return updated_at ? `${size} · ${formatDate(updated_at)}` : size;
 }
@@ -84,9 +86,16 @@ function Preview({
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const options = useMemo(
     () =>
-      conversations.map((each) => ({ key: each.key, title: each.title, facts: facts(each), disabled: each.present })),
+      conversations.map((each) => ({
+        key: each.key,
+        title: each.title,
+        facts: facts(each),
+        disabled: each.present,
+        wary: each.departed || each.doubtful,
+      })),
     [conversations],
   );
+  const doubtful = conversations.filter((each) => each.doubtful && chosen.has(each.key)).length;
   const sources = formatList([...new Set(conversations.map(({ source }) => source))]);
 
   async function bringIn() {
@@ -109,6 +118,7 @@ function Preview({
         <span className="grow">{t("exchange.import.into", { name: workspace.name })}</span>
       </p>
       <Picker options={options} chosen={chosen} onChange={setChosen} />
+      {doubtful > 0 && <Notice tone="warning">{t("exchange.import.doubts", { count: doubtful })}</Notice>}
       {empty > 0 && <Notice>{t("exchange.import.empty", { count: empty })}</Notice>}
       {reading && <Working label={reading} />}
     </FormDialog>

@@ -15,6 +15,8 @@ export interface Option {
   title: string;
   facts: string;
   disabled?: boolean;
+  /** It is ticked only by itself. */
+  wary?: boolean;
 }
 
 interface Props {
@@ -44,7 +46,7 @@ export function Picker({ options, chosen, onChange }: Props) {
     estimateSize: () => ROW_HEIGHT,
     overscan: 8,
   });
-  const open = shown.filter(({ disabled }) => !disabled);
+  const open = shown.filter(({ disabled, wary }) => !disabled && !wary);
   const allChosen = open.length > 0 && open.every(({ key }) => chosen.has(key));
 
   function tick(changed: Option[], ticked: boolean) {
@@ -89,7 +91,7 @@ export function Picker({ options, chosen, onChange }: Props) {
             onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
           />
         </div>
-        <Button disabled={open.length === 0} onClick={() => tick(open, !allChosen)}>
+        <Button disabled={open.length === 0} onClick={() => tick(allChosen ? shown : open, !allChosen)}>
           {t(`exchange.picker.${allChosen ? "none" : "all"}${typed ? "Found" : ""}`)}
         </Button>
       </div>

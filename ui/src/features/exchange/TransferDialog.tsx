@@ -16,7 +16,7 @@ import { Loading, Notice } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
 import { HoldNotice, useHeld } from "../retention/hold";
-import { DerivedChoice } from "../trash/EraseDialog";
+import { DerivedChoice } from "../trash/Derived";
 import { leave } from "../trash/items";
 import { useShowReceipt } from "../trash/Receipt";
 import { usePresenting, useVisibleWorkspaces } from "../workspaces/presenting";
@@ -107,7 +107,7 @@ export function TransferDialog({ item, onClose }: { item: Item; onClose: () => v
       {to &&
         !preview.error &&
         (preview.data ? <Facts item={item} name={to.name} crossing={preview.data} /> : <Loading />)}
-      {item.kind === "document" && <DerivedChoice />}
+      {item.kind === "document" && <DerivedChoice items={[item]} />}
     </FormDialog>
   );
 }

@@ -114,7 +114,8 @@ function Outcome({ entry }: { entry: Import }) {
   const counts = [
     ["added", having("added")],
     ["updated", having("updated")],
-    ["unchanged", having("unchanged")],
+    ["unchanged", having("unchanged") - entry.left_out],
+    ["leftOut", entry.left_out],
     ["incomplete", entry.incomplete],
     ["failed", entry.failed],
     ["cancelled", entry.cancelled],

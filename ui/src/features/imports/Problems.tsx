@@ -21,6 +21,7 @@ export function Problems({ entry, onRetry }: { entry: Import; onRetry: (file: Fi
   const files = read.data ?? [];
 
   function action(file: FileOutcome) {
+    if (file.status === "unchanged" && file.message_words) return null;
     const remedy = remedyFor(file);
     if (remedy) {
       return (
@@ -44,8 +45,8 @@ export function Problems({ entry, onRetry }: { entry: Import; onRetry: (file: Fi
         <li key={file.number} className="row">
           <div className="grow">
             <strong title={file.path}>{fileName(file)}</strong>{" "}
-            {file.status !== "failed" && <Badge tone="warning">{t("documents.incomplete")}</Badge>}
-            {file.status === "failed" ? <p className="hint">{whyNot(file)}</p> : <LeftOut {...file} />}
+            {!file.message_words && <Badge tone="warning">{t("documents.incomplete")}</Badge>}
+            {file.message_words ? <p className="hint">{whyNot(file)}</p> : <LeftOut {...file} />}
           </div>
           {action(file)}
         </li>

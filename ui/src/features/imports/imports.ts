@@ -9,7 +9,7 @@ const POLL_MS = 1000;
 
 export const isRunning = ({ state }: Import) => state === "reading" || state === "indexing";
 
-export const countProblems = ({ failed, incomplete }: Import) => failed + incomplete;
+export const countProblems = ({ failed, incomplete, left_out }: Import) => failed + incomplete + left_out;
 
 /** The imports that have not been dismissed, kept up to date while any runs. */
 export function useImports(): Import[] {

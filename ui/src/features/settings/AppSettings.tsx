@@ -2,6 +2,7 @@
 
 import { useAppRead } from "../../api/client";
 import type { Preferences, Theme } from "../../api/generated";
+import { useSessionInfo } from "../../api/session";
 import { ZOOMS } from "../../app/appearance";
 import { changePreferences } from "../../app/preferences";
 import { Choice, Select } from "../../kit/fields";
@@ -17,6 +18,7 @@ const IDLE_MINUTES = [1, 5, 15, 30, 60, 240];
 
 export function AppSettings() {
   const toasts = useToasts();
+  const { is_admin } = useSessionInfo();
   const read = useAppRead("get_preferences");
   const save = (preferences: Preferences) => toasts.attempt(changePreferences(preferences));
   return (
@@ -62,22 +64,26 @@ export function AppSettings() {
               checked={preferences.presenting}
               onChange={(e) => save({ ...preferences, presenting: e.target.checked })}
             />
-            <IdleTime
-              minutes={preferences.idle_minutes}
-              onChange={(idle_minutes) => save({ ...preferences, idle_minutes })}
-            />
-            <Choice
-              label={t("settings.lockWithScreen")}
-              hint={t("settings.lockWithScreenText")}
-              checked={preferences.lock_with_screen}
-              onChange={(e) => save({ ...preferences, lock_with_screen: e.target.checked })}
-            />
-            <Choice
-              label={t("settings.lockOnSwitch")}
-              hint={t("settings.lockOnSwitchText")}
-              checked={preferences.lock_on_switch}
-              onChange={(e) => save({ ...preferences, lock_on_switch: e.target.checked })}
-            />
+            {is_admin && (
+              <>
+                <IdleTime
+                  minutes={preferences.idle_minutes}
+                  onChange={(idle_minutes) => save({ ...preferences, idle_minutes })}
+                />
+                <Choice
+                  label={t("settings.lockWithScreen")}
+                  hint={t("settings.lockWithScreenText")}
+                  checked={preferences.lock_with_screen}
+                  onChange={(e) => save({ ...preferences, lock_with_screen: e.target.checked })}
+                />
+                <Choice
+                  label={t("settings.lockOnSwitch")}
+                  hint={t("settings.lockOnSwitchText")}
+                  checked={preferences.lock_on_switch}
+                  onChange={(e) => save({ ...preferences, lock_on_switch: e.target.checked })}
+                />
+              </>
+            )}
           </div>
         )}
       </Loaded>

@@ -12,24 +12,18 @@ import { Section } from "../../kit/Page";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { NewPassphrase } from "../workspaces/NewPassphrase";
-import { useRevealKey } from "../workspaces/RecoveryKey";
 import { useChangePassphrase } from "../workspaces/ReplacePassphrase";
+import { ReplaceKeyDialog } from "../workspaces/UnsavedKey";
 import { Setting } from "./Setting";
 
 export function SecuritySettings() {
-  const client = useClient();
   const toasts = useToasts();
-  const reveal = useRevealKey();
   const changePassphrase = useChangePassphrase();
   const { is_admin, holds_recovery_key, workspace } = useSessionInfo();
   const [dialog, setDialog] = useState<"passphrase" | "key" | null>(null);
   const close = () => setDialog(null);
 
   const change = (values: Values) => changePassphrase(values).then(() => toasts.say(t("settings.passphraseChanged")));
-  const replaceKey = (values: Values) =>
-    client
-      .change("replace_recovery_key", { passphrase: values("passphrase") })
-      .then(reveal, reword("wrong_passphrase", t("workspaces.wrongCurrent")));
 
   return (
     <Section title={t("settings.security")}>
@@ -59,15 +53,9 @@ export function SecuritySettings() {
         </FormDialog>
       )}
       {dialog === "key" && (
-        <FormDialog
-          title={t("settings.replaceKey")}
-          submit={t("settings.replaceKey")}
-          onSubmit={replaceKey}
-          onClose={close}
-        >
-          <p>{t("settings.replaceKeyText")}</p>
-          <SecretField name="passphrase" label={t("workspaces.currentPassphrase")} autoFocus />
-        </FormDialog>
+        <ReplaceKeyDialog title={t("settings.replaceKey")} onClose={close}>
+          {t("settings.replaceKeyText")}
+        </ReplaceKeyDialog>
       )}
     </Section>
   );

@@ -31,6 +31,11 @@ export function RuleForm({ target, people: { members, groups }, rules }: Props) 
   const group = groups.find(({ id }) => id === who);
   const denied = rules.some((rule) => rule.effect === "deny" && rule.subject.id === who);
 
+  function choose(next: Effect) {
+    setEffect(next);
+    setAction(next === "deny" ? "discover" : "read");
+  }
+
   function until(values: Values): string | null {
     if (end === "never") return null;
     if (end !== "date") return new Date(Date.now() + HOURS[end] * 3_600_000).toISOString();
@@ -66,7 +71,7 @@ export function RuleForm({ target, people: { members, groups }, rules }: Props) 
             {options(members)}
             {groups.length > 0 && <optgroup label={t("people.groups.title")}>{options(groups)}</optgroup>}
           </Select>
-          <Select label={t("sharing.form.effect")} value={effect} onChange={(e) => setEffect(e.target.value as Effect)}>
+          <Select label={t("sharing.form.effect")} value={effect} onChange={(e) => choose(e.target.value as Effect)}>
             <option value="allow">{t("sharing.effects.allow")}</option>
             <option value="deny">{t("sharing.effects.deny")}</option>
           </Select>

@@ -1,25 +1,13 @@
 // The last question before something is erased for good.
 
 import type { Leaving } from "../../api/generated";
-import { useClient, useSessionInfo } from "../../api/session";
+import { useClient } from "../../api/session";
 import { FormDialog } from "../../kit/Dialog";
-import { Choice } from "../../kit/fields";
 import type { Values } from "../../kit/Form";
 import { t } from "../../locales";
+import { DerivedChoice } from "./Derived";
 import { itemName } from "./ItemRow";
 import { useShowReceipt } from "./Receipt";
-
-/** Its value is called `derived`. */
-export function DerivedChoice({ count = 1 }) {
-  const { shared } = useSessionInfo().workspace;
-  return (
-    <Choice
-      name="derived"
-      label={t("trash.derived.label", { count })}
-      hint={t(shared ? "trash.derived.sharedHint" : "trash.derived.hint")}
-    />
-  );
-}
 
 interface Props {
   title: string;
@@ -32,9 +20,15 @@ export function EraseDialog({ title, doomed, onClose }: Props) {
   const client = useClient();
   const showReceipt = useShowReceipt();
   const items = doomed.map(({ item }) => item);
-  const documents = items.filter(({ kind }) => kind === "document").length;
+  const documents = items.filter(({ kind }) => kind === "document");
   const erase = (values: Values) =>
-    client.change("erase_items", { items, erase_derived: values("derived") !== "" }).then(showReceipt);
+    client
+      .change("erase_items", {
+        items,
+        erase_derived: values("derived") !== "",
+        erase_descendants: values("descendants") !== "",
+      })
+      .then(showReceipt);
   return (
     <FormDialog danger title={title} submit={t("trash.erase.submit")} onSubmit={erase} onClose={onClose}>
       <p>
@@ -42,7 +36,7 @@ export function EraseDialog({ title, doomed, onClose }: Props) {
           ? t("trash.erase.named", { name: itemName(doomed[0]) })
           : t("trash.erase.text", { count: doomed.length })}
       </p>
-      {documents > 0 && <DerivedChoice count={documents} />}
+      {documents.length > 0 && <DerivedChoice further items={documents} />}
     </FormDialog>
   );
 }

@@ -5,6 +5,7 @@ import type { Document, Leaving } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { FormDialog } from "../../kit/Dialog";
+import type { Values } from "../../kit/Form";
 import { formatDate, formatFacts } from "../../kit/format";
 import { Section } from "../../kit/Page";
 import { Rows } from "../../kit/Rows";
@@ -12,6 +13,7 @@ import { Loaded } from "../../kit/states";
 import { t } from "../../locales";
 import { useHeld } from "../retention/hold";
 import { ShareDialog } from "../sharing/ShareDialog";
+import { DerivedPreview } from "./Derived";
 import { ItemRow, itemName } from "./ItemRow";
 import { useShowReceipt } from "./Receipt";
 
@@ -42,7 +44,10 @@ function Row({ document }: { document: Document }) {
   const close = () => setDialog(null);
   const item = { kind: "document", id: document.id } as const;
   const name = itemName({ item, name: document.name });
-  const erase = () => client.change("erase_items", { items: [item], erase_derived: true }).then(showReceipt);
+  const erase = (values: Values) =>
+    client
+      .change("erase_items", { items: [item], erase_derived: true, erase_descendants: values("descendants") !== "" })
+      .then(showReceipt);
 
   return (
     <ItemRow item={item} name={name} text={formatFacts([document.folder, formatDate(document.updated_at)])}>
@@ -54,7 +59,7 @@ function Row({ document }: { document: Document }) {
       <Button
         small
         className="wary"
-        disabled={held}
+        disabled={held || !is_admin}
         aria-label={t("trash.erased.eraseOne", { name })}
         onClick={() => setDialog("erase")}
       >
@@ -70,6 +75,7 @@ function Row({ document }: { document: Document }) {
           onClose={close}
         >
           <p>{t("trash.erased.eraseText", { name })}</p>
+          <DerivedPreview further items={[item]} />
         </FormDialog>
       )}
     </ItemRow>

@@ -46,7 +46,7 @@ export function ReceiptArea({ children }: { children: ReactNode }) {
 
 function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void }) {
   const client = useClient();
-  const { time, erased, derived, copies, complete } = receipt;
+  const { time, erased, derived, copies, twins, complete, is_kept } = receipt;
   const save = useAction(async () => {
     const ticket = await client.pick(receiptFile());
     if (ticket) await client.call("save_receipt", { receipt, ticket });
@@ -69,6 +69,15 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
           </p>
         )}
       </Section>
+      {twins.length > 0 && (
+        <Section title={t("trash.receipt.twins")} text={t("trash.receipt.twinsText")}>
+          <Rows label={t("trash.receipt.twins")} items={twins} first={5}>
+            {({ document: id, name }) => (
+              <ItemRow key={id} item={{ kind: "document", id }} name={name} text={name ? undefined : id} />
+            )}
+          </Rows>
+        </Section>
+      )}
       <Section
         title={t("trash.receipt.copies")}
         text={t(copies.length > 0 ? "trash.receipt.copiesText" : "trash.receipt.noCopies")}
@@ -82,7 +91,14 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
                   <Icon />
                   <div className="grow">
                     <strong>
-                      {path ?? t(kind === "moved" ? "trash.receipt.otherWorkspace" : "trash.receipt.othersFile")}
+                      {path ??
+                        t(
+                          kind === "moved"
+                            ? "trash.receipt.otherWorkspace"
+                            : is_kept
+                              ? "trash.receipt.noPlace"
+                              : "trash.receipt.othersFile",
+                        )}
                     </strong>
                     <p className="hint">{t(`trash.receipt.kinds.${kind}`, { time: formatMinute(time) })}</p>
                   </div>

@@ -3,7 +3,7 @@
 import { ReceiptText, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { Leaving, Receipt } from "../../api/generated";
-import { useClient, useRead } from "../../api/session";
+import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { formatDate, formatList, formatMinute } from "../../kit/format";
 import { Page, Section } from "../../kit/Page";
@@ -11,7 +11,7 @@ import { Rows } from "../../kit/Rows";
 import { Badge, Empty, Loaded } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
-import { Expiring } from "../retention/Expiring";
+import { Expiring, Unaware } from "../retention/Expiring";
 import { HoldNotice, useHeld } from "../retention/hold";
 import { ErasedDocuments } from "./ErasedDocuments";
 import { EraseDialog } from "./EraseDialog";
@@ -25,6 +25,10 @@ export function TrashView() {
   const read = useRead("list_trash", {});
   const [erasing, setErasing] = useState<{ title: string; doomed: Leaving[] } | null>(null);
   const trashed = read.data ?? [];
+  const { is_admin } = useSessionInfo();
+  const erasable = trashed.filter(({ item }) => is_admin || item.kind === "conversation");
+  const due = ({ due, awaits_administrator }: Leaving) =>
+    awaits_administrator ? t("trash.awaitsAdministrator") : t("trash.due", { date: formatDate(due) });
 
   async function restore({ item }: Leaving) {
     await client.change("keep_items", { items: [item] });
@@ -32,11 +36,7 @@ export function TrashView() {
   }
 
   const row = (leaving: Leaving) => (
-    <ItemRow
-      key={leaving.item.id}
-      {...leaving}
-      text={held ? t("trash.waits") : t("trash.due", { date: formatDate(leaving.due) })}
-    >
+    <ItemRow key={leaving.item.id} {...leaving} text={held ? t("trash.waits") : due(leaving)}>
       <Button
         small
         aria-label={t("trash.restoreOne", { name: itemName(leaving) })}
@@ -44,20 +44,26 @@ export function TrashView() {
       >
         {t("trash.restore")}
       </Button>
-      <Button
-        small
-        className="wary"
-        disabled={held}
-        aria-label={t("trash.erase.one", { name: itemName(leaving) })}
-        onClick={() => setErasing({ title: t(`trash.erase.${leaving.item.kind}`), doomed: [leaving] })}
-      >
-        {t("trash.erase.action")}
-      </Button>
+      {erasable.includes(leaving) && (
+        <Button
+          small
+          className="wary"
+          disabled={held}
+          aria-label={t("trash.erase.one", { name: itemName(leaving) })}
+          onClick={() => setErasing({ title: t(`trash.erase.${leaving.item.kind}`), doomed: [leaving] })}
+        >
+          {t("trash.erase.action")}
+        </Button>
+      )}
     </ItemRow>
   );
 
-  const empty = trashed.length > 0 && (
-    <Button className="wary" disabled={held} onClick={() => setErasing({ title: t("trash.emptyIt"), doomed: trashed })}>
+  const empty = erasable.length > 0 && (
+    <Button
+      className="wary"
+      disabled={held}
+      onClick={() => setErasing({ title: t("trash.emptyIt"), doomed: erasable })}
+    >
       {t("trash.emptyIt")}
     </Button>
   );
@@ -66,6 +72,7 @@ export function TrashView() {
     <Page title={t("trash.title")}>
       <HoldNotice />
       <Expiring />
+      <Unaware />
       <Loaded read={read}>
         {(items) =>
           items.length === 0 ? (

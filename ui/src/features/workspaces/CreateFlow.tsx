@@ -2,7 +2,7 @@
 
 import { FolderLock, KeyRound } from "lucide-react";
 import { useState } from "react";
-import { callApp, refreshApp } from "../../api/client";
+import { callApp, refreshApp, SessionClient } from "../../api/client";
 import type { Colour, Created, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
 import { enter, go, previousWorkspace } from "../../app/place";
@@ -47,6 +47,7 @@ export function CreateFlow({ workspaces }: { workspaces: Workspace[] }) {
   }
 
   async function open({ id, handle }: Created) {
+    await new SessionClient(handle).call("confirm_recovery_key", {});
     await refreshApp("list_workspaces");
     enter(id);
     go("chat");

@@ -3,6 +3,7 @@
 import { Printer } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { NewRecoveryKey } from "../../api/generated";
+import { useClient } from "../../api/session";
 import { Button } from "../../kit/Button";
 import { requiredContext } from "../../kit/context";
 import { CopyButton } from "../../kit/CopyButton";
@@ -52,6 +53,7 @@ export { useRevealKey };
 /** Stands above the views, as the change that makes a new key may also take its own view away. */
 export function RecoveryKeyArea({ name, children }: { name: string; children: ReactNode }) {
   const [secret, setSecret] = useState<string | null>(null);
+  const client = useClient();
   return (
     <RevealContext value={({ recovery_key }) => recovery_key && setSecret(recovery_key)}>
       {children}
@@ -63,7 +65,7 @@ export function RecoveryKeyArea({ name, children }: { name: string; children: Re
             name={name}
             secret={secret}
             submit={t("common.done")}
-            onDone={() => setSecret(null)}
+            onDone={() => client.change("confirm_recovery_key", {}).then(() => setSecret(null))}
           />
         </Dialog>
       )}

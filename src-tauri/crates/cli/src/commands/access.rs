@@ -37,7 +37,7 @@ pub struct Change {
     /// folder:A/B or document:ID; folder:/ is everything
     #[arg(value_parser = what)]
     what: What,
-    /// discover, read, download or manage; read by default
+    /// discover, read, download or manage. By default a grant allows read, and a denial hides it altogether
     #[arg(long, value_parser = as_in_json::<Action>)]
     action: Option<Action>,
     /// When the rule ends, such as 2027-01-31T17:00:00Z
@@ -133,8 +133,9 @@ fn explanation(sharing: &Sharing) -> String {
 
 async fn set(client: &Client, change: Change, effect: Effect) -> Result<()> {
     let (subject, target) = (change.who.find(client).await?, change.what.find(client).await?);
+    let usual = if effect == Effect::Deny { Action::Discover } else { Action::Read };
     let id = client
-        .call(SetRule { subject, target, effect, action: change.action.unwrap_or(Action::Read), until: change.until })
+        .call(SetRule { subject, target, effect, action: change.action.unwrap_or(usual), until: change.until })
         .await?;
     client.print(&serde_json::json!({ "id": id }), |_| "The rule is set.".into())
 }

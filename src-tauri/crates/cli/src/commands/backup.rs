@@ -1,16 +1,14 @@
 //! The commands of `carrel workspace` that back it up, restore it, check it and delete it.
 
-use std::fs;
 use std::path::PathBuf;
 
 use carrel_core::api::*;
-use carrel_words::words;
 use clap::Subcommand;
 
 use super::trash;
 use crate::client::Client;
-use crate::failure::{Failure, Result};
-use crate::output::{confirm, local_time, table};
+use crate::failure::Result;
+use crate::output::{confirm, flags, local_time, table};
 use crate::secrets;
 
 #[derive(Subcommand)]
@@ -18,7 +16,7 @@ pub enum Command {
     /// Write the whole workspace to one encrypted file, and verify it
     Backup {
         file: PathBuf,
-        /// Replace the file even if it is not an earlier backup of this workspace
+        /// Replace the file if there is one
         #[arg(long)]
         overwrite: bool,
     },
@@ -71,22 +69,18 @@ fn status(backups: &Backups) -> String {
         format!("To {directory}. Days apart: {every_days}. Kept: {keep}. Next: {}.", local_time(*next))
     });
     let failure = backups.failure.as_ref().map(|cause| format!("\nThe last one failed. {cause}")).unwrap_or_default();
-    let rows = backups.known.iter().map(|backup| [local_time(backup.time), backup.path.clone()]);
-    format!("{schedule}{failure}\n\n{}", table(["time", "file"], rows, "There is no backup yet."))
+    let rows = backups
+        .known
+        .iter()
+        .map(|backup| [local_time(backup.time), backup.path.clone(), flags([(!backup.is_there, "no longer there")])]);
+    format!("{schedule}{failure}\n\n{}", table(["time", "file", ""], rows, "There is no backup yet."))
 }
 
 impl Command {
     pub async fn run(self, client: &Client) -> Result<()> {
         match self {
             Self::Backup { file, overwrite } => {
-                let known = client.call(DescribeBackups {}).await?.known;
-                let is_own = |there: PathBuf| {
-                    known.iter().flat_map(|backup| fs::canonicalize(&backup.path)).any(|own| own == there)
-                };
-                if !overwrite && file.is_file() && !file.canonicalize().is_ok_and(is_own) {
-                    return Err(Failure::Invalid(words!(command_line.not_its_backup)));
-                }
-                let backup = client.call_until_interrupted(BackUp { ticket: client.ticket(file) }).await?;
+                let backup = client.call_until_interrupted(BackUp { ticket: client.output(file, overwrite) }).await?;
                 client.print(&backup, |backup| format!("{} is written and verified.", backup.path))
             }
             Self::Restore { file, name, recovery_key_file, new_passphrase_file } => {

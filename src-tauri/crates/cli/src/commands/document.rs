@@ -8,7 +8,7 @@ use clap::Subcommand;
 use super::{add, folder, import, trash};
 use crate::client::Client;
 use crate::failure::Result;
-use crate::output::{confirm, flags, local_time, table, word};
+use crate::output::{flags, local_time, table, word};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -37,6 +37,9 @@ pub enum Command {
         revision: Option<u32>,
         #[arg(long, value_name = "FILE")]
         output: PathBuf,
+        /// Replace the file if there is one
+        #[arg(long)]
+        overwrite: bool,
     },
     /// Replace a document with a new version, from a file of any name
     Revise {
@@ -53,7 +56,12 @@ pub enum Command {
     Archive { id: DocumentId },
     /// Make an archived document, or one that awaits review, active
     #[command(visible_alias = "approve")]
-    Activate { id: DocumentId },
+    Activate {
+        id: DocumentId,
+        /// End its review, and keep it from all but administrators
+        #[arg(long)]
+        confidential: bool,
+    },
     /// Have a document inherit no grant from its folders
     Confidential {
         id: DocumentId,
@@ -61,19 +69,23 @@ pub enum Command {
         #[arg(long)]
         off: bool,
     },
-    /// Erase a document for good, and print the receipt
+    /// Erase a document for good, and print the receipt. It takes an administrator
     Delete {
         id: DocumentId,
-        /// Also erase every member's answers that came from it
-        #[arg(long)]
-        erase_derived: bool,
-        #[arg(long)]
-        yes: bool,
+        #[command(flatten)]
+        erasure: trash::Erasure,
     },
 }
 
 fn row(document: &Document) -> [String; 5] {
-    let state = word(document.state);
+    let like = document.like.as_deref().unwrap_or("a document");
+    let state = word(document.state)
+        + &match document.doubt {
+            Some(Doubt::Restricted) => format!(": like {like}, which is restricted"),
+            Some(Doubt::Erased) => format!(": like {like} that was erased"),
+            Some(Doubt::Export) => ": like an export of Carrel's".into(),
+            None => String::new(),
+        };
     let notes = flags([
         (document.state != DocumentState::Active, &state),
         (document.confidential, "confidential"),
@@ -107,9 +119,13 @@ impl Command {
                 });
                 table(["revision", "added", "format", ""], rows, "")
             }),
-            Self::Save { id, revision, output } => {
+            Self::Save { id, revision, output, overwrite } => {
                 client
-                    .call_until_interrupted(SaveOriginal { document: id, revision, ticket: client.ticket(output) })
+                    .call_until_interrupted(SaveOriginal {
+                        document: id,
+                        revision,
+                        ticket: client.output(output, overwrite),
+                    })
                     .await?;
                 client.done("Saved.")
             }
@@ -134,18 +150,16 @@ impl Command {
                     .perform(UpdateDocument { state: Some(DocumentState::Archived), ..unchanged(id) }, "Archived.")
                     .await
             }
-            Self::Activate { id } => {
-                client
-                    .perform(UpdateDocument { state: Some(DocumentState::Active), ..unchanged(id) }, "It is active.")
-                    .await
+            Self::Activate { id, confidential } => {
+                let (state, confidential) = (Some(DocumentState::Active), confidential.then_some(true));
+                client.perform(UpdateDocument { state, confidential, ..unchanged(id) }, "It is active.").await
             }
             Self::Confidential { id, off } => {
                 let report = if off { "It inherits its folders' grants." } else { "It is confidential." };
                 client.perform(UpdateDocument { confidential: Some(!off), ..unchanged(id) }, report).await
             }
-            Self::Delete { id, erase_derived, yes } => {
-                confirm(yes, "The document will be erased for good.")?;
-                trash::print_receipt(client, &client.call(DeleteDocument { document: id, erase_derived }).await?)
+            Self::Delete { id, erasure } => {
+                erasure.run(client, vec![Item::Document(id)], "The document will be erased for good.").await
             }
         }
     }

@@ -17,6 +17,9 @@ pub struct Target {
     format: Option<ExportFormat>,
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
+    /// Replace the file if there is one
+    #[arg(long)]
+    overwrite: bool,
 }
 
 #[derive(Subcommand)]
@@ -34,7 +37,7 @@ pub enum Command {
         /// List its conversations with their keys, and import nothing
         #[arg(long)]
         preview: bool,
-        /// Only the conversation with this key; it can be given several times
+        /// Only the conversation with this key, even if it was erased or moved; it can be given several times
         #[arg(long, value_name = "KEY", conflicts_with = "preview")]
         only: Vec<String>,
     },
@@ -47,7 +50,8 @@ impl Target {
     }
     /// Without `conversations`, the whole workspace.
     pub async fn archive(self, client: &Client, conversations: Option<Vec<ConversationId>>) -> Result<()> {
-        let request = ExportArchive { conversations, format: self.format(), ticket: client.ticket(self.output) };
+        let request =
+            ExportArchive { conversations, format: self.format(), ticket: client.output(self.output, self.overwrite) };
         client.print(&client.call_until_interrupted(request).await?, |Exported { conversations, originals, texts }| {
             format!("Exported. Conversations: {conversations}. Documents: {originals} as originals, {texts} as text.")
         })
@@ -57,7 +61,9 @@ impl Target {
 fn offered(preview: &ConversationPreview) -> String {
     let rows = preview.conversations.iter().map(|one| {
         let updated = one.updated_at.map(local_time).unwrap_or_default();
-        [one.key.clone(), updated, one.messages.to_string(), one.title.clone(), flags([(one.present, "here already")])]
+        let notes =
+            flags([(one.present, "here already"), (one.grown, "has new turns"), (one.departed, "erased or moved")]);
+        [one.key.clone(), updated, one.messages.to_string(), one.title.clone(), notes]
     });
     let listed = table(["key", "updated", "messages", "title", ""], rows, "It has no conversation with any text.");
     if preview.empty == 0 { listed } else { format!("{listed}\n\nEmpty, and left out: {}.", preview.empty) }
@@ -68,7 +74,7 @@ impl Command {
         match self {
             Self::Export { ids, target } => match ids[..] {
                 [conversation] => {
-                    let (format, ticket) = (target.format(), client.ticket(target.output));
+                    let (format, ticket) = (target.format(), client.output(target.output, target.overwrite));
                     client.call_until_interrupted(ExportConversation { conversation, format, ticket }).await?;
                     client.done("Exported.")
                 }
@@ -80,8 +86,8 @@ impl Command {
             Self::Import { path, only, .. } => {
                 let request =
                     ImportConversations { ticket: client.ticket(path), only: (!only.is_empty()).then_some(only) };
-                client.print(&client.call(request).await?, |Imported { imported, skipped }| {
-                    format!("Imported: {imported}. Skipped as empty or here already: {skipped}.")
+                client.print(&client.call(request).await?, |Imported { imported, grown, skipped }| {
+                    format!("Imported: {imported}, of which {grown} had only new turns. Skipped as empty, here already, erased or moved: {skipped}.")
                 })
             }
         }

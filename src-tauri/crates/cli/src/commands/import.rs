@@ -39,7 +39,7 @@ pub async fn finish(client: &Client, imports: &[ImportId]) -> Result<()> {
             client.call(ControlImport { import: import.id, command: ImportCommand::Dismiss }).await?;
         }
     }
-    let is_in = |outcome: &&FileOutcome| outcome.id.is_some();
+    let is_in = |outcome: &&FileOutcome| outcome.id.is_some() || outcome.status == FileStatus::Unchanged;
     match outcomes.len() - outcomes.iter().filter(is_in).count() {
         0 => Ok(()),
         failed => Err(Failure::Files { failed, total: outcomes.len() }),

@@ -68,7 +68,11 @@ impl Command {
             }
             None => None,
         };
-        confirm(yes, &warning(&client.call(PreviewMove { item, to, folder }).await?, &name))?;
+        let mut warning = warning(&client.call(PreviewMove { item, to, folder }).await?, &name);
+        if erase_derived && !yes && matches!(item, Item::Document(_)) {
+            warning += &format!("{}\n", trash::along(&client.call(PreviewErasure { items: vec![item] }).await?, false));
+        }
+        confirm(yes, &warning)?;
         let moved = client.call(MoveItem { item, to, folder, erase_derived }).await?;
         client.print(&moved, |moved| {
             format!("It is {} there.\n\n{}", trash::written(moved.item), ReceiptText(&moved.receipt)).trim_end().into()

@@ -5,7 +5,7 @@ use std::num::ParseIntError;
 use carrel_core::api::*;
 use clap::Subcommand;
 
-use super::trash;
+use super::{people, trash};
 use crate::client::Client;
 use crate::failure::Result;
 use crate::output::local_time;
@@ -37,6 +37,8 @@ pub enum Command {
         #[arg(required = true, value_parser = trash::item)]
         items: Vec<Item>,
     },
+    /// Let retention take the conversations of a member who has not seen its warning
+    Confirm { member: String },
     /// Block all erasure
     Hold,
     /// Lift the hold
@@ -54,8 +56,12 @@ fn status(retention: &Retention) -> String {
         None => trash::leaving(&retention.expiring, "goes to the trash on", "Nothing is about to go to the Trash."),
     };
     let (conversations, documents, audit) = (kept(conversation_days), kept(document_days), kept(audit_days));
+    let unaware = |one: &UnawareMember| {
+        format!("\n{} has not seen the warning, so these conversations wait: {}.", one.name, one.conversations)
+    };
+    let unaware: String = retention.unaware.iter().map(unaware).collect();
     format!(
-        "Conversations are kept {conversations}, documents {documents}, and the audit log {audit}{from}.\n\n{state}"
+        "Conversations are kept {conversations}, documents {documents}, and the audit log {audit}{from}.\n\n{state}{unaware}"
     )
 }
 
@@ -76,9 +82,13 @@ impl Command {
                 client.call(SetRetention { policy }).await?;
             }
             Self::Keep { items } => client.call(KeepItems { items }).await?,
+            Self::Confirm { member } => {
+                client.call(WaiveWarnings { member: people::member(client, &member).await? }).await?
+            }
             Self::Hold => client.call(SetHold { held: true }).await?,
             Self::Release => client.call(SetHold { held: false }).await?,
         }
+        client.call(NoteWarningsSeen {}).await?;
         client.print(&client.call(DescribeRetention {}).await?, status)
     }
 }

@@ -23,6 +23,13 @@ pub enum Command {
     List,
     /// Catch up with the watched directories now
     Scan,
+    /// Settle what becomes of the documents whose files are missing since a restore
+    Settle {
+        id: WatchId,
+        /// Put them into the Trash. Otherwise they stay
+        #[arg(long)]
+        delete: bool,
+    },
     /// Stop following a directory. Its documents stay
     Remove { id: WatchId },
 }
@@ -45,16 +52,31 @@ impl Command {
                             watch.id.to_string(),
                             watch.path.clone(),
                             watch.files.to_string(),
-                            flags([(!watch.available, "not available")]),
+                            flags([
+                                (!watch.available, "not available"),
+                                (watch.missing > 0, &format!("{} missing", watch.missing)),
+                            ]),
                         ]
                     });
                     table(["id", "directory", "files", ""], rows, "No directory is watched.")
                 });
             }
+            Self::Settle { id, delete } => {
+                let report = if delete { "They are in the Trash." } else { "They stay." };
+                return client.perform(SettleWatch { watch: id, delete }, report).await;
+            }
             Self::Remove { id } => {
                 return client.perform(UnwatchFolder { watch: id }, "It is no longer watched.").await;
             }
         }
-        finish(client, &client.call(ScanWatches {}).await?).await
+        let imports = client.call(ScanWatches {}).await?;
+        for Watch { id, missing, .. } in
+            client.call(ListWatches {}).await?.into_iter().filter(|watch| watch.missing > 0)
+        {
+            eprintln!(
+                "carrel: files missing since the restore: {missing}. Their documents stay until `carrel watch settle {id}`."
+            );
+        }
+        finish(client, &imports).await
     }
 }

@@ -1,8 +1,8 @@
-//! Noticing files that may be another client's, before they are added.
+//! Noticing files and conversations that may be another client's, before they are added.
 
 use std::path::Path;
 
-use carrel_access::{name_key, sql};
+use carrel_access::{Statement, name_key, sql};
 use carrel_extract::Source;
 use regex::Regex;
 
@@ -34,38 +34,72 @@ fn pattern(name: &str) -> Option<Regex> {
     Regex::new(&pattern).ok().filter(|_| words.concat().len() >= SHORTEST_NAME)
 }
 
+/// The other workspaces that are unlocked. One with other members has none: they could learn of them.
+pub(super) struct Neighbours {
+    calls: Vec<Call>,
+    names: Vec<Regex>,
+}
+
+impl Neighbours {
+    pub(super) fn of(call: &Call) -> Self {
+        let (own, mut sessions) = (listing::own(call), call.host().all_sessions());
+        sessions.retain(|other| !own.shared && other.workspace != own.id && !other.is_hidden());
+        let calls = Vec::from_iter(
+            sessions.into_iter().map(|session| Call::new(call.host(), session, "check_files", Sink::default())),
+        );
+        // In "Acme Holdings", a file that says "Acme" names nobody else.
+        let names = calls.iter().filter_map(|other| pattern(&listing::own(other).name));
+        Self { names: names.filter(|name| !name.is_match(&name_key(&own.name))).collect(), calls }
+    }
+
+    pub(super) fn are_named_in(&self, text: &str) -> bool {
+        let text = if self.names.is_empty() { String::new() } else { name_key(text) };
+        self.names.iter().any(|name| name.is_match(&text))
+    }
+
+    /// Whether the user may read the same bytes in one of them.
+    async fn have_file(&self, sha256: &[u8]) -> bool {
+        let sql = sql!(
+            "SELECT 1 FROM revisions r CROSS JOIN readable d ON d.id = r.document_id WHERE r.sha256 = ? AND d.is_whole LIMIT 1"
+        );
+        self.have(sql, sha256).await
+    }
+
+    pub(super) async fn have_conversation(&self, origin: &[u8]) -> bool {
+        self.have(sql!("SELECT 1 FROM conversations WHERE origin = ?"), origin).await
+    }
+
+    /// One that has just locked has nothing.
+    async fn have(&self, sql: Statement<1>, digest: &[u8]) -> bool {
+        for other in &self.calls {
+            let found = async { Result::<_>::Ok(other.read().await?.query(sql).bind(digest).exists().await?) };
+            if matches!(found.await, Ok(true)) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
 pub(crate) async fn check(call: &Call, request: CheckFiles) -> Result<Doubts> {
     call.read().await?;
-    let (picked, own) = (call.files().peek(request.ticket)?, listing::own(call));
-    let mut sessions = call.host().all_sessions();
-    sessions.retain(|other| other.workspace != own.id && !other.is_hidden());
-    if own.shared || sessions.is_empty() {
+    let (picked, neighbours) = (call.files().peek(request.ticket)?, Neighbours::of(call));
+    if neighbours.calls.is_empty() {
         return Ok(Doubts::default());
     }
-    let others: Vec<Call> =
-        sessions.into_iter().map(|session| Call::new(call.host(), session, "check_files", Sink::default())).collect();
-    // In "Acme Holdings", a file that says "Acme" names nobody else.
-    let names: Vec<Regex> = (others.iter().filter_map(|other| pattern(&listing::own(other).name)))
-        .filter(|name| !name.is_match(&name_key(&own.name)))
-        .collect();
-    let names_another = |text: &str| {
-        let text = name_key(text);
-        names.iter().any(|name| name.is_match(&text))
-    };
-
     let (mut doubts, mut compared) = (Doubts::default(), 0);
     let found = tokio::task::spawn_blocking(move || files::find(&picked)).await??;
-    for (number, found) in found.into_iter().filter(|found| !found.leads_out).enumerate() {
+    for (number, found) in found.into_iter().filter(|found| found.obstacle.is_none()).enumerate() {
         let name = files::name_of(&found.path);
-        let mut is_doubtful = names_another(&[found.folders.join("/"), name.clone()].join("/"));
+        let mut is_doubtful = neighbours.are_named_in(&[found.folders.join("/"), name.clone()].join("/"));
         if !is_doubtful
             && number < COMPARED_FILES
             && compared < COMPARED_BYTES
             && let Some(contents) = read(&found.path).await?
         {
             compared += contents.bytes.len();
-            is_doubtful = is_elsewhere(&others, &contents.sha256).await
-                || (number < PARSED_FILES && names_another(&text(call, &name, contents.bytes).await));
+            is_doubtful = neighbours.have_file(&contents.sha256).await
+                || (number < PARSED_FILES && neighbours.are_named_in(&text(call, &name, contents.bytes).await));
         }
         doubts.count += u32::from(is_doubtful);
         doubts.names.extend((is_doubtful && doubts.names.len() < NAMED).then_some(name));
@@ -86,20 +120,6 @@ async fn text(call: &Call, name: &str, bytes: Vec<u8>) -> String {
         .into_iter()
         .flat_map(|extracted| extracted.pages);
     pages.map(|page| page.text + "\n").collect()
-}
-
-/// Whether the user may read the same bytes in one of the other workspaces. One that has just locked has none.
-async fn is_elsewhere(others: &[Call], sha256: &[u8]) -> bool {
-    let sql = sql!(
-        "SELECT 1 FROM revisions r CROSS JOIN readable d ON d.id = r.document_id WHERE r.sha256 = ? AND d.is_whole LIMIT 1"
-    );
-    for other in others {
-        let found = async { Result::<_>::Ok(other.read().await?.query(sql).bind(sha256).exists().await?) };
-        if matches!(found.await, Ok(true)) {
-            return true;
-        }
-    }
-    false
 }
 
 #[cfg(test)]

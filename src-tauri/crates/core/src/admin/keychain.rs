@@ -9,7 +9,7 @@ use carrel_access::{Error, KeyPair};
 use carrel_system::keychain;
 use carrel_words::words;
 
-use crate::admin::{listing, opening, passphrases};
+use crate::admin::{listing, opening, passphrases, pausing};
 use crate::base::Sink;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -56,27 +56,10 @@ pub(crate) async fn renew(host: &Arc<Host>, workspace: WorkspaceId, key_pair: &K
 /// Forgets a workspace, if it was remembered.
 pub(crate) async fn clear(host: &Arc<Host>, workspace: WorkspaceId) -> Result<()> {
     if host.workspaces.describe(workspace).remembered.is_some() {
-        remove_entries(vec![workspace]).await;
+        pausing::remove_entries(vec![workspace]).await;
         host.workspaces.set_remembered(workspace, None)?;
     }
     Ok(())
-}
-
-/// Has every remembered workspace need its passphrase once, and gives them.
-pub(crate) fn pause_all(host: &Arc<Host>) -> Result<Vec<WorkspaceId>> {
-    let remembered = host.workspaces.list()?.into_iter().filter(|listing| listing.remembered == Some(true));
-    let pause = |id| host.workspaces.set_remembered(id, Some(false)).map(|()| id);
-    // One that fails must not spare the rest.
-    let paused: Vec<_> = remembered.map(|listing| pause(WorkspaceId(listing.id))).collect();
-    Ok(paused.into_iter().collect::<Result<_, _>>()?)
-}
-
-pub(crate) async fn remove_entries(workspaces: Vec<WorkspaceId>) {
-    for workspace in workspaces {
-        if keychain::remove(&workspace.to_string()).await.is_err() {
-            tracing::warn!("the keychain could not be reached, so an entry that Carrel no longer uses stays in it");
-        }
-    }
 }
 
 pub(crate) async fn unlock(host: &Arc<Host>, request: UnlockRemembered, _: Sink) -> Result<Handle> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{keychain, preferences};
+use super::{pausing, preferences};
 use crate::base::Sink;
 use crate::base::api::{Lock, LockAll, NoteActivity};
 use crate::base::error::Result;
@@ -73,8 +73,8 @@ pub(crate) async fn lock(call: &Call, _: Lock) -> Result<()> {
 
 pub(crate) async fn lock_all(host: &Arc<Host>, _: LockAll, _: Sink) -> Result<()> {
     // First, so that the window that the lock reloads finds none to open.
-    let paused = keychain::pause_all(host);
+    let paused = pausing::pause_all(host);
     host.lock_all().await;
-    keychain::remove_entries(paused?).await;
+    pausing::remove_entries(paused?).await;
     Ok(())
 }

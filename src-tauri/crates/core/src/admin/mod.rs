@@ -11,6 +11,7 @@ pub(crate) mod locking;
 mod opening;
 pub(crate) mod passes;
 pub(crate) mod passphrases;
+mod pausing;
 pub(crate) mod people;
 pub(crate) mod places;
 pub(crate) mod preferences;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use carrel_access::{Founding, KeyPair, Label, name_key, sql};
 use carrel_words::words;
+use tokio_util::sync::CancellationToken;
 
 use super::listing::{own, shown};
 use super::opening;
@@ -13,7 +14,7 @@ use crate::admin::keychain;
 use crate::base::api::*;
 use crate::base::error::Result;
 use crate::base::{Sink, names};
-use crate::session::{Call, Host};
+use crate::session::{Call, Host, Session};
 
 const COLOURS: [Colour; 8] = [
     Colour::Teal,
@@ -52,7 +53,12 @@ pub(crate) async fn create(host: &Arc<Host>, request: CreateWorkspace, sink: Sin
     let (id, recovery_key) = (WorkspaceId::random(), KeyPair::generate());
     let founding = Founding { id, label, member, credentials, recovery_recipient: recovery_key.public_key() };
     let gate = host.workspaces.found(founding).await?;
-    let handle = opening::start(host, id, gate, "create_workspace").await?;
+    if host.config.is_window {
+        let mut scope = gate.write().await?;
+        scope.query(sql!("UPDATE workspace SET recovery_unsaved = 1")).run().await?;
+        scope.commit().await?;
+    }
+    let handle = opening::admit(host, Session::new(id, gate, CancellationToken::new()), "create_workspace").await?;
     Ok(Created { id, handle, recovery_key: Secret(recovery_key.private_key()) })
 }
 
@@ -84,12 +90,20 @@ async fn reset_and_open(host: &Arc<Host>, request: Recover) -> Result<Handle> {
 pub(crate) async fn describe(call: &Call, _: DescribeSession) -> Result<SessionInfo> {
     let sql = sql!(
         "SELECT m.id, iif(pass IS NULL, m.name, ''), me.is_admin, coalesce(person = w.recovery_member, 0),
-                   m.must_change_passphrase AND pass IS NULL
+                   m.must_change_passphrase AND pass IS NULL, recovery_unsaved
                FROM me JOIN members m USING (id), workspace w"
     );
-    let (member, name, is_admin, holds_recovery_key, must_change_passphrase) =
+    let (member, name, is_admin, holds_recovery_key, must_change_passphrase, recovery_key_unsaved) =
         call.read().await?.query(sql).one().await?;
-    Ok(SessionInfo { workspace: own(call), member, name, is_admin, holds_recovery_key, must_change_passphrase })
+    Ok(SessionInfo {
+        workspace: own(call),
+        member,
+        name,
+        is_admin,
+        holds_recovery_key,
+        recovery_key_unsaved,
+        must_change_passphrase,
+    })
 }
 
 pub(crate) async fn update(call: &Call, request: UpdateWorkspace) -> Result<()> {

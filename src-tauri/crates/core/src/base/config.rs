@@ -22,6 +22,12 @@ pub struct Config {
     /// Each session runs its jobs and sends events unasked, as a window needs.
     #[doc(hidden)]
     pub background: bool,
+    /// One person at a time is signed in, and confirms that they have saved a recovery key.
+    #[doc(hidden)]
+    pub is_window: bool,
+    /// Only the benchmark and the control of a test do without.
+    #[doc(hidden)]
+    pub checks_likeness: bool,
     /// Where to look for model servers, when the user asks.
     #[doc(hidden)]
     pub servers: Vec<String>,
@@ -37,7 +43,8 @@ impl Config {
         let models = variable("CARREL_MODELS").unwrap_or_else(|| home.join("models"));
         let servers = std::env::var("CARREL_FIND_SERVERS").unwrap_or(USUAL_SERVERS.into());
         let servers = servers.split(',').map(|address| address.trim().into()).collect();
-        Ok(Self { home, models, program: std::env::current_exe().map_err(Fault::Io)?, background: false, servers })
+        let program = std::env::current_exe().map_err(Fault::Io)?;
+        Ok(Self { home, models, program, background: false, is_window: false, checks_likeness: true, servers })
     }
 
     pub(crate) fn store(&self) -> Store {

@@ -46,6 +46,9 @@ pub enum Fault {
     /// It may quote them, and goes back only to the model or program that wrote them.
     Arguments(serde_json::Error),
     Guest,
+    EarlierRevision,
+    /// No right to change how the app locks.
+    LockSettings,
     /// The words are the same for a token that was never issued.
     NoPass,
     /// From the session that holds a pass.
@@ -95,6 +98,8 @@ impl Fault {
             Self::NoColumn(columns) => words!(records.no_column, columns = Parameter::from_iter(columns)),
             Self::Arguments(cause) => words!(chat.tool_arguments, cause = cause.to_string()),
             Self::Guest => words!(access.guest),
+            Self::EarlierRevision => words!(access.earlier_revision),
+            Self::LockSettings => words!(access.lock_settings),
             Self::NoPass => words!(pass.not_in_force),
             Self::OtherLocked => words!(general.other_locked),
             Self::Malformed => words!(general.malformed),
@@ -119,7 +124,7 @@ impl Fault {
             Self::Invalid(_) | Self::Malformed => Code::InvalidInput,
             Self::Drawing(_) | Self::Unreadable(_) | Self::Read(_) | Self::Exchange(_) => Code::InvalidInput,
             Self::Arguments(_) | Self::NoColumn(_) | Self::OtherLocked => Code::InvalidInput,
-            Self::Guest | Self::NoPass => Code::Forbidden,
+            Self::Guest | Self::NoPass | Self::EarlierRevision | Self::LockSettings => Code::Forbidden,
             Self::Relayed { code, .. } => *code,
             Self::NeedsPassphrase => Code::WrongPassphrase,
             Self::Damaged(_) => Code::Damaged,
@@ -146,10 +151,10 @@ fn code_of(error: &carrel_access::Error) -> Code {
     match error {
         Locked | Vault(Closed) => Code::Locked,
         NotFound { .. } | Vault(NoWorkspace) => Code::NotFound,
-        NotAdministrator | Forbidden { .. } | Vault(KeyRetired) => Code::Forbidden,
+        NotAdministrator | NotForManagers | Forbidden { .. } | Vault(KeyRetired) => Code::Forbidden,
         Temporary | Vault(NameInUse | MalformedRecoveryKey | BackupUnderWay) => Code::InvalidInput,
         Held => Code::Held,
-        Withdrawn => Code::Withdrawn,
+        Withdrawn | Overtaken => Code::Withdrawn,
         Vault(WrongPassphrase | WrongRecoveryKey) => Code::WrongPassphrase,
         Stored(_) | Vault(DamagedKeyFile | DamagedDatabase | DamagedBackup) => Code::Damaged,
         Vault(NewerFormat) => Code::NewerFormat,

@@ -1,22 +1,9 @@
 //! Paths as the database keeps them, and as they are shown.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+pub(crate) use carrel_access::{path_from_bytes as from_bytes, path_to_bytes as to_bytes};
 use sha2::{Digest, Sha256};
-
-pub(crate) fn to_bytes(path: &Path) -> &[u8] {
-    path.as_os_str().as_encoded_bytes()
-}
-
-#[cfg(unix)]
-pub(crate) fn from_bytes(bytes: Vec<u8>) -> PathBuf {
-    <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()
-}
-
-#[cfg(not(unix))]
-pub(crate) fn from_bytes(bytes: Vec<u8>) -> PathBuf {
-    String::from_utf8_lossy(&bytes).into_owned().into()
-}
 
 /// Without the `\\?\` that Windows puts before a canonical path.
 pub(crate) fn shown(path: &Path) -> String {

@@ -34,15 +34,12 @@ pub(crate) async fn note(
     Ok(())
 }
 
-/// Follows a file that has been renamed or, without `to`, removed.
-pub(crate) async fn follow(scope: &mut Scope<'_>, item: Item, from: &Path, to: Option<&Path>) -> Result<()> {
-    let Location { directory, name } = located(from);
+/// For an original that is no longer at its path.
+pub(crate) async fn forget(scope: &mut Scope<'_>, item: Item, path: &Path) -> Result<()> {
+    let Location { directory, name } = located(path);
     let sql = sql!("DELETE FROM copies WHERE kind = 'original' AND item = ? AND directory = ? AND name = ?");
     scope.query(sql).bind(item.id()).bind(directory).bind(name).run().await?;
-    match to {
-        Some(path) => note(scope, CopyKind::Original, path, item, None).await,
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 /// Notes that quotes from a document have gone to another workspace, and not which.

@@ -36,6 +36,11 @@ impl App {
         self.0.files.offer(paths)
     }
 
+    /// The same for a file to write, where the user has agreed to replace one that is there.
+    pub fn offer_to_replace(&self, path: PathBuf) -> Ticket {
+        self.0.files.offer_to_replace(path)
+    }
+
     /// Ends every session. Unlike the operation `lock_all`, it leaves the keychain as it is.
     pub async fn lock_all(&self) {
         self.0.lock_all().await;

@@ -13,6 +13,9 @@ use crate::base::api::Handle;
 use crate::base::error::{Error, Fault, Result, outcome};
 use crate::session::Call;
 
+/// Of a read that changes of rights overtake. Each new revision in an import counts as one.
+const MOST_REPEATS: u32 = 9;
+
 /// A request that [`App::call`] takes.
 pub trait Operation: Send + 'static {
     /// Its name in calls by name and in the audit log.
@@ -87,8 +90,11 @@ impl App {
             if !is_empty && call.session.is_hidden() {
                 return Err(carrel_access::Error::Locked.into());
             }
-            if is_empty || !call.is_overtaken() || repeats == 3 {
+            if is_empty || !call.is_overtaken() {
                 return Ok(response);
+            }
+            if repeats == MOST_REPEATS {
+                return Err(carrel_access::Error::Overtaken.into());
             }
             repeats += 1;
         }

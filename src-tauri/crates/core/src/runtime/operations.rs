@@ -48,6 +48,7 @@ operations! {
         [Data, Plain, Members]  finish_jobs: FinishJobs => () = jobs::finish,
         [Data, Sealed, Members] change_passphrase: ChangePassphrase => () = people::change_passphrase,
         [Data, Sealed, Members] replace_recovery_key: ReplaceRecoveryKey => NewRecoveryKey = people::replace_recovery_key,
+        [Data, Plain, Members]  confirm_recovery_key: ConfirmRecoveryKey => () = people::confirm_recovery_key,
 
         [Data, Sealed, Members] use_model: UseModel => () = model::choice::choose,
         [Data, Plain, Guests]   describe_model: DescribeModel => ModelInUse = model::choice::describe,
@@ -69,6 +70,7 @@ operations! {
         [Data, Plain, Members]  watch_folder: WatchFolder => WatchId = imports::watches::watch,
         [Data, Plain, Members]  list_watches: ListWatches => Vec<Watch> = imports::watches::list,
         [Data, Plain, Members]  scan_watches: ScanWatches => Vec<ImportId> = imports::watches::scan_now,
+        [Data, Plain, Members]  settle_watch: SettleWatch => () = imports::watches::settle,
         [Data, Plain, Members]  unwatch_folder: UnwatchFolder => () = imports::watches::unwatch,
 
         [Data, Plain, Members]  list_revisions: ListRevisions => Vec<Revision> = documents::list_revisions,
@@ -124,12 +126,15 @@ operations! {
         [Data, Plain, Members]  trash_items: TrashItems => () = erasure::trash::trash,
         [Data, Plain, Members]  keep_items: KeepItems => () = erasure::trash::keep,
         [Data, Plain, Members]  list_trash: ListTrash => Vec<Leaving> = erasure::trash::list,
+        [Text, Plain, Members]  preview_erasure: PreviewErasure => ErasurePreview = erasure::preview::preview,
         [Data, Plain, Members]  erase_items: EraseItems => Receipt = erasure::erase_items,
         [Data, Sealed, Members] delete_workspace: DeleteWorkspace => Receipt = erasure::workspace::delete,
         [Data, Plain, Members]  list_receipts: ListReceipts => Vec<Receipt> = erasure::receipts::list,
         [Data, Plain, Members]  save_receipt: SaveReceipt => () = erasure::receipts::save,
         [Data, Plain, Members]  describe_retention: DescribeRetention => Retention = erasure::retention::describe,
         [Data, Plain, Members]  set_retention: SetRetention => () = erasure::retention::set,
+        [Data, Plain, Members]  note_warnings_seen: NoteWarningsSeen => () = erasure::retention::note_seen,
+        [Data, Plain, Members]  waive_warnings: WaiveWarnings => () = erasure::retention::waive,
         [Data, Plain, Members]  set_hold: SetHold => () = erasure::retention::set_hold,
 
         [Data, Plain, Members]  back_up: BackUp => Backup = backups::back_up,

@@ -47,6 +47,7 @@ fn drop_impossible(message: &mut Message) {
     let fits = |span: &Span| span.start <= span.end && is_boundary(span.start) && is_boundary(span.end);
     message.markers.retain(fits);
     message.unverified.retain(fits);
+    message.corrections.retain(|(span, _)| fits(span));
     let mut numbers = HashSet::new();
     message.citations.retain(|citation| numbers.insert(citation.number));
 }

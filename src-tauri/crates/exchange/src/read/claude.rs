@@ -63,7 +63,33 @@ fn message(entry: &Value) -> Option<Message> {
             append_text(&mut message, &rest);
         }
     }
+    // A long paste becomes an attachment too.
+    for attachment in list(&entry["attachments"]) {
+        let content = text(attachment, &["extracted_content"]);
+        if !content.trim().is_empty() {
+            append(
+                &mut message.text,
+                &format!(
+                    "[{}]",
+                    Some(text(attachment, &["file_name"])).filter(|name| !name.is_empty()).unwrap_or("Pasted text")
+                ),
+            );
+            append(&mut message.text, content);
+        }
+    }
     Some(message)
+}
+
+/// The files with conversations, if the record is the manifest of an export that comes in several.
+pub(super) fn parts(record: &Value) -> Vec<String> {
+    let has_conversations = |part: &&Value| matches!(text(part, &["category"]), "" | "conversations");
+    let name = |part| text(part, &["filename", "file_name", "name"]).rsplit(['/', '\\']).next().map(str::to_owned);
+    list(&record["data_files"])
+        .iter()
+        .filter(has_conversations)
+        .filter_map(name)
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 /// Older answers have their thoughts and artifacts as tags in the text.

@@ -45,8 +45,16 @@ pub(super) fn read(path: &Path, sink: &mut Sink) -> Result<(), Halt> {
     if start == b"PK\x03\x04" {
         read_zip(Box::new(BufReader::new(file)), 1, sink)
     } else {
-        stream::read(&mut start.as_slice().chain(file), sink)
+        stream::read(&mut start.as_slice().chain(file), sink)?;
+        let beside = |name: String| (name.clone(), path.with_file_name(name));
+        let (files, missing): (Vec<_>, _) = sink.parts.drain(..).map(beside).partition(|(_, path)| path.is_file());
+        read_files(files, sink)?;
+        require_parts(missing.into_iter().map(|(name, _)| name).collect())
     }
+}
+
+fn require_parts(missing: Vec<String>) -> Result<(), Halt> {
+    if missing.is_empty() { Ok(()) } else { Err(Error::MissingParts(missing).into()) }
 }
 
 fn read_folder(root: &Path, sink: &mut Sink) -> Result<(), Halt> {
@@ -58,7 +66,11 @@ fn read_folder(root: &Path, sink: &mut Sink) -> Result<(), Halt> {
             files.push((path.strip_prefix(root).unwrap_or(&path).to_string_lossy().into_owned(), path));
         }
     }
-    read_files(files, sink)
+    // A part may have been unpacked, or have got a number as it was downloaded again.
+    let names = Vec::from_iter(files.iter().map(|(name, _)| name.clone()));
+    read_files(files, sink)?;
+    let is_missing = |part: &String| !names.iter().any(|name| name.contains(part.trim_end_matches(".zip")));
+    require_parts(sink.parts.drain(..).filter(is_missing).collect())
 }
 
 fn read_files(files: Vec<(String, PathBuf)>, sink: &mut Sink) -> Result<(), Halt> {

@@ -26,7 +26,7 @@ pub(crate) const MAX_CONVERSATION_BYTES: usize = 100_000_000;
 /// path, every message has text or is withheld, spans lie within the text, and no citation number stands twice in a
 /// message. `head` is set if there are messages.
 pub fn read(path: &Path, mut each: impl FnMut(Source, Conversation) -> ControlFlow<()>) -> Result<(), Error> {
-    let mut sink = Sink { each: &mut each, count: 0, doubt: None };
+    let mut sink = Sink { each: &mut each, count: 0, doubt: None, parts: Vec::new() };
     match container::read(path, &mut sink) {
         Err(Halt::Failed(error)) => Err(error),
         Ok(()) if sink.count == 0 => Err(sink.doubt.unwrap_or(Error::NotAnExport)),
@@ -40,6 +40,8 @@ struct Sink<'a> {
     count: usize,
     /// The first fault in a file that may be no part of the export. It is told if nothing else is found.
     doubt: Option<Error>,
+    /// The files that a manifest has listed.
+    parts: Vec<String>,
 }
 
 impl Sink<'_> {

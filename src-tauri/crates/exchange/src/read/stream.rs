@@ -94,6 +94,10 @@ impl Records<'_, '_> {
         self.count += 1;
         let damaged = Error::DamagedConversation(self.count);
         let record = record.ok_or(damaged.clone())?;
+        if record["data_files"].is_array() {
+            self.sink.parts.extend(claude::parts(&record));
+            return Ok(());
+        }
         let (source, conversation) = if self.source == Some(Source::Carrel) || carrel::wrote(&record) {
             (Source::Carrel, carrel::conversation(record).ok_or(damaged)??)
         } else if let Some(draft) = chatgpt::draft(&record) {

@@ -168,6 +168,7 @@ fn joined<'a>(earlier: impl Iterator<Item = &'a Message>, last: &'a Message) -> 
         citations: Vec::new(),
         markers: Vec::new(),
         unverified: Vec::new(),
+        corrections: Vec::new(),
         ..last.clone()
     };
     let mut numbers = HashSet::new();
@@ -185,6 +186,7 @@ fn joined<'a>(earlier: impl Iterator<Item = &'a Message>, last: &'a Message) -> 
         let moved = move |span: &Span| Span { start: span.start + units, end: span.end + units };
         whole.markers.extend(piece.markers.iter().map(moved));
         whole.unverified.extend(piece.unverified.iter().map(moved));
+        whole.corrections.extend(piece.corrections.iter().map(|(span, number)| (moved(span), *number)));
         whole.text.push_str(&piece.text);
         units += piece.text.encode_utf16().count() as u32;
     }

@@ -54,8 +54,7 @@ pub(super) enum Kind {
 
 impl Kind {
     pub fn of(source: &Source) -> Result<Self, Error> {
-        let extension = Path::new(source.name.trim()).extension().unwrap_or_default();
-        let extension = extension.to_string_lossy().to_lowercase();
+        let extension = extension(&source.name);
         match by_signature(&source.bytes, &extension)? {
             Some(kind) => Ok(kind),
             None => by_name(&source.bytes, &extension),
@@ -91,6 +90,22 @@ impl Kind {
             Self::Eml => "eml",
             Self::Msg => "msg",
         }
+    }
+}
+
+fn extension(name: &str) -> String {
+    Path::new(name.trim()).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Refuses a file whose name and first kilobyte show that it is of no format that Carrel reads. It parses nothing.
+pub fn check_start(name: &str, start: &[u8]) -> Result<(), Error> {
+    let signatures = [ZIP, COMPOUND_FILE, tnef::SIGNATURE, b"%PDF-", b"{\\rtf"];
+    let has_signature = signatures.iter().any(|signature| start.trim_ascii_start().starts_with(signature))
+        || picture::has_signature(start)
+        || signed::has_signature(start);
+    match by_name(start, &extension(name)) {
+        Err(Error::Unsupported) if !has_signature && !start.is_empty() => Err(Error::Unsupported),
+        _ => Ok(()),
     }
 }
 

@@ -17,6 +17,7 @@ use crate::limits::MAX_ATTACHMENT_DEPTH;
 use crate::writer::Writer;
 use crate::{Error, Extracted, Limit, Source};
 use kind::Kind;
+pub use kind::check_start;
 use office::model::Output;
 use omissions::Omissions;
 pub(crate) use pdf::draw;

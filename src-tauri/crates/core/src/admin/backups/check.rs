@@ -30,7 +30,7 @@ fn damage(tables: &[String], newest: Option<&Backup>) -> Words {
     parts.dedup();
     let what = parts.into_iter().rev().reduce(|rest, first| words!(general.both, first, rest));
     let what = what.unwrap_or(words!(damage.structure));
-    let Some(Backup { path, time }) = newest else { return words!(damage.without_backup, what) };
+    let Some(Backup { path, time, .. }) = newest else { return words!(damage.without_backup, what) };
     let utc = |form| jiff::Timestamp::from(*time).strftime(form).to_string();
     words!(damage.with_backup, what, path, date = utc("%F"), time = utc("%R"))
 }
@@ -38,6 +38,7 @@ fn damage(tables: &[String], newest: Option<&Backup>) -> Words {
 pub(crate) async fn check(call: &Call, _: CheckWorkspace) -> Result<Checked> {
     // Read first: a connection that meets the damage reads nothing more.
     let backups = super::known(&mut call.read().await?).await.unwrap_or_default();
+    let backups = Vec::from_iter(backups.into_iter().filter(|backup| backup.is_there));
     let health = call.stage("database", async { Ok(call.session.gate.check().await?) }).await?;
     if let Health::Damaged(tables) = &health {
         return Err(Fault::Damaged(damage(tables, backups.first())));

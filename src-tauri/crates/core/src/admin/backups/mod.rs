@@ -3,11 +3,12 @@
 pub(crate) mod check;
 pub(crate) mod schedule;
 
-use std::path::Path;
+use std::io::Read;
 use std::sync::Arc;
 
-use carrel_access::{BackupSecret, Label, Location, Scope, sql};
+use carrel_access::{BackupSecret, Label, Location, NewFile, Scope, sql};
 use carrel_words::words;
+use sha2::{Digest, Sha256};
 
 use crate::admin::listing;
 use crate::base::api::*;
@@ -19,11 +20,10 @@ use crate::session::{Call, Host};
 
 pub(crate) async fn back_up(call: &Call, request: BackUp) -> Result<Backup> {
     call.read().await?.require_admin()?;
-    write(call, &call.files().redeem_one(request.ticket)?, false).await
+    write(call, call.files().create(request.ticket)?, false).await
 }
 
-async fn write(call: &Call, path: &Path, is_scheduled: bool) -> Result<Backup> {
-    let file = call.files().create(path)?;
+async fn write(call: &Call, file: NewFile, is_scheduled: bool) -> Result<Backup> {
     // It is known from before it holds anything, so that neither a crash nor an erasure meanwhile can miss it.
     let Location { directory, name } = copies::located(file.path());
     let mut scope = call.write().await?;
@@ -45,19 +45,40 @@ async fn write(call: &Call, path: &Path, is_scheduled: bool) -> Result<Backup> {
         if written.is_ok() {
             let sql = sql!("DELETE FROM copies WHERE item IS NULL AND directory = ? AND name = ? AND id <> ?");
             scope.query(sql).bind(&directory).bind(&name).bind(id).run().await?;
-            scope.query(sql!("UPDATE copies SET time = ? WHERE id = ?")).bind(time).bind(id).run().await?;
+            let digest = digest(&format!("{directory}{name}"));
+            scope
+                .query(sql!("UPDATE copies SET time = ?, digest = ? WHERE id = ?"))
+                .bind(time)
+                .bind(digest)
+                .bind(id)
+                .run()
+                .await?;
         } else {
             scope.query(sql!("DELETE FROM copies WHERE id = ?")).bind(id).run().await?;
         }
         Ok(scope.commit().await?)
     };
     let recorded = recording.await;
-    written.and(recorded).map(|()| Backup { path: directory + &name, time })
+    written.and(recorded).map(|()| Backup { path: directory + &name, time, is_there: true })
+}
+
+/// Of a file's start, in which no two backups are alike.
+fn digest(path: &str) -> Option<Vec<u8>> {
+    let (mut start, file) =
+        (Vec::new(), std::fs::metadata(path).ok()?.is_file().then(|| std::fs::File::open(path))?.ok()?);
+    file.take(1 << 16).read_to_end(&mut start).ok()?;
+    Some(Sha256::digest(start).to_vec())
+}
+
+/// Of a backup that format 1 made, only the name is known.
+fn is_there(path: &str, expected: Option<Vec<u8>>) -> bool {
+    digest(path).is_some_and(|found| expected.is_none_or(|expected| expected == found))
 }
 
 async fn known(scope: &mut Scope<'_>) -> Result<Vec<Backup>> {
-    let rows = scope.query(sql!("SELECT path, time FROM backups ORDER BY time DESC")).all().await?;
-    Ok(rows.into_iter().map(|(path, time)| Backup { path, time }).collect())
+    let rows = scope.query(sql!("SELECT path, time, digest FROM backups ORDER BY time DESC")).all().await?;
+    let backup = |(path, time, digest): (String, _, _)| Backup { is_there: is_there(&path, digest), path, time };
+    Ok(tokio::task::spawn_blocking(move || rows.into_iter().map(backup).collect()).await?)
 }
 
 pub(crate) async fn describe(call: &Call, _: DescribeBackups) -> Result<Backups> {

@@ -1,6 +1,5 @@
 //! Backups that are made unasked, in an administrator's session.
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Instant;
 
@@ -67,8 +66,11 @@ pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
 
     let (step, started) = (call.step("backup_job"), Instant::now());
     let moment = jiff::Timestamp::now().strftime("%F %H%M%S");
-    let name = format!("{} {moment}.carrel-backup", safe_file_name(&listing::own(call).name));
-    let result = super::write(&step, &Path::new(&schedule.directory).join(name), true).await;
+    let (directory, name) = (Path::new(&schedule.directory), safe_file_name(&listing::own(call).name));
+    let numbers = (1..).map(|number| if number == 1 { String::new() } else { format!(" ({number})") });
+    let mut paths = numbers.map(|number| directory.join(format!("{name} {moment}{number}.carrel-backup")));
+    let file = call.files().create_at(&paths.find(|path| !path.exists()).unwrap_or_default(), false);
+    let result = async { super::write(&step, file?, true).await }.await;
     step.audit(&result, started).await;
 
     let failure = result.as_ref().err().map(|fault| fault.words().to_stored());
@@ -87,11 +89,11 @@ pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
 
 /// Removes the older scheduled backups. One on a drive that is not plugged in stays known.
 async fn prune(scope: &mut Scope<'_>, keep: u32) -> Result<()> {
-    let sql = sql!("SELECT id, path FROM backups WHERE scheduled ORDER BY time DESC LIMIT -1 OFFSET ?");
-    for (id, path) in scope.query(sql).bind(keep).all::<(i64, String)>().await? {
-        let is_gone = match tokio::fs::remove_file(&path).await {
-            Err(error) => error.kind() == ErrorKind::NotFound && Path::new(&path).parent().is_some_and(Path::is_dir),
-            Ok(()) => true,
+    let sql = sql!("SELECT id, path, digest FROM backups WHERE scheduled ORDER BY time DESC LIMIT -1 OFFSET ?");
+    for (id, path, digest) in scope.query(sql).bind(keep).all::<(i64, String, _)>().await? {
+        let is_gone = match super::is_there(&path, digest) {
+            true => tokio::fs::remove_file(&path).await.is_ok(),
+            false => Path::new(&path).parent().is_some_and(Path::is_dir),
         };
         if is_gone {
             scope.query(sql!("DELETE FROM copies WHERE id = ?")).bind(id).run().await?;

@@ -1,12 +1,13 @@
 //! The ways out of a workspace: the Trash, erasure with a receipt, retention, and deleting all of it.
 
+pub(crate) mod preview;
 pub(crate) mod receipt_text;
 pub(crate) mod receipts;
 pub(crate) mod retention;
 pub(crate) mod trash;
 pub(crate) mod workspace;
 
-use carrel_access::{Scope, sql};
+use carrel_access::{Reach, Scope, sql};
 use carrel_words::words;
 
 use crate::base::api::*;
@@ -32,9 +33,17 @@ async fn let_go(call: &Call, items: &[Item]) {
     call.session.drop_derived().await;
 }
 
+pub(crate) fn reach(derived: bool, descendants: bool) -> Reach {
+    match (derived, descendants) {
+        (false, _) => Reach::Nothing,
+        (true, false) => Reach::Repeating,
+        (true, true) => Reach::Descendants,
+    }
+}
+
 /// Erases `items` as `scope` commits. The purge that clears their rows is a job, which outlives a crash.
-pub(crate) async fn erase(call: &Call, mut scope: Scope<'_>, items: &[Item], erase_derived: bool) -> Result<Receipt> {
-    let receipt = scope.erase(items, erase_derived).await?;
+pub(crate) async fn erase(call: &Call, mut scope: Scope<'_>, items: &[Item], reach: Reach) -> Result<Receipt> {
+    let receipt = scope.erase(items, reach).await?;
     scope.commit().await?;
     let_go(call, items).await;
     Ok(Receipt { complete: jobs::purge_quietly(call).await, ..receipt })
@@ -42,13 +51,17 @@ pub(crate) async fn erase(call: &Call, mut scope: Scope<'_>, items: &[Item], era
 
 pub(crate) async fn erase_items(call: &Call, request: EraseItems) -> Result<Receipt> {
     let items = distinct(call, request.items)?;
-    erase(call, call.write().await?, &items, request.erase_derived).await
+    erase(call, call.write().await?, &items, reach(request.erase_derived, request.erase_descendants)).await
 }
 
 pub(crate) async fn delete_document(call: &Call, request: DeleteDocument) -> Result<Receipt> {
     erase_items(
         call,
-        EraseItems { items: vec![Item::Document(request.document)], erase_derived: request.erase_derived },
+        EraseItems {
+            items: vec![Item::Document(request.document)],
+            erase_derived: request.erase_derived,
+            erase_descendants: false,
+        },
     )
     .await
 }
@@ -61,11 +74,19 @@ pub(crate) async fn delete_conversation(call: &Call, request: DeleteConversation
         "DELETE FROM conversations WHERE id IN (SELECT id FROM conversations WHERE id = ? AND session IS NOT NULL)"
     );
     if scope.query(sql).bind(request.conversation).run().await? == 0 {
-        return erase(call, scope, &[item], false).await;
+        return erase(call, scope, &[item], Reach::Nothing).await;
     }
     scope.forget(request.conversation);
     scope.commit().await?;
     let_go(call, &[item]).await;
     let erased = vec![Erased { item: Some(item), name: String::new() }];
-    Ok(Receipt { time: Time::now(), erased, derived: None, copies: Vec::new(), complete: true })
+    Ok(Receipt {
+        time: Time::now(),
+        erased,
+        derived: None,
+        copies: Vec::new(),
+        twins: Vec::new(),
+        is_kept: false,
+        complete: true,
+    })
 }

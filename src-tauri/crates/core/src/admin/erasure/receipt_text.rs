@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::base::api::{CopyKind, Erased, Item, KnownCopy, Receipt};
+use crate::base::api::{CopyKind, Erased, Item, KnownCopy, Receipt, Twin};
 use crate::base::names;
 
 /// Shows a receipt as plain English text, for a person to keep.
@@ -23,7 +23,7 @@ impl Display for ReceiptText<'_> {
         let has_document = receipt.erased.iter().any(|line| matches!(line.item, Some(Item::Document(_))));
         match receipt.derived.filter(|_| has_document) {
             Some(own) => {
-                writeln!(out, "- Every answer, summary and memory that came from these documents ({own} of yours)")?
+                writeln!(out, "- The answers, summaries and memories that came from these documents ({own} of yours)")?
             }
             None if has_document => writeln!(out, "\nAnswers that quote these documents were not erased.")?,
             None => {}
@@ -31,13 +31,19 @@ impl Display for ReceiptText<'_> {
         if !receipt.complete {
             writeln!(out, "\nNone of it can be read any more, but the last step on disk had still to finish.")?;
         }
+        if !receipt.twins.is_empty() {
+            writeln!(out, "\nThese documents have the same contents, and stay in the workspace:")?;
+        }
+        for Twin { document, name } in &receipt.twins {
+            writeln!(out, "- {}", format!("{} ({document})", names::one_line(name)).trim_start())?;
+        }
         if receipt.copies.is_empty() {
             return writeln!(out, "\nCarrel knows of no backup, export or original file that holds any of it.");
         }
         writeln!(out, "\nThese files are beyond Carrel's reach, and hold some of it unless they have been removed:")?;
         for KnownCopy { kind, path, time } in &receipt.copies {
-            let (time, place) =
-                (time.in_words(), path.as_deref().map_or("another member's file".into(), names::one_line));
+            let unknown = if receipt.is_kept { "its place is not kept" } else { "another member's file" };
+            let (time, place) = (time.in_words(), path.as_deref().map_or(unknown.into(), names::one_line));
             match kind {
                 CopyKind::Backup => writeln!(out, "- Backup of {time}: {place}"),
                 CopyKind::Export => writeln!(out, "- Export of {time}: {place}"),

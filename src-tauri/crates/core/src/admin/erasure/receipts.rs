@@ -3,10 +3,12 @@
 use std::io::Write;
 
 use carrel_access::{NewFile, sql};
+use sha2::{Digest, Sha256};
 
 use super::receipt_text::ReceiptText;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
+use crate::library::copies;
 use crate::session::Call;
 
 pub(crate) async fn list(call: &Call, _: ListReceipts) -> Result<Vec<Receipt>> {
@@ -20,12 +22,17 @@ pub(crate) async fn list(call: &Call, _: ListReceipts) -> Result<Vec<Receipt>> {
 
 pub(crate) async fn save(call: &Call, request: SaveReceipt) -> Result<()> {
     call.read().await?;
-    write(call, &request.receipt, request.ticket)?.finish().map_err(Fault::Write)
+    let file = write(call, &request.receipt, request.ticket)?;
+    let mut scope = call.write().await?;
+    scope.require_replaceable(&copies::located(file.path())).await?;
+    scope.note_export(&Sha256::digest(ReceiptText(&request.receipt).to_string()), Vec::new()).await?;
+    scope.commit().await?;
+    file.finish().map_err(Fault::Write)
 }
 
 /// The file has all its text, and not yet its name.
 pub(super) fn write(call: &Call, receipt: &Receipt, ticket: Ticket) -> Result<NewFile> {
-    let file = call.files().create(&call.files().redeem_one(ticket)?)?;
+    let file = call.files().create(ticket)?;
     file.open().and_then(|mut out| out.write_all(ReceiptText(receipt).to_string().as_bytes())).map_err(Fault::Write)?;
     Ok(file)
 }

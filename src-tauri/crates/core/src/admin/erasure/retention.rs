@@ -32,7 +32,26 @@ pub(crate) async fn describe(call: &Call, _: DescribeRetention) -> Result<Retent
                SELECT is_conversation, id, name, max(used_at + days * ?, warned_at + ?) AS due FROM warned
                WHERE warned_at >= used_at ORDER BY due");
     let expiring = scope.query(sql).bind(DAY).bind(WARNING).all().await?.into_iter().map(leaving).collect();
-    Ok(Retention { policy: policy(&mut scope).await?, held_since, expiring, audit_limit_from })
+    let unaware = scope.unaware_members().await?.into_iter();
+    let unaware = unaware.map(|(member, name, conversations)| UnawareMember { member, name, conversations }).collect();
+    Ok(Retention { policy: policy(&mut scope).await?, held_since, expiring, unaware, audit_limit_from })
+}
+
+pub(crate) async fn note_seen(call: &Call, _: NoteWarningsSeen) -> Result<()> {
+    let mut scope = call.write().await?;
+    scope.note_warnings_seen().await?;
+    Ok(scope.commit().await?)
+}
+
+pub(crate) async fn waive(call: &Call, request: WaiveWarnings) -> Result<()> {
+    let mut scope = call.write().await?;
+    scope.waive_warnings(request.member).await?;
+    if !scope.query(sql!("SELECT 1 FROM members WHERE id = ?")).bind(request.member).exists().await? {
+        return Err(Fault::missing(words!(noun.member)));
+    }
+    call.note_subject(request.member);
+    scope.commit().await?;
+    apply(call).await
 }
 
 /// After a change, everything gets its full warning again.

@@ -14,10 +14,12 @@ pub(super) struct LeavingRow {
     id: Uuid,
     name: String,
     due: Time,
+    #[sqlx(default)]
+    awaits_administrator: bool,
 }
 
-pub(super) fn leaving(LeavingRow { is_conversation, id, name, due }: LeavingRow) -> Leaving {
-    Leaving { item: Item::of(is_conversation, id), name, due }
+pub(super) fn leaving(LeavingRow { is_conversation, id, name, due, awaits_administrator }: LeavingRow) -> Leaving {
+    Leaving { item: Item::of(is_conversation, id), name, due, awaits_administrator }
 }
 
 pub(crate) async fn trash(call: &Call, request: TrashItems) -> Result<()> {
@@ -39,9 +41,11 @@ pub(crate) async fn keep(call: &Call, request: KeepItems) -> Result<()> {
 }
 
 pub(crate) async fn list(call: &Call, _: ListTrash) -> Result<Vec<Leaving>> {
-    let sql = sql!("SELECT 1 AS is_conversation, id, title AS name, trashed_at + ? AS due
+    let sql = sql!("SELECT 1 AS is_conversation, id, title AS name, trashed_at + ? AS due, 0 AS awaits_administrator
                FROM conversations_with_trash WHERE trashed_at IS NOT NULL
-               UNION ALL SELECT 0, id, name, trashed_at + ? FROM documents WHERE trashed_at IS NOT NULL AND level = {manage}
+               UNION ALL SELECT 0, id, name, trashed_at + ?, trashed_by IS NOT NULL AND NOT EXISTS (SELECT 1 FROM members WHERE id = trashed_by AND is_admin)
+                   AND (trashed_by = (SELECT id FROM me) OR (SELECT is_admin FROM me))
+               FROM documents WHERE trashed_at IS NOT NULL AND level = {manage}
                ORDER BY due DESC");
     Ok(call.read().await?.query(sql).bind(TRASH).bind(TRASH).all().await?.into_iter().map(leaving).collect())
 }

@@ -21,7 +21,8 @@ pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Rece
 
     let Workspace { id, name, .. } = listing::own(call);
     let erased = vec![Erased { item: None, name }];
-    let receipt = Receipt { time: Time::now(), erased, derived: None, copies, complete: true };
+    let receipt =
+        Receipt { time: Time::now(), erased, derived: None, copies, twins: Vec::new(), is_kept: false, complete: true };
     // Written first, so that the workspace stays if its receipt cannot be.
     let file = request.receipt.map(|ticket| receipts::write(call, &receipt, ticket)).transpose()?;
     keychain::clear(call.host(), id).await?;

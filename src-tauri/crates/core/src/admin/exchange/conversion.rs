@@ -84,6 +84,14 @@ fn outgoing(parent: Option<usize>, message: Message) -> portable::Message {
         unverified: spans(&message.unverified),
         grounding: word(message.grounding),
         ending: word(message.ending),
+        standing: word(message.standing).filter(|_| matches!(message.standing, Standing::Changed | Standing::Removed)),
+        corrections: Vec::from_iter(
+            message
+                .corrections
+                .iter()
+                .map(|one| (portable::Span { start: one.span.start, end: one.span.end }, one.citation)),
+        ),
+        left_out: message.left_out,
         withheld: message.standing >= Standing::Withheld,
         notices: message.notices().collect(),
         citations: message.citations.into_iter().map(citation).collect(),
@@ -127,6 +135,47 @@ pub(super) async fn store(
     Ok(id)
 }
 
+/// The id here of each message of a later export of the entered conversation, if it has one.
+pub(super) async fn matched(scope: &mut Scope<'_>, later: &portable::Conversation) -> Result<Vec<Option<MessageId>>> {
+    let mut children = HashMap::<Option<MessageId>, Vec<Message>>::new();
+    for node in messages::tree(scope).await? {
+        children.entry(node.parent).or_default().push(node.message);
+    }
+    let mut ids: Vec<Option<MessageId>> = Vec::new();
+    for message in &later.messages {
+        let is_same = |here: &Message| {
+            let is_blank = message.withheld || here.standing >= Standing::Withheld;
+            (here.role == Role::User) == (message.role == portable::Role::User)
+                && (is_blank || here.text == message.text)
+        };
+        let parent = message.parent.map_or(Some(None), |parent| ids[parent].map(Some));
+        let siblings = parent.and_then(|parent| children.get_mut(&parent));
+        ids.push(siblings.and_then(|siblings| Some(siblings.remove(siblings.iter().position(is_same)?).id)));
+    }
+    Ok(ids)
+}
+
+/// Adds the messages that the entered conversation lacks. It moves on to them, unless the member has carried it on here.
+pub(super) async fn grow(
+    scope: &mut Scope<'_>,
+    later: portable::Conversation,
+    known: &[Option<MessageId>],
+) -> Result<()> {
+    let ids = Vec::from_iter(known.iter().map(|id| id.unwrap_or_else(MessageId::random)));
+    let updated_at = later.updated_at.map_or(Time::now(), Time::from);
+    let is_as_imported = known.contains(&messages::head(scope).await?);
+    let head = later.head.and_then(|head| ids.get(head)).filter(|_| is_as_imported);
+    for (at, message) in later.messages.into_iter().enumerate().filter(|(at, _)| known[*at].is_none()) {
+        store_message(scope, (ids[at], message.parent.map(|parent| ids[parent])), updated_at, message).await?;
+    }
+    let sql = sql!(
+        "UPDATE conversations SET head = coalesce(?, head), updated_at = max(updated_at, ?), kept_at = (SELECT now FROM me)
+         WHERE id IN (SELECT id FROM entered)"
+    );
+    scope.query(sql).bind(head).bind(updated_at).run().await?;
+    Ok(())
+}
+
 async fn store_message(
     scope: &mut Scope<'_>,
     (id, parent): (MessageId, Option<MessageId>),
@@ -149,16 +198,23 @@ async fn store_message(
         imported: true,
     };
     let imported = message.citations.into_iter().map(citation).collect();
-    let spans =
-        Spans { markers: spans(message.markers), unverified: spans(message.unverified), imported, ..Spans::default() };
+    let correction = |(span, citation): (portable::Span, _)| Correction {
+        span: Span { start: span.start, end: span.end },
+        citation,
+    };
+    let corrections = message.corrections.into_iter().map(correction).collect();
+    let (markers, unverified) = (spans(message.markers), spans(message.unverified));
+    let spans = Spans { markers, unverified, imported, corrections, ..Spans::default() };
     let grounding = is_answer.then(|| variant(message.grounding).unwrap_or(Grounding::General));
     let ending = is_answer.then(|| variant(message.ending).unwrap_or(Ending::Complete));
-    let sources = if is_answer { Some(scope.record_sources(&[], &[]).await?) } else { None };
+    let standing = variant(message.standing).unwrap_or(Standing::Current).min(Standing::Removed);
+    let sources = if is_answer { Some(scope.record_no_sources(standing).await?) } else { None };
 
-    let sql = sql!("INSERT INTO messages (id, parent_id, role, set_id, grounding, ending, spans, text, reasoning, created_at, conversation_id)
-               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM entered");
+    let sql = sql!("INSERT INTO messages (id, parent_id, role, set_id, grounding, ending, spans, text, reasoning, left_out, created_at, conversation_id)
+               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM entered");
     let values = scope.query(sql).bind(id).bind(parent).bind(role).bind(sources).bind(grounding).bind(ending);
     let values = values.bind(is_answer.then_some(serde_json::to_string(&spans)?)).bind(&text).bind(message.reasoning);
-    let number = values.bind(message.created_at.map_or(unless_dated, Time::from)).insert().await?;
+    let number =
+        values.bind(message.left_out).bind(message.created_at.map_or(unless_dated, Time::from)).insert().await?;
     history::store_terms(scope, number, &text).await
 }

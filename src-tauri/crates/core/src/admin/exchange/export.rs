@@ -4,10 +4,12 @@
 //! for receipts.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use carrel_access::{NewFile, Revisions, Scope, sql};
 use carrel_exchange::{Archive, Format};
+use carrel_index::{Hashes, Sketch, SketchKey};
+use sha2::{Digest, Sha256};
 
 use super::conversion::{self, Outgoing};
 use crate::base::api::*;
@@ -36,18 +38,41 @@ struct Export {
     conversations: Vec<(ConversationId, Vec<DocumentId>, usize)>,
     documents: Vec<(DocumentId, Action)>,
     memories: Vec<MemoryId>,
+    key: SketchKey,
+    /// Of the conversations and memories in it. `None` for a saved original, which is known as its document.
+    sketches: Option<Vec<Sketch>>,
 }
 
 impl Export {
     async fn begin(call: &Call, ticket: Ticket) -> Result<(Self, BufWriter<File>)> {
-        let revisions = call.read().await?.revisions().await?;
-        let file = call.files().create(&call.files().redeem_one(ticket)?)?;
+        let (mut scope, file) = (call.read().await?, call.files().create(ticket)?);
+        scope.require_replaceable(&copies::located(file.path())).await?;
+        let (revisions, key, sketches) = (scope.revisions().await?, scope.sketch_key().await?, Some(Vec::new()));
         let out = BufWriter::new(file.open()?);
-        Ok((Self { file, revisions, conversations: Vec::new(), documents: Vec::new(), memories: Vec::new() }, out))
+        Ok((
+            Self {
+                file,
+                revisions,
+                conversations: Vec::new(),
+                documents: Vec::new(),
+                memories: Vec::new(),
+                key,
+                sketches,
+            },
+            out,
+        ))
+    }
+
+    fn sketch<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
+        self.sketches.get_or_insert_default().push(Hashes::of(&self.key, texts).sketch());
     }
 
     async fn take(&mut self, call: &Call, id: ConversationId) -> Result<carrel_exchange::Conversation> {
-        let Outgoing { id, contents, quoted } = conversion::read(&mut call.read_in(id).await?).await?;
+        let mut scope = call.read_in(id).await?;
+        let Outgoing { id, contents, quoted } = conversion::read(&mut scope).await?;
+        if !scope.is_temporary() {
+            self.sketch(contents.current_branch().into_iter().map(|message| message.text.as_str()));
+        }
         call.note(|details| details.sources.extend(&quoted));
         let withheld = contents.messages.iter().filter(|message| message.withheld).count();
         self.conversations.push((id, quoted.into_iter().collect(), withheld));
@@ -75,7 +100,17 @@ impl Export {
         if is_readable { Ok(()) } else { Err(Fault::ExportOvertaken) }
     }
 
-    async fn finish(self, call: &Call) -> Result<()> {
+    async fn finish(mut self, call: &Call) -> Result<()> {
+        let (mut written, mut digest) = (self.file.open()?, Sha256::new());
+        let hashing = move || {
+            written.rewind()?;
+            let mut reader = BufReader::with_capacity(1 << 20, written);
+            while let length @ 1.. = reader.fill_buf().inspect(|bytes| digest.update(bytes))?.len() {
+                reader.consume(length);
+            }
+            Ok(digest.finalize())
+        };
+        let digest = writing(hashing).await?;
         let (mut scope, path) = (call.write().await?, self.file.path());
         if !scope.revisions().await?.has_same_rights(&self.revisions) {
             match self.authorise(&mut scope).await {
@@ -96,6 +131,9 @@ impl Export {
         }
         for (id, _) in &self.documents {
             copies::note(&mut scope, CopyKind::Export, path, Item::Document(*id), None).await?;
+        }
+        if let Some(sketches) = self.sketches.take() {
+            scope.note_export(&digest, sketches).await?;
         }
         // On a full disk, an export is how the user gets their work out. So it does not depend on the note.
         match scope.commit().await.map_err(Fault::from) {
@@ -125,7 +163,10 @@ pub(crate) async fn original(call: &Call, request: SaveOriginal) -> Result<()> {
     call.read().await?.require_document(request.document, Action::Download).await?;
     let (mut export, mut out) = Export::begin(call, request.ticket).await?;
     let bytes = documents::original(call, &mut call.read().await?, request.document, request.revision).await?;
-    export.documents.push((request.document, Action::Download));
+    let sql = sql!("SELECT 1 FROM documents WHERE id = ? AND revision > ?");
+    let is_earlier = call.read().await?.query(sql).bind(request.document).bind(request.revision).exists().await?;
+    export.documents.push((request.document, if is_earlier { Action::Manage } else { Action::Download }));
+    export.sketches = None;
     writing(move || out.write_all(&bytes).and_then(|()| out.flush())).await?;
     export.finish(call).await
 }
@@ -136,6 +177,7 @@ struct Listed {
     folder: String,
     name: String,
     revision: u32,
+    is_current: bool,
     level: Action,
 }
 
@@ -150,7 +192,9 @@ pub(crate) async fn archive(call: &Call, request: ExportArchive) -> Result<Expor
                 sql!("SELECT id FROM conversations WHERE session IS NULL AND head IS NOT NULL ORDER BY created_at");
             let conversations = scope.query(sql).all().await?.into_iter().map(|(id,)| id).collect();
             let sql = sql!(
-                "SELECT id, folder, name, revision, level FROM readable WHERE conversation_id IS NULL OR conversation_id IN (SELECT id FROM conversations)"
+                "SELECT d.id, d.folder, iif(is_current, d.name, r.file_name) AS name, r.number AS revision, is_current, d.level
+                 FROM readable d CROSS JOIN revisions r ON r.document_id = d.id
+                 WHERE conversation_id IS NULL OR conversation_id IN (SELECT id FROM conversations) ORDER BY is_current DESC, r.id"
             );
             (conversations, scope.query(sql).all().await?)
         }
@@ -172,7 +216,7 @@ pub(crate) async fn archive(call: &Call, request: ExportArchive) -> Result<Expor
     for document in documents {
         let action = document.level.min(Action::Download);
         *(if action == Action::Download { &mut exported.originals } else { &mut exported.texts }) += 1;
-        export.documents.push((document.id, action));
+        export.documents.push((document.id, if document.is_current { action } else { Action::Manage }));
         zip = add_document(call, zip, document).await?;
         report(&exported);
     }
@@ -182,6 +226,7 @@ pub(crate) async fn archive(call: &Call, request: ExportArchive) -> Result<Expor
         export.memories = memories.iter().map(|memory| memory.id).collect();
         let text: String = memories.iter().rev().map(|memory| format!("{}\n\n", memory.text)).collect();
         if !text.is_empty() {
+            export.sketch([text.as_str()]);
             zip = writing(move || zip.add_file(&[], "memories.txt", text.as_bytes()).map(|()| zip)).await?;
         }
     }
@@ -190,7 +235,7 @@ pub(crate) async fn archive(call: &Call, request: ExportArchive) -> Result<Expor
 }
 
 async fn add_document(call: &Call, mut zip: Zip, document: Listed) -> Result<Zip> {
-    let Listed { id, folder, name, revision, level } = document;
+    let Listed { id, folder, name, revision, is_current, level } = document;
     let mut scope = call.read().await?;
     let (name, bytes) = if level >= Action::Download {
         (name, documents::original(call, &mut scope, id, Some(revision)).await?)
@@ -203,7 +248,10 @@ async fn add_document(call: &Call, mut zip: Zip, document: Listed) -> Result<Zip
     };
     drop(scope);
     writing(move || {
-        let folders: Vec<&str> = ["documents"].into_iter().chain(folder.split_terminator('/')).collect();
+        let earlier = ["earlier revisions"].into_iter().filter(|_| !is_current);
+        let folders = Vec::from_iter(["documents"].into_iter().chain(folder.split_terminator('/')).chain(earlier));
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let name = if is_current { name.clone() } else { format!("{stem} (revision {revision}){extension}") };
         zip.add_file(&folders, &name, &bytes).map(|()| zip)
     })
     .await

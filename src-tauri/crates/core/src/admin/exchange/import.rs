@@ -12,6 +12,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use super::conversion;
+use crate::admin::doubts::Neighbours;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::library::copies;
@@ -54,43 +55,85 @@ impl Reader {
     }
 }
 
-/// Recognises a conversation in any later export of the same assistant.
 fn origin(source: Source, conversation: &Incoming) -> Vec<u8> {
-    Sha256::digest(format!("{}\n{}", source.name(), conversation.id))[..16].to_vec()
+    origin_of(source, &conversation.id)
 }
 
-async fn is_present(scope: &mut Scope<'_>, source: Source, conversation: &Incoming) -> Result<bool> {
+/// Recognises a conversation in any later export of the same assistant.
+pub(crate) fn origin_of(source: Source, id: &str) -> Vec<u8> {
+    Sha256::digest(format!("{}\n{id}", source.name()))[..16].to_vec()
+}
+
+/// What the member has of a conversation in an export.
+enum Here {
+    Nothing,
+    /// They have erased it, or moved it away.
+    Departed,
+    All,
+    /// The scope has entered it. These are the ids that the export's messages have here.
+    Part(ConversationId, Vec<Option<MessageId>>),
+}
+
+async fn here(scope: &mut Scope<'_>, source: Source, conversation: &Incoming) -> Result<Here> {
     let own_id: Option<ConversationId> = conversation.id.parse().ok().filter(|_| source == Source::Carrel);
+    let origin = origin(source, conversation);
     let sql = sql!(
-        "SELECT EXISTS (SELECT 1 FROM conversations_with_trash WHERE origin = ?)
-                   OR EXISTS (SELECT 1 FROM conversations_with_trash WHERE id = ? AND session IS NULL)"
+        "SELECT id, trashed_at IS NULL FROM conversations_with_trash WHERE origin = ?
+         UNION ALL SELECT id, 0 FROM conversations_with_trash WHERE id = ? AND session IS NULL"
     );
-    Ok(scope.query(sql).bind(origin(source, conversation)).bind(own_id).one::<(bool,)>().await?.0)
+    Ok(match scope.query(sql).bind(&origin).bind(own_id).optional().await? {
+        Some((id, true)) => {
+            scope.enter(id).await?;
+            scope.judge().await?;
+            let known = conversion::matched(scope, conversation).await?;
+            if known.contains(&None) { Here::Part(id, known) } else { Here::All }
+        }
+        Some(_) => Here::All,
+        None if scope
+            .query(sql!("SELECT 1 FROM departed WHERE origin IN (?, ?)"))
+            .bind(origin)
+            .bind(own_id)
+            .exists()
+            .await? =>
+        {
+            Here::Departed
+        }
+        None => Here::Nothing,
+    })
 }
 
 pub(crate) async fn preview(call: &Call, request: PreviewConversations) -> Result<ConversationPreview> {
     call.read().await?;
     let (mut reader, mut preview) =
         (Reader::start(call.files().peek_one(request.ticket)?), ConversationPreview::default());
-    let mut seen = HashSet::new();
+    let (mut seen, neighbours) = (HashSet::new(), Neighbours::of(call));
     while let Some(batch) = reader.next(call).await? {
-        let mut scope = call.read().await?;
+        // Comparing needs the verdicts on the answers here, which are not kept.
+        let mut scope = call.session.gate.write().await?;
         for (source, conversation) in batch {
             let key = hex::encode(origin(source, &conversation));
             if conversation.messages.is_empty() {
                 preview.empty += 1;
             } else if seen.insert(key.clone()) {
+                let here = here(&mut scope, source, &conversation).await?;
+                let texts = conversation.messages.iter().map(|message| &message.text);
+                let is_named = texts.chain([&conversation.title]).any(|text| neighbours.are_named_in(text));
                 preview.conversations.push(OfferedConversation {
                     key,
                     source: source.name().into(),
                     title: conversion::title_of(&conversation),
                     updated_at: conversation.updated_at.or(conversation.created_at).map(Time::from),
                     messages: conversation.messages.len() as u32,
-                    present: is_present(&mut scope, source, &conversation).await?,
+                    present: matches!(here, Here::All),
+                    grown: matches!(here, Here::Part(..)),
+                    departed: matches!(here, Here::Departed),
+                    doubtful: is_named || neighbours.have_conversation(&origin(source, &conversation)).await,
                 });
             }
         }
     }
+    // Reading takes time, in which rights may change.
+    call.read().await?;
     preview.conversations.sort_by_key(|offered| std::cmp::Reverse(offered.updated_at));
     Ok(preview)
 }
@@ -108,11 +151,22 @@ pub(crate) async fn import(call: &Call, request: ImportConversations) -> Result<
             if only.as_ref().is_some_and(|only| !only.contains(&hex::encode(&origin))) {
                 continue;
             }
-            if conversation.messages.is_empty() || is_present(&mut scope, source, &conversation).await? {
-                outcome.skipped += 1;
-                continue;
-            }
-            let id = conversion::store(&mut scope, conversation, Some(&origin)).await?;
+            let id = match here(&mut scope, source, &conversation).await? {
+                Here::Part(id, known) => {
+                    conversion::grow(&mut scope, conversation, &known).await?;
+                    outcome.grown += 1;
+                    id
+                }
+                here @ (Here::Nothing | Here::Departed)
+                    if !conversation.messages.is_empty() && (only.is_some() || matches!(here, Here::Nothing)) =>
+                {
+                    conversion::store(&mut scope, conversation, Some(&origin)).await?
+                }
+                _ => {
+                    outcome.skipped += 1;
+                    continue;
+                }
+            };
             copies::note(&mut scope, CopyKind::Original, &path, Item::Conversation(id), None).await?;
             outcome.imported += 1;
         }

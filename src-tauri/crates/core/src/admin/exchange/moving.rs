@@ -24,7 +24,10 @@ async fn authorise(call: &Call, item: Item, to: Handle, folder: Option<FolderId>
     let mut scope = call.read().await?;
     match item {
         Item::Conversation(id) => scope.enter(id).await?,
-        Item::Document(id) => _ = scope.require_document(id, Action::Manage).await?,
+        Item::Document(id) => {
+            scope.require_document(id, Action::Manage).await?;
+            scope.require_erasable(item, false).await?;
+        }
     }
     if scope.is_temporary() {
         return Err(Fault::Invalid(words!(temporary.no_move)));
@@ -128,7 +131,7 @@ pub(crate) async fn move_item(call: &Call, request: MoveItem) -> Result<Moved> {
     if extent(&mut scope, item).await? != copied {
         return Err(Fault::Invalid(words!(exchange.changed_while_moving)));
     }
-    Ok(Moved { item: copy, receipt: erasure::erase(call, scope, &[item], erase_derived).await? })
+    Ok(Moved { item: copy, receipt: erasure::erase(call, scope, &[item], erasure::reach(erase_derived, false)).await? })
 }
 
 async fn copy_conversation(call: &Call, there: &Call, id: ConversationId) -> Result<Item> {
@@ -142,6 +145,10 @@ async fn copy_conversation(call: &Call, there: &Call, id: ConversationId) -> Res
     }
     let Outgoing { contents, quoted, .. } = conversion::read(&mut call.read_in(id).await?).await?;
     let mut scope = call.write().await?;
+    let sql = sql!("SELECT origin, chooses, pinned, archived FROM conversations WHERE id = ?");
+    let (origin, chooses, pinned, archived): (Option<Vec<u8>>, bool, bool, bool) =
+        scope.query(sql).bind(id).one().await?;
+    let origin = origin.unwrap_or_else(|| super::import::origin_of(carrel_exchange::Source::Carrel, &contents.id));
     for document in quoted {
         call.note_source(document);
         copies::note_moved(&mut scope, document).await?;
@@ -149,7 +156,11 @@ async fn copy_conversation(call: &Call, there: &Call, id: ConversationId) -> Res
     scope.commit().await?;
     let storing = async {
         let mut scope = there.write().await?;
-        let copy = Item::Conversation(conversion::store(&mut scope, contents, None).await?);
+        let copy = Item::Conversation(conversion::store(&mut scope, contents, Some(&origin)).await?);
+        // Its chosen sources stay behind, so that it draws on none there until the member chooses.
+        let sql =
+            sql!("UPDATE conversations SET chooses = ?, pinned = ?, archived = ? WHERE id IN (SELECT id FROM entered)");
+        scope.query(sql).bind(chooses).bind(pinned).bind(archived).run().await?;
         for file in files {
             for revision in file.revisions {
                 attachments::store(&mut scope, &file.name, revision).await?;

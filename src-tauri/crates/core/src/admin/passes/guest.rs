@@ -6,7 +6,7 @@ use carrel_access::sql;
 use carrel_words::words;
 
 use crate::admin::visit::Visit;
-use crate::admin::{keychain, listing, workspaces};
+use crate::admin::{listing, pausing, workspaces};
 use crate::base::Sink;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -18,7 +18,7 @@ pub(crate) async fn enter(call: &Call, request: EnterGuestMode) -> Result<()> {
         call.read().await?.query(sql!("SELECT name FROM members WHERE id = (SELECT id FROM me)")).one().await?;
     let pass = IssuePass { name: "Guest".into(), targets, action: Action::Read, until };
     let session = super::start(call, PassId::random(), pass, None).await?;
-    let paused = keychain::pause_all(host).inspect_err(|_| session.ended.cancel())?;
+    let paused = pausing::pause_all(host).inspect_err(|_| session.ended.cancel())?;
 
     Visit::set(
         host,
@@ -29,7 +29,7 @@ pub(crate) async fn enter(call: &Call, request: EnterGuestMode) -> Result<()> {
     host.admit(session);
     host.hide(call.session.clone());
     host.close(others).await;
-    keychain::remove_entries(paused).await;
+    pausing::remove_entries(paused).await;
     Ok(())
 }
 

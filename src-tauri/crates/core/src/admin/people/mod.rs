@@ -73,19 +73,19 @@ async fn refuse_self(scope: &mut Scope<'_>, member: &Member) -> Result<()> {
 }
 
 /// Makes a new recovery key, for this administrator.
-async fn issue_recovery_key(scope: &mut Scope<'_>) -> Result<Secret> {
+async fn issue_recovery_key(call: &Call, scope: &mut Scope<'_>) -> Result<Secret> {
     let key = KeyPair::generate();
     let sql = sql!(
         "UPDATE workspace SET recovery_recipient = ?, recovery_member = (SELECT id FROM me WHERE is_admin),
-                   rights_revision = rights_revision + 1"
+                   rights_revision = rights_revision + 1, recovery_unsaved = ?"
     );
-    scope.query(sql).bind(key.public_key()).run().await?;
+    scope.query(sql).bind(key.public_key()).bind(call.config().is_window).run().await?;
     Ok(Secret(key.private_key()))
 }
 
 /// A recovery key opens the database, so it cannot stay with a member who loses their standing.
-async fn reclaim_recovery_key(scope: &mut Scope<'_>, from: &Member) -> Result<NewRecoveryKey> {
-    let recovery_key = if from.holds_recovery_key { Some(issue_recovery_key(scope).await?) } else { None };
+async fn reclaim_recovery_key(call: &Call, scope: &mut Scope<'_>, from: &Member) -> Result<NewRecoveryKey> {
+    let recovery_key = if from.holds_recovery_key { Some(issue_recovery_key(call, scope).await?) } else { None };
     Ok(NewRecoveryKey { recovery_key })
 }
 
@@ -116,9 +116,18 @@ pub(crate) async fn replace_recovery_key(call: &Call, request: ReplaceRecoveryKe
     confirm(call, &request.passphrase).await?;
     let mut scope = call.rotate().await?;
     scope.require_admin()?;
-    let key = issue_recovery_key(&mut scope).await?;
+    let key = issue_recovery_key(call, &mut scope).await?;
     scope.commit().await?;
     Ok(NewRecoveryKey { recovery_key: Some(key) })
+}
+
+pub(crate) async fn confirm_recovery_key(call: &Call, _: ConfirmRecoveryKey) -> Result<()> {
+    let mut scope = call.write().await?;
+    scope
+        .query(sql!("UPDATE workspace SET recovery_unsaved = 0 WHERE recovery_member = (SELECT person FROM me)"))
+        .run()
+        .await?;
+    Ok(scope.commit().await?)
 }
 
 pub(crate) async fn add(call: &Call, request: AddMember) -> Result<MemberId> {
@@ -145,7 +154,7 @@ pub(crate) async fn update(call: &Call, request: UpdateMember) -> Result<NewReco
     let mut outcome = NewRecoveryKey { recovery_key: None };
     if request.suspended == Some(true) || request.is_admin == Some(false) {
         refuse_self(&mut scope, &member).await?;
-        outcome = reclaim_recovery_key(&mut scope, &member).await?;
+        outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
     }
     let name = free_name(&mut scope, request.name.as_deref().unwrap_or(&member.name), member.id).await?;
     let suspended = request.suspended.unwrap_or(member.suspended);
@@ -166,7 +175,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
         return Err(Fault::Invalid(words!(people.reset_yourself)));
     }
     scope.require_no_hold().await?;
-    let outcome = reclaim_recovery_key(&mut scope, &member).await?;
+    let outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
     set_credentials(&mut scope, member.id, &credentials).await?;
     scope
         .query(sql!("UPDATE members SET epoch = epoch + 1, consented_server = NULL WHERE id = ?"))
@@ -175,6 +184,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
         .await?;
     for sql in [
         sql!("DELETE FROM conversations WHERE member_id = ?"),
+        sql!("DELETE FROM departed WHERE member_id = ?"),
         sql!("DELETE FROM memories WHERE member_id = ?"),
         sql!("DELETE FROM drafts WHERE member_id = ?"),
         sql!("DELETE FROM jobs WHERE purpose = 'import' AND actor_id = ?"),
@@ -192,7 +202,7 @@ pub(crate) async fn remove(call: &Call, request: RemoveMember) -> Result<NewReco
     let (mut scope, member) = rotate_for(call, request.member).await?;
     refuse_self(&mut scope, &member).await?;
     scope.require_no_hold().await?;
-    let outcome = reclaim_recovery_key(&mut scope, &member).await?;
+    let outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
     scope.query(sql!("DELETE FROM jobs WHERE purpose <> 'purge' AND actor_id = ?")).bind(member.id).run().await?;
     scope.query(sql!("DELETE FROM members WHERE id = ?")).bind(member.id).run().await?;
     scope.commit().await?;

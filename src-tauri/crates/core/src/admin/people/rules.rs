@@ -148,7 +148,7 @@ pub(crate) async fn explain(call: &Call, request: ExplainAccess) -> Result<Shari
         rule.target == request.target || matches!(rule.target, Target::Folder(id) if lineage.contains(&id))
     });
     let confidential = document.as_ref().is_some_and(|document| document.confidential);
-    let held = document.is_some_and(|document| document.state == DocumentState::AwaitingReview);
+    let held = document.is_some_and(|document| document.state == DocumentState::AwaitingReview || document.is_in_doubt);
     let groups = groups::list(&mut scope).await?;
 
     let mut members = Vec::new();

@@ -15,6 +15,8 @@ data! {
     pub struct Backup {
         pub path: String,
         pub time: Time,
+        /// False if its file is gone or out of reach, or another has taken its name.
+        pub is_there: bool,
     }
 
     /// Asks for the schedule and the backups. For administrators.

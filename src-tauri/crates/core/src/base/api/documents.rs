@@ -3,7 +3,7 @@
 use carrel_access::data;
 use carrel_words::Words;
 
-use super::{Action, DocumentId, DocumentState, FolderId, Span, Ticket, Time};
+use super::{Action, DocumentId, DocumentState, Doubt, FolderId, Span, Ticket, Time};
 
 data! {
     /// A document that the member may discover.
@@ -18,6 +18,10 @@ data! {
         /// Counts from 1.
         pub revision: u32,
         pub state: DocumentState,
+        /// Why it awaits review, if that is for what it holds. For administrators.
+        pub doubt: Option<Doubt>,
+        /// The name of the document that it is like, with its folder, if they may know it.
+        pub like: Option<String>,
         /// It inherits no grant from its folders.
         pub confidential: bool,
         /// The most that the member may do with it.
@@ -48,7 +52,7 @@ data! {
         pub deleted: bool,
     }
 
-    /// Lists a document's revisions, newest first.
+    /// Lists a document's revisions, newest first. The earlier ones take `manage`, here and wherever one is named.
     pub struct ListRevisions {
         pub document: DocumentId,
     }
@@ -132,7 +136,7 @@ data! {
     }
 
     /// Changes what is given. Renaming and archiving need `manage`; moving, `confidential` and ending a
-    /// review are for administrators.
+    /// review are for administrators. One that ends a doubt with `confidential` also takes the document's grants away.
     pub struct UpdateDocument {
         pub document: DocumentId,
         pub name: Option<String>,
@@ -142,7 +146,7 @@ data! {
         pub confidential: Option<bool>,
     }
 
-    /// Erases a document's text and originals for good.
+    /// Erases a document's text and originals for good. For administrators.
     pub struct DeleteDocument {
         pub document: DocumentId,
         /// Also erases every member's answers that came from it. This works on a deleted document too.
@@ -227,7 +231,8 @@ data! {
         pub page: Option<u32>,
         /// The clause, the heading, or the sheet and row, where the passage stands.
         pub place: Option<String>,
-        /// Plain text of the revision that was quoted. Of a removed source, the quote alone.
+        /// Plain text of the revision that was quoted. Of a removed source, or a revision that the member may not read, the
+        /// quote alone.
         pub text: String,
         /// The passage that the model saw.
         pub passage: Span,

@@ -2,7 +2,7 @@
 
 use carrel_access::data;
 
-use super::{FolderId, Handle, Item, Receipt, Secret, Ticket, Time, WorkspaceId};
+use super::{FolderId, Handle, Item, MemberId, Receipt, Secret, Ticket, Time, WorkspaceId};
 
 data! {
     /// Puts conversations, and documents that the member manages, into the Trash. There they reach no search or
@@ -26,14 +26,47 @@ data! {
         pub name: String,
         /// When it is erased, or for `Retention`, when it goes to the Trash. A hold puts off both.
         pub due: Time,
+        /// It is not erased by itself, as a member who is no administrator has put it into the Trash.
+        pub awaits_administrator: bool,
     }
 
-    /// Erases items for good, in the Trash or not. Under a hold, this and every other erasure fails with `held`.
+    /// Erases items for good, in the Trash or not. A document takes an administrator. Under a hold, this and every other erasure fails with `held`.
     pub struct EraseItems {
         pub items: Vec<Item>,
-        /// Also erases every member's answers, summaries and memories that came from the documents. This works on a
-        /// document that is erased already too.
+        /// Also erases every member's answers, summaries and memories that had a passage of the documents in their prompt,
+        /// or descend from those and repeat something of them. This works on a document that is erased already too.
         pub erase_derived: bool,
+        /// With that, also erases the descendants that repeat nothing.
+        #[serde(default)]
+        pub erase_descendants: bool,
+    }
+
+    /// Says what would go with the documents among these items. For administrators.
+    pub struct PreviewErasure {
+        pub items: Vec<Item>,
+    }
+
+    /// What `erase_derived` would take, and what `erase_descendants` would take besides.
+    pub struct ErasurePreview {
+        pub derived: Doomed,
+        pub descendants: Doomed,
+    }
+
+    /// Derived text that would be erased.
+    pub struct Doomed {
+        /// The member's own.
+        pub conversations: Vec<DoomedAnswers>,
+        /// The member's own. One that they may not read is empty.
+        pub memories: Vec<String>,
+        /// How many answers, summaries and memories of other members.
+        pub others: u32,
+    }
+
+    /// The answers and summaries that one conversation would lose.
+    #[derive(sqlx::FromRow)]
+    pub struct DoomedAnswers {
+        pub title: String,
+        pub count: u32,
     }
 
     /// Destroys the workspace's keys, its files and its keychain entry, and ends its sessions. For administrators.
@@ -78,8 +111,25 @@ data! {
         /// The member's conversations, and the documents that they manage, which are about to go to the Trash. Each is
         /// here for at least 7 days first. See `keep_items`.
         pub expiring: Vec<Leaving>,
+        /// For administrators: those whose conversations are past their limit, and stay because they have not seen that.
+        pub unaware: Vec<UnawareMember>,
         /// When a new limit on the audit log takes effect, if that is still to come.
         pub audit_limit_from: Option<Time>,
+    }
+
+    /// A member who has not seen retention's warning.
+    pub struct UnawareMember {
+        pub member: MemberId,
+        pub name: String,
+        pub conversations: u32,
+    }
+
+    /// Says that the member has been shown `expiring`. The 7 days of each warning count from the first time.
+    pub struct NoteWarningsSeen {}
+
+    /// Lets retention take the conversations of a member who has not seen its warning. For administrators.
+    pub struct WaiveWarnings {
+        pub member: MemberId,
     }
 
     /// Replaces the policy. For administrators.
@@ -116,7 +166,7 @@ data! {
         pub revisions: u32,
     }
 
-    /// Copies an item to another unlocked workspace, and then erases it here.
+    /// Copies an item to another unlocked workspace, and then erases it here. A document takes an administrator here.
     pub struct MoveItem {
         pub item: Item,
         pub to: Handle,

@@ -23,8 +23,8 @@ data! {
 
     /// Writes a zip file, unencrypted, with `export` progress.
     pub struct ExportArchive {
-        /// By default, the whole workspace as the member may read it: their conversations and memories, and each
-        /// document, as its original if they may download it and else as its text.
+        /// By default, the whole workspace as the member may read it: their conversations and memories, with every
+        /// branch, and each revision that they may read, as its original if they may download it and else as its text.
         pub conversations: Option<Vec<ConversationId>>,
         pub format: ExportFormat,
         pub ticket: Ticket,
@@ -60,8 +60,14 @@ data! {
         pub title: String,
         pub updated_at: Option<Time>,
         pub messages: u32,
-        /// The member has it in this workspace already, perhaps in the Trash.
+        /// The member has all of it in this workspace already, or has it in the Trash.
         pub present: bool,
+        /// They have it here, and the export has more of it.
+        pub grown: bool,
+        /// They have erased it here, or moved it away. It comes back only if it is chosen by its key.
+        pub departed: bool,
+        /// It may be another client's, as `check_files` says of a file.
+        pub doubtful: bool,
     }
 
     /// Makes an export's conversations the member's, with their branches and dates, and with `conversations` progress.
@@ -75,7 +81,9 @@ data! {
     #[derive(Default)]
     pub struct Imported {
         pub imported: u32,
-        /// Those that are empty, or here already.
+        /// Of those, the ones that were here and have got new turns.
+        pub grown: u32,
+        /// Those that are empty, here already, or were erased or moved away.
         pub skipped: u32,
     }
 }

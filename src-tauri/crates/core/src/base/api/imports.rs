@@ -6,8 +6,8 @@ use carrel_words::Words;
 use super::{DocumentId, FolderId, ImportId, Secret, Ticket, Time, WatchId};
 
 data! {
-    /// Starts a job that adds files, and directories with all below them. The same path again gives a new
-    /// revision. A window's session runs it in the background, and after the next unlock if it is interrupted.
+    /// Starts a job that adds files, and directories with all below them. A file that has changed gives a new
+    /// revision, unless it is another paper. A window's session runs it in the background, and after the next unlock if it is interrupted.
     pub struct StartImport {
         pub ticket: Ticket,
         /// By default, the top folder.
@@ -84,6 +84,8 @@ data! {
         pub cancelled: u32,
         /// Files that were added, but with pages or attachments left out.
         pub incomplete: u32,
+        /// Files that were left out on purpose, each with its `message`.
+        pub left_out: u32,
         /// Passages that are still without a vector.
         pub passages_left: u32,
         /// An estimate of the work that is done, from 0 to 1.
@@ -123,6 +125,8 @@ data! {
         Encoding,
         TooLarge,
         Unreadable,
+        /// Its contents are in a cloud, and not on this computer.
+        NotDownloaded,
         /// The member may not change the document or folder that it would go to.
         Forbidden,
     }
@@ -135,6 +139,7 @@ data! {
         pub status: FileStatus,
         pub id: Option<DocumentId>,
         pub code: Option<FileFault>,
+        /// Why it failed or, with `unchanged`, why it was left out.
         pub message: Option<String>,
         /// The key and parameters of `message`, which is English.
         pub message_words: Option<Words>,
@@ -143,7 +148,7 @@ data! {
         pub warnings: Vec<String>,
         /// The key and parameters of each of `warnings`, which are English.
         pub warning_words: Vec<Words>,
-        /// It is not searched until an administrator approves it.
+        /// Other members do not get it until an administrator approves it.
         pub awaits_review: bool,
     }
 
@@ -192,6 +197,14 @@ data! {
         /// False while the directory cannot be read, as when its drive is unplugged. Nothing is deleted then.
         pub available: bool,
         pub files: u32,
+        /// Documents whose files were not there after a restore. They stay until `settle_watch`.
+        pub missing: u32,
+    }
+
+    /// Puts the documents whose files are missing since a restore into the Trash, or keeps them. For administrators.
+    pub struct SettleWatch {
+        pub watch: WatchId,
+        pub delete: bool,
     }
 
     /// Stops following a directory. Its documents stay. For administrators.

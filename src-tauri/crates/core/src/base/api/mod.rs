@@ -20,7 +20,7 @@ mod workspaces;
 
 pub use carrel_access::{Action, AuditDetails, CopyKind, Decision, DocumentState, Erased, Item, KnownCopy, Receipt};
 pub use carrel_access::{ConversationId, DocumentId, FolderId, MemberId, MessageId, PassId, WorkspaceId};
-pub use carrel_access::{Stage, Standing, Target, Time};
+pub use carrel_access::{Doubt, Stage, Standing, Target, Time, Twin};
 
 pub use activity::*;
 pub use backups::*;

@@ -78,6 +78,8 @@ data! {
         pub name: String,
         pub is_admin: bool,
         pub holds_recovery_key: bool,
+        /// The window showed that key, and they never said that they had saved it.
+        pub recovery_key_unsaved: bool,
         /// Someone else chose the passphrase, so the window has the member replace it first.
         pub must_change_passphrase: bool,
     }
@@ -98,6 +100,9 @@ data! {
     pub struct ReplaceRecoveryKey {
         pub passphrase: Secret,
     }
+
+    /// Says that the member has saved the recovery key that the window showed them.
+    pub struct ConfirmRecoveryKey {}
 
     /// The outcome of a change that may have retired the recovery key.
     pub struct NewRecoveryKey {
@@ -156,7 +161,7 @@ data! {
     /// Reads the app's settings.
     pub struct GetPreferences {}
 
-    /// Replaces the app's settings.
+    /// Replaces the app's settings. In the window, those for locking take an administrator, if any workspace is shared.
     pub struct SetPreferences {
         pub preferences: Preferences,
     }

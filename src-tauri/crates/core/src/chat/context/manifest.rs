@@ -163,7 +163,7 @@ async fn today(scope: &mut Scope<'_>, text: Text) -> Result<Shown> {
         Text::Passage(key) => return passage(scope, key).await,
         Text::WholeDocument(id, revision) => {
             let sql = sql!(
-                "SELECT CASE WHEN erased THEN {erased} WHEN state = 'deleted' THEN {removed}
+                "SELECT CASE WHEN state = 'deleted' THEN {removed}
                            WHEN revision = ? THEN {current} ELSE {changed} END, nullif(name, '')
                        FROM documents WHERE id = ? AND level >= {read}"
             );

@@ -26,12 +26,15 @@ struct Cited {
     ordinal: u32,
     start: u32,
     quote: String,
+    digest: Option<Vec<u8>>,
 }
 
-/// The page of a citation, in the revision that was quoted.
+/// The page of a citation, in the revision that was quoted. For whoever may not read that, it is the current one if that
+/// still has the passage.
 #[derive(sqlx::FromRow)]
 struct Page {
     revision: i64,
+    number: Option<u32>,
     format: String,
     place: Option<String>,
     text: String,
@@ -60,7 +63,7 @@ impl Page {
     }
 }
 
-/// There is no page if the document has been deleted, or the citation was imported.
+/// There is no page if the document has been deleted or no longer has the passage, or the citation was imported.
 async fn find(call: &Call, scope: &mut Scope<'_>, message: MessageId, number: u32) -> Result<(Cited, Option<Page>)> {
     let sql = sql!("SELECT * FROM citations WHERE message_id = ? AND number = ?");
     let Some(mut cited): Option<Cited> = scope.query(sql).bind(message).bind(number).optional().await? else {
@@ -68,16 +71,19 @@ async fn find(call: &Call, scope: &mut Scope<'_>, message: MessageId, number: u3
         let imported =
             citations.find(|citation| citation.number == number).ok_or(Fault::missing(words!(noun.citation)))?;
         let Citation { document_id, name, page, quote, .. } = imported;
-        return Ok((Cited { document_id, name, page, part_id: 0, ordinal: 0, start: 0, quote }, None));
+        return Ok((Cited { document_id, name, page, part_id: 0, ordinal: 0, start: 0, quote, digest: None }, None));
     };
     scope.recall(&mut cited.quote);
     call.note_source(cited.document_id);
-    let sql = sql!("SELECT r.id AS revision, r.format, p.place, x.text, p.start AS passage_start, octet_length(p.text) AS passage_bytes
+    let sql = sql!("SELECT r.id AS revision, p.page_number AS number, r.format, p.place, x.text, p.start AS passage_start, octet_length(p.text) AS passage_bytes
                FROM passages p
                JOIN pages x ON x.part_id = p.part_id AND x.ordinal = p.page_ordinal
                JOIN revisions r ON r.document_id = p.document_id AND r.number = p.revision
-               WHERE p.part_id = ? AND p.ordinal = ?");
-    let page = scope.query(sql).bind(cited.part_id).bind(cited.ordinal).optional().await?;
+               WHERE p.document_id = ? AND p.digest = ? AND (p.is_current OR p.part_id = ?)
+               ORDER BY (p.part_id, p.ordinal) = (?, ?) DESC LIMIT 1");
+    let values = scope.query(sql).bind(cited.document_id).bind(&cited.digest).bind(cited.part_id);
+    let page: Option<Page> = values.bind(cited.part_id).bind(cited.ordinal).optional().await?;
+    cited.page = page.as_ref().map_or(cited.page, |page| page.number);
     Ok((cited, page))
 }
 

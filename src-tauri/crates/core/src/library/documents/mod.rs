@@ -13,8 +13,10 @@ use crate::session::Call;
 
 pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Document>> {
     let sql = sql!(
-        r#"SELECT d.id, d.name, d.folder, d.folder_id, d.revision, d.state, d.confidential, d.level AS "right",
-            d.updated_at,
+        r#"SELECT d.id, d.name, d.folder, d.folder_id, d.revision, d.confidential, d.level AS "right", d.updated_at,
+            iif(me.is_admin AND d.doubt IS NOT NULL AND d.state <> 'deleted', 'awaiting_review', d.state) AS state,
+            iif(me.is_admin, d.doubt, NULL) AS doubt,
+            (SELECT ltrim(folder || '/', '/') || name FROM documents WHERE id = d.like_id AND me.is_admin AND name <> '') AS "like",
             (SELECT page_count FROM revisions WHERE document_id = d.id AND is_current) AS pages,
             (SELECT bytes FROM revisions WHERE document_id = d.id AND is_current AND d.is_whole) AS bytes,
             (SELECT sender FROM revisions WHERE document_id = d.id AND is_current) AS sender,
@@ -24,7 +26,7 @@ pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Docu
             EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND NOT is_complete) AS incomplete,
             EXISTS (SELECT 1 FROM watched_files WHERE document_id = d.id) AS watched,
             EXISTS (SELECT 1 FROM parts WHERE document_id = d.id AND is_searched AND embedded < passage_count) AS indexing
-        FROM documents d
+        FROM documents d CROSS JOIN me
         WHERE d.conversation_id IS NULL AND iif(?, d.state = 'deleted' AND d.level = {manage} AND d.name <> '' AND d.trashed_at IS NULL, d.state <> 'deleted')
         ORDER BY d.folder COLLATE NOCASE, d.name COLLATE NOCASE, d.id"#
     );
@@ -55,6 +57,10 @@ async fn revision(
     action: Action,
 ) -> Result<(i64, u32)> {
     scope.require_document(id, action).await?;
+    if scope.query(sql!("SELECT 1 FROM documents WHERE id = ? AND revision > ?")).bind(id).bind(number).exists().await?
+    {
+        scope.require_document(id, Action::Manage).await.map_err(|_| Fault::EarlierRevision)?;
+    }
     call.note_source(id);
     let sql = sql!("SELECT id, number FROM revisions WHERE document_id = ? AND coalesce(number = ?, is_current)");
     scope.query(sql).bind(id).bind(number).optional().await?.ok_or(Fault::missing(words!(noun.revision)))
@@ -113,10 +119,15 @@ pub(crate) async fn update(call: &Call, request: UpdateDocument) -> Result<()> {
         call.note_subject(folder);
     }
     let name = request.name.map(|name| names::name(words!(noun.document_name), &name)).transpose()?;
+    if document.is_in_doubt && request.state == Some(DocumentState::Active) {
+        scope.settle_doubt(document.id, request.confidential == Some(true)).await?;
+    }
     let sql = sql!(
-        "UPDATE documents SET name = coalesce(?, name), folder_id = coalesce(?, folder_id),
+        ", new (title, folder) AS (VALUES (?, ?))
+               UPDATE documents SET name = coalesce(title, name), renamed = renamed OR coalesce(title <> name, 0),
+                   folder_id = coalesce(folder, folder_id), moved = moved OR coalesce(folder <> folder_id, 0),
                    state = coalesce(?, state), confidential = coalesce(?, confidential)
-               WHERE id = ?"
+               FROM new WHERE id = ?"
     );
     let changes = scope.query(sql).bind(name).bind(request.folder).bind(request.state).bind(request.confidential);
     changes.bind(document.id).run().await?;

@@ -1,12 +1,16 @@
 //! Adding one file: it is read, parsed in a child process, and stored in one transaction with its outcome.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use carrel_access::{Permitted, Scope, sql};
+use carrel_access::{Arrival, Known, Origin, Scope, Way, Whereabouts, sql};
 use carrel_extract::Source;
+use carrel_index::Hashes;
+use carrel_words::words;
 
+use super::directories::Destination;
 use super::files::{self, Contents, Refusal};
+use super::known::{self, Fate};
 use super::store::{self, Current, Refused, Revision};
 use super::tables::Columns;
 use super::watches;
@@ -25,6 +29,7 @@ pub(super) struct Waiting {
     full_path: Vec<u8>,
     folder_id: FolderId,
     folders: String,
+    depth: Option<u32>,
     revises: Option<DocumentId>,
     watch_id: Option<WatchId>,
     password: Option<String>,
@@ -33,15 +38,47 @@ pub(super) struct Waiting {
     columns: Columns,
 }
 
+impl Waiting {
+    fn way(&self) -> Way {
+        match (self.watch_id, self.depth) {
+            (Some(_), _) => Way::Watched,
+            (None, Some(_)) => Way::InDirectory,
+            (None, None) => Way::Named,
+        }
+    }
+
+    /// The document that a member has said it revises.
+    fn replaces(&self) -> Option<DocumentId> {
+        self.revises.filter(|_| self.watch_id.is_none())
+    }
+
+    fn destination<'a>(&self, names: &'a [String], source: &'a Path) -> Destination<'a> {
+        let directories = source.ancestors().skip(1).take(names.len().min(self.depth.unwrap_or_default() as usize));
+        Destination { folder: self.folder_id, names, directories: directories.collect(), way: self.way() }
+    }
+}
+
+/// What the workspace has of a file. It must be the same when the file is stored as when it was parsed.
+#[derive(PartialEq)]
+struct Before {
+    known: Option<Known>,
+    /// Of the document that it may revise.
+    current: Option<Current>,
+}
+
 /// A file that is ready to be stored.
 struct Parsed {
-    name: String,
-    source: std::path::PathBuf,
+    source: PathBuf,
     sha256: Vec<u8>,
-    /// `None` if these bytes are the current revision already.
-    revision: Option<Revision>,
-    /// Those that its document had as it was parsed.
-    columns_before: Columns,
+    origin: Origin,
+    before: Before,
+    reading: Reading,
+}
+
+enum Reading {
+    /// Its text was not needed.
+    Spared(Fate),
+    Done(Box<Revision>, Hashes),
 }
 
 pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
@@ -61,6 +98,9 @@ pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
     };
     let mut scope = call.write().await?;
     if claim(&mut scope, &file, started).await? {
+        if refusal.may_pass() {
+            watches::try_again(&mut scope, file.watch_id, &paths::from_bytes(file.full_path.clone())).await?;
+        }
         let sql =
             sql!("UPDATE import_files SET status = 'failed', code = ?, message = ? WHERE import_id = ? AND number = ?");
         let values = scope.query(sql).bind(refusal.code).bind(refusal.words.to_stored());
@@ -80,143 +120,196 @@ async fn claim(scope: &mut Scope<'_>, file: &Waiting, started: Instant) -> Resul
 
 /// The inner error is the file's own.
 async fn attempt(call: &Call, file: &Waiting, started: Instant) -> Result<Result<(), Refusal>> {
-    let Parsed { name, source, sha256, revision, columns_before } = match parse(call, file).await? {
+    let parsed = match parse(call, file).await? {
         Ok(parsed) => parsed,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    // Parsing takes time, so the rights are checked again with the write.
+    // Parsing takes time, so the rights are checked again with the write. If its document has changed meanwhile, it stays
+    // waiting, and is parsed at its next turn: stored as it was read, rows could lose their owners.
     let mut scope = call.write().await?;
-    if !claim(&mut scope, file, started).await? {
-        return Ok(Ok(()));
-    }
-    let existing = existing(&mut scope, file, &source).await?;
-    if let Some(document) = &existing
-        && store::current(&mut scope, document.id).await?.columns != columns_before
+    if !claim(&mut scope, file, started).await?
+        || before(&mut scope, file, &parsed.source, &parsed.origin).await? != parsed.before
     {
-        // Stored as it was read, rows could lose their owners. It stays waiting, and is parsed at its next turn.
         return Ok(Ok(()));
     }
     if file.columns.are_named() {
         scope.require_admin()?;
     }
-    let (id, status) = match (&existing, &revision) {
-        (Some(document), None) => (document.id, FileStatus::Unchanged),
-        (Some(document), Some(_)) => (store::next_revision(&mut scope, document).await?, FileStatus::Updated),
-        (None, Some(_)) => {
-            let folder = folders::ensure(&mut scope, Some(file.folder_id), &folders::split(&file.folders)?).await?;
-            (store::new_document(&mut scope, folder, &name, &source).await?, FileStatus::Added)
-        }
-        // Its document went meanwhile. It stays waiting, and is parsed at its next turn.
-        (None, None) => return Ok(Ok(())),
+    let stored = keep(call, &mut scope, file, parsed).await?;
+    scope.commit().await?;
+    stored.into_iter().for_each(|id| call.note_source(id));
+    Ok(Ok(()))
+}
+
+async fn keep(call: &Call, scope: &mut Scope<'_>, file: &Waiting, parsed: Parsed) -> Result<Option<DocumentId>> {
+    let Parsed { source, sha256, origin, before: Before { known, current }, reading } = parsed;
+    let (way, names) = (file.way(), folders::split(&file.folders)?);
+    let has_owners = current.is_some_and(|current| current.columns.owner_column.is_some());
+    let (fate, text) = match reading {
+        Reading::Spared(fate) => (fate, None),
+        Reading::Done(revision, hashes) => match (file.replaces(), &known) {
+            (Some(document), _) => (Fate::Revises(document), Some((revision, hashes))),
+            (None, Some(known))
+                if known.is_unchanged
+                    && known.right == Some(Action::Manage)
+                    && known.whereabouts != Whereabouts::Erased =>
+            {
+                (Fate::Revises(known.document), Some((revision, hashes)))
+            }
+            (None, Some(known)) => {
+                (known::changed(scope, known, &hashes, has_owners, way).await?, Some((revision, hashes)))
+            }
+            (None, None) => (Fate::New(None), Some((revision, hashes))),
+        },
     };
-    if let Some(revision) = revision {
-        revision.store(&mut scope, id, Some(file.import_id)).await?;
+    let (id, status, predecessor) = match fate {
+        Fate::LeftOut(why) => {
+            let sql =
+                sql!("UPDATE import_files SET status = 'unchanged', message = ? WHERE import_id = ? AND number = ?");
+            scope.query(sql).bind(why.to_stored()).bind(file.import_id).bind(file.number).run().await?;
+            return Ok(None);
+        }
+        Fate::Unchanged(id) => (id, FileStatus::Unchanged, None),
+        Fate::Revises(id) => (id, FileStatus::Updated, None),
+        Fate::New(predecessor) => (DocumentId::random(), FileStatus::Added, predecessor),
+    };
+    let known = known.filter(|known| known.document == id);
+    let may_change = known.is_none_or(|known| known.right == Some(Action::Manage));
+    let has_moved = may_change && known.is_some_and(|known| !known.has_same_path);
+    let folder = match known.and_then(|known| known.folder).filter(|_| !has_moved) {
+        Some(folder) => folder,
+        None if file.replaces().is_some() => file.folder_id,
+        None => file.destination(&names, &source).ensure(scope).await?,
+    };
+    if known.is_some_and(|known| known.whereabouts != Whereabouts::There) {
+        scope.take_out(Item::Document(id)).await?;
     }
-    copies::note(&mut scope, CopyKind::Original, &source, Item::Document(id), None).await?;
-    watches::link(&mut scope, file.watch_id, &source, &sha256, id).await?;
+    if status == FileStatus::Added {
+        store::new_document(scope, id, folder, &files::name_of(&source), &source).await?;
+    } else if status == FileStatus::Updated {
+        let document = scope.require_document(id, Action::Manage).await?;
+        store::next_revision(scope, &document).await?;
+    }
+    let mut hashes = None;
+    if let Some((revision, made)) = text {
+        revision.store(scope, id, Some(file.import_id)).await?;
+        hashes = Some(made);
+    }
     let sql = sql!(
         "UPDATE import_files SET status = ?, document_id = ?, revision = (SELECT revision FROM documents WHERE id = ?)
                WHERE import_id = ? AND number = ?"
     );
     scope.query(sql).bind(status).bind(id).bind(id).bind(file.import_id).bind(file.number).run().await?;
-    scope.commit().await?;
-    call.note_source(id);
-    Ok(Ok(()))
+    copies::note(scope, CopyKind::Original, &source, Item::Document(id), None).await?;
+    if !may_change {
+        return Ok(Some(id));
+    }
+    watches::link(scope, file.watch_id, &source, &sha256, id).await?;
+    scope.note_origin(&origin, id, folder, known.as_ref()).await?;
+
+    // What follows may take the document from this member.
+    if let Some(known) = known.filter(|_| has_moved) {
+        known::follow(scope, &known, &source, folder, way).await?;
+    }
+    if has_moved || known.is_none() {
+        scope.restrict_as_directory(id, &source, way).await?;
+    }
+    if let Some(hashes) = hashes.as_ref().filter(|_| call.config().checks_likeness) {
+        let (location, is_revision) = (copies::located(&source), status == FileStatus::Updated);
+        scope.admit(Arrival { document: id, is_revision, sha256: &sha256, hashes, way, location, predecessor }).await?;
+    }
+    Ok(Some(id))
+}
+
+async fn before(scope: &mut Scope<'_>, file: &Waiting, source: &Path, origin: &Origin) -> Result<Before> {
+    if let Some(document) = file.replaces() {
+        scope.require_document(document, Action::Manage).await?;
+        return Ok(Before { known: None, current: store::current(scope, document).await? });
+    }
+    let folder = file.destination(&folders::split(&file.folders)?, source).find(scope).await?;
+    let known = scope.recognise_file(origin, folder, file.revises).await?;
+    known.iter().try_for_each(|known| known::require_right(known, file.way()))?;
+    let current = match known.filter(|known| known.right == Some(Action::Manage)) {
+        Some(known) => store::current(scope, known.document).await?,
+        None => None,
+    };
+    Ok(Before { known, current })
 }
 
 async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
     let path = paths::from_bytes(file.full_path.clone());
-    let name = files::name_of(&path);
     let Contents { bytes, sha256, source } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
         Ok(contents) => contents,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    revive(call, file, &source).await?;
-    let mut scope = call.read().await?;
-    let current = match existing(&mut scope, file, &source).await? {
-        Some(document) => Some(store::current(&mut scope, document.id).await?),
-        None => None,
-    };
+    let (mut scope, way) = (call.read().await?, file.way());
+    let key = scope.sketch_key().await?;
+    let origin = Origin::of(&key, &source, Some(&sha256), way);
+    let before = before(&mut scope, file, &source, &origin).await?;
+    let is_export = way != Way::Named && scope.is_export(&sha256).await?;
     drop(scope);
-    let columns_before = current.as_ref().map(|current| current.columns.clone()).unwrap_or_default();
+
+    let current = before.current.as_ref();
+    let columns_before = current.map(|current| current.columns.clone()).unwrap_or_default();
     // A table keeps its owners unless it is told others.
     let columns = Columns {
-        owner_column: file.columns.owner_column.clone().or(columns_before.owner_column.clone()),
-        key_column: file.columns.key_column.clone().or(columns_before.key_column.clone()),
+        owner_column: file.columns.owner_column.clone().or(columns_before.owner_column),
+        key_column: file.columns.key_column.clone().or(columns_before.key_column),
     };
-    let is_same = current.as_ref().is_some_and(|current| current.sha256 == sha256);
+    let same = current.filter(|current| current.sha256 == sha256 && !current.is_trashed);
     // The same bytes may read differently in another encoding, with other members, or now that Tesseract is there.
-    let may_differ = file.encoding.is_some() || columns.are_named();
-    if is_same && !may_differ && current.as_ref().is_some_and(|current| current.is_complete) {
-        return Ok(Ok(Parsed { name, source, sha256, revision: None, columns_before }));
+    let may_differ = same.is_some_and(|same| file.encoding.is_some() || columns.are_named() || !same.is_complete);
+    let spared = match (same, &before.known) {
+        _ if may_differ => None,
+        (Some(same), _) => Some(Fate::Unchanged(same.document_id)),
+        (None, known) => known.as_ref().and_then(|known| known::unchanged(known, way)),
+    };
+    if let Some(fate) = spared.or(is_export.then_some(Fate::LeftOut(words!(file.exported)))) {
+        return Ok(Ok(Parsed { source, sha256, origin, before, reading: Reading::Spared(fate) }));
     }
 
-    let input = Source { name: name.clone(), bytes, password: file.password.clone(), encoding: file.encoding.clone() };
-    // What opened the revision before is tried only when the file asks for it.
-    let read = match (Revision::read(call, input, &columns).await?, &current) {
+    let input = Source {
+        name: files::name_of(&source),
+        bytes,
+        password: file.password.clone(),
+        encoding: file.encoding.clone(),
+    };
+    let revision = match read(call, input, &columns, current).await? {
+        Ok(revision) => revision,
+        Err(refused) => return Ok(Err(refused.refusal)),
+    };
+    let reading = match same.filter(|same| same.text_digest == revision.text_digest()) {
+        Some(same) => Reading::Spared(Fate::Unchanged(same.document_id)),
+        None => {
+            let checks = call.config().checks_likeness;
+            let hash = move || (Hashes::of(&key, revision.texts().filter(|_| checks)), revision);
+            let (hashes, revision) = tokio::task::spawn_blocking(hash).await?;
+            Reading::Done(revision.into(), hashes)
+        }
+    };
+    Ok(Ok(Parsed { source, sha256, origin, before, reading }))
+}
+
+/// What opened the revision before is tried only when the file asks for it.
+async fn read(
+    call: &Call,
+    input: Source,
+    columns: &Columns,
+    current: Option<&Current>,
+) -> Result<Result<Revision, Refused>> {
+    match (Revision::read(call, input, columns).await?, current) {
         (
             Err(Refused { refusal: Refusal { code: FileFault::NeedsPassword, .. }, source: input }),
             Some(Current { password: Some(known), .. }),
         ) if input.password.is_none() => {
-            Revision::read(call, Source { password: Some(known.clone()), ..input }, &columns).await?
+            Revision::read(call, Source { password: Some(known.clone()), ..input }, columns).await
         }
         (
             Err(Refused { refusal: Refusal { code: FileFault::Encoding, .. }, source: input }),
             Some(Current { encoding: Some(known), .. }),
         ) if input.encoding.is_none() => {
-            Revision::read(call, Source { encoding: Some(known.clone()), ..input }, &columns).await?
+            Revision::read(call, Source { encoding: Some(known.clone()), ..input }, columns).await
         }
-        (read, _) => read,
-    };
-    Ok(read.map_err(|refused| refused.refusal).map(|revision| {
-        let reads_the_same = is_same && current.is_some_and(|current| current.text_digest == revision.text_digest());
-        Parsed { name, source, sha256, revision: (!reads_the_same).then_some(revision), columns_before }
-    }))
-}
-
-/// The file's folder, if that is there already.
-async fn folder(scope: &mut Scope<'_>, file: &Waiting) -> Result<Option<FolderId>> {
-    let names = folders::split(&file.folders)?;
-    let folders::Descent { folder, missing } = folders::descend(scope, Some(file.folder_id), &names).await?;
-    Ok(missing.is_empty().then_some(folder))
-}
-
-/// The document that the file would revise. One that is hidden from the member is never touched.
-async fn existing(scope: &mut Scope<'_>, file: &Waiting, source: &Path) -> Result<Option<Permitted>> {
-    let id = match file.revises {
-        Some(id) => id,
-        None => {
-            let sql = sql!(
-                "SELECT id FROM documents
-                       WHERE folder_id = ? AND source_path = ? AND added_by = (SELECT id FROM me) AND state <> 'deleted'
-                       ORDER BY updated_at DESC LIMIT 1"
-            );
-            let folder = folder(scope, file).await?;
-            match scope.query(sql).bind(folder).bind(paths::to_bytes(source)).optional().await? {
-                Some((id,)) => id,
-                None => return Ok(None),
-            }
-        }
-    };
-    Ok(Some(scope.require_document(id, Action::Manage).await?))
-}
-
-/// Takes the file's document out of the Trash. As a new document it would have lost its denials and its owners.
-async fn revive(call: &Call, file: &Waiting, source: &Path) -> Result<()> {
-    let mut scope = call.read().await?;
-    if existing(&mut scope, file, source).await?.is_some() {
-        return Ok(());
+        (read, _) => Ok(read),
     }
-    let sql = sql!("SELECT id FROM documents
-               WHERE folder_id = ? AND source_path = ? AND trashed_at IS NOT NULL AND (? OR added_by = (SELECT id FROM me))
-               ORDER BY trashed_at DESC LIMIT 1");
-    let folder = folder(&mut scope, file).await?;
-    let trashed = scope.query(sql).bind(folder).bind(paths::to_bytes(source)).bind(file.watch_id.is_some());
-    let Some((id,)): Option<(DocumentId,)> = trashed.optional().await? else { return Ok(()) };
-    drop(scope);
-    let mut scope = call.write().await?;
-    scope.take_out(Item::Document(id)).await?;
-    // A watched folder is followed by whichever administrator is there.
-    scope.query(sql!("UPDATE documents SET added_by = (SELECT id FROM me) WHERE id = ?")).bind(id).run().await?;
-    Ok(scope.commit().await?)
 }

@@ -14,6 +14,8 @@ use crate::base::error::{Fault, Result};
 use crate::base::names;
 
 const MOST_FILES: usize = 200_000;
+/// So many bytes tell a file's type.
+const START: u64 = 1024;
 
 /// A file, or a directory that could not be listed.
 pub(crate) struct Found {
@@ -23,8 +25,25 @@ pub(crate) struct Found {
     pub folders: Vec<String>,
     /// `None` if it could not be looked at. Reading it then gives the cause.
     pub metadata: Option<Metadata>,
-    /// It is a link out of the directory that was picked, and is not to be read.
-    pub leads_out: bool,
+    /// Why it is not to be read.
+    pub obstacle: Option<Obstacle>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    /// It is a link out of the directory that was picked.
+    LeadsOut,
+    /// Its contents are in a cloud. To read it could download a whole drive.
+    NotDownloaded,
+}
+
+impl From<Obstacle> for Refusal {
+    fn from(obstacle: Obstacle) -> Self {
+        match obstacle {
+            Obstacle::LeadsOut => Self { code: FileFault::Unreadable, words: words!(file.leads_out) },
+            Obstacle::NotDownloaded => Self { code: FileFault::NotDownloaded, words: words!(file.not_downloaded) },
+        }
+    }
 }
 
 /// Why one file was not added. The others go on.
@@ -55,8 +74,34 @@ fn unreadable(cause: std::io::Error) -> Refusal {
     not_opened(Words::from(&cause))
 }
 
+impl Refusal {
+    /// The same file may be read at another time.
+    pub(super) fn may_pass(&self) -> bool {
+        let lasting = [words!(cause.not_ordinary), words!(cause.linked_directory)].map(|cause| not_opened(cause).words);
+        self.code == FileFault::Forbidden || (self.words.key() == lasting[0].key() && !lasting.contains(&self.words))
+    }
+}
+
 pub(crate) fn name_of(path: &Path) -> String {
     names::one_line(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// The file that iCloud has put `.name.icloud` in the place of.
+fn stood_for(path: &Path) -> Option<PathBuf> {
+    Some(path.with_file_name(path.file_name()?.to_str()?.strip_prefix('.')?.strip_suffix(".icloud")?))
+}
+
+/// Whether the system would fetch it as it is read.
+fn is_on_demand(metadata: &Metadata) -> bool {
+    // FILE_ATTRIBUTE_OFFLINE, RECALL_ON_OPEN and RECALL_ON_DATA_ACCESS.
+    #[cfg(windows)]
+    let flags = std::os::windows::fs::MetadataExt::file_attributes(metadata) & 0x0044_1000;
+    // SF_DATALESS.
+    #[cfg(target_os = "macos")]
+    let flags = std::os::macos::fs::MetadataExt::st_flags(metadata) & 0x4000_0000;
+    #[cfg(not(any(windows, target_os = "macos")))]
+    let flags = 0;
+    metadata.is_file() && flags != 0
 }
 
 /// What systems, editors and downloads leave in a directory, and nobody means to add.
@@ -66,7 +111,10 @@ fn is_clutter(entry: &DirEntry) -> bool {
         ["thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information"].contains(&&*name);
     let is_unfinished =
         ["~", ".tmp", ".part", ".partial", ".crdownload", ".download"].iter().any(|end| name.ends_with(end));
-    entry.depth() > 0 && (name.starts_with('.') || name.starts_with("~$") || is_known || is_unfinished)
+    let is_placeholder = stood_for(entry.path()).is_some_and(|file| !file.exists());
+    entry.depth() > 0
+        && !is_placeholder
+        && (name.starts_with('.') || name.starts_with("~$") || is_known || is_unfinished)
 }
 
 /// Every file among and below `picked`. A link out of a directory is not followed: it may lead to another
@@ -85,9 +133,15 @@ pub(crate) fn find(picked: &[PathBuf]) -> Result<Vec<Found>> {
             let below = path.strip_prefix(root).ok().and_then(Path::parent);
             let folders =
                 below.map(|below| std::iter::once(top.clone()).chain(below.iter().map(|name| name_of(name.as_ref()))));
-            let folders = folders.into_iter().flatten().filter(|name| !name.is_empty()).collect();
+            let folders: Vec<String> = folders.into_iter().flatten().filter(|name| !name.is_empty()).collect();
             let leads_out = path.is_symlink() && path.canonicalize().is_ok_and(|target| !target.starts_with(&resolved));
-            found.push(Found { path, folders, metadata, leads_out });
+            found.push(match stood_for(&path) {
+                Some(path) => Found { path, folders, metadata, obstacle: Some(Obstacle::NotDownloaded) },
+                None if path != *root && metadata.as_ref().is_some_and(is_on_demand) => {
+                    Found { path, folders, metadata, obstacle: Some(Obstacle::NotDownloaded) }
+                }
+                None => Found { path, folders, metadata, obstacle: leads_out.then_some(Obstacle::LeadsOut) },
+            });
             if found.len() > MOST_FILES {
                 return Err(Fault::Invalid(words!(import.too_many_files)));
             }
@@ -117,14 +171,16 @@ pub(crate) fn read(path: &Path) -> Result<Contents, Refusal> {
     if metadata.len() > MAX_FILE_BYTES {
         return Err(carrel_extract::Error::too_large().into());
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let (mut bytes, file) = (Vec::new(), std::fs::File::open(path).map_err(unreadable)?);
+    (&file).take(START).read_to_end(&mut bytes).map_err(unreadable)?;
+    carrel_extract::check_start(&name_of(path), &bytes)?;
+    bytes.reserve_exact((metadata.len() as usize).saturating_sub(bytes.len()));
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(Contents { sha256: Sha256::digest(&bytes).to_vec(), bytes, source: identity(path).map_err(unreadable)? })
 }
 
 /// The directory resolved, and the file's own name, so that a link to a file is not the file that it leads to.
-fn identity(path: &Path) -> std::io::Result<PathBuf> {
+pub(super) fn identity(path: &Path) -> std::io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
 }

@@ -1,8 +1,10 @@
 //! Imports. Each is a job with a row for every file, so that it can be paused, and resumes after a lock or a kill.
 
 pub(crate) mod attachments;
+mod directories;
 mod file;
 pub(crate) mod files;
+mod known;
 mod misread;
 mod report;
 pub(crate) mod reread;
@@ -15,11 +17,11 @@ pub(crate) mod watches;
 
 use std::path::PathBuf;
 
-use carrel_access::{Scope, Statement, sql};
+use carrel_access::{Scope, Statement, Way, sql};
 use carrel_words::{Words, words};
 use secrecy::ExposeSecret;
 
-use self::files::Found;
+use self::files::{Found, Obstacle, Refusal};
 use self::tables::Columns;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -42,17 +44,20 @@ struct Entry {
     folders: Vec<String>,
     /// The document that it revises, if that is known.
     document: Option<DocumentId>,
-    leads_out: bool,
+    /// How many of `folders`, from the last, are directories. `None` for a file that was named by itself.
+    depth: Option<usize>,
+    obstacle: Option<Obstacle>,
 }
 
 impl Entry {
     fn of(found: Found, document: Option<DocumentId>) -> Self {
         Self {
             bytes: found.metadata.map_or(0, |metadata| metadata.len()),
+            depth: Some(found.folders.len()).filter(|depth| *depth > 0),
             path: found.path,
             folders: found.folders,
             document,
-            leads_out: found.leads_out,
+            obstacle: found.obstacle,
         }
     }
 }
@@ -89,20 +94,21 @@ impl NewImport {
         let values = scope.query(sql).bind(id).bind(&self.name).bind(self.folder).bind(self.watch);
         values.bind(&self.hints.columns.owner_column).bind(&self.hints.columns.key_column).run().await?;
         for (number, entry) in (1_u32..).zip(&self.entries) {
-            let sql = sql!("INSERT INTO import_files (import_id, number, path, full_path, folders, bytes, revises, password, encoding)
-                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+            let sql = sql!("INSERT INTO import_files (import_id, number, path, full_path, folders, bytes, revises, password, encoding, depth)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
             // The job may resume in a process that has another working directory.
             let full_path = std::path::absolute(&entry.path).unwrap_or_else(|_| entry.path.clone());
             let values = scope.query(sql).bind(id).bind(number).bind(paths::shown(&entry.path));
             let values =
                 values.bind(paths::to_bytes(&full_path)).bind(entry.folders.join("/")).bind(entry.bytes as i64);
-            values.bind(entry.document).bind(self.hints.password()).bind(&self.hints.encoding).run().await?;
-            if entry.leads_out {
+            let values = values.bind(entry.document).bind(self.hints.password()).bind(&self.hints.encoding);
+            values.bind(entry.depth.map(|depth| depth as u32)).run().await?;
+            if let Some(Refusal { code, words }) = entry.obstacle.map(Refusal::from) {
                 let sql = sql!(
-                    "UPDATE import_files SET status = 'failed', code = 'unreadable', password = NULL, message = ?
+                    "UPDATE import_files SET status = 'failed', code = ?, password = NULL, message = ?
                            WHERE import_id = ? AND number = ?"
                 );
-                scope.query(sql).bind(LEADS_OUT.to_stored()).bind(id).bind(number).run().await?;
+                scope.query(sql).bind(code).bind(words.to_stored()).bind(id).bind(number).run().await?;
             }
         }
         request_reading(scope, id).await?;
@@ -151,11 +157,17 @@ pub(crate) async fn start(call: &Call, request: StartImport) -> Result<ImportId>
     if found.is_empty() {
         return Err(Fault::Invalid(words!(import.no_files)));
     }
-    let entry = |mut found: Found| {
+    directories::recognise(call, found.iter().map(|found| (&*found.path, found.folders.len())), Way::InDirectory)
+        .await?;
+    let entry = |found: Found| {
         // A directory becomes a folder, unless it is being added to a folder of its own name.
         let repeats = usize::from(!base.is_empty() && base.last() == found.folders.first());
-        found.folders = [&base, &found.folders[repeats..]].concat();
-        Entry::of(found, None)
+        let entry = Entry::of(found, None);
+        Entry {
+            folders: [&base, &entry.folders[repeats..]].concat(),
+            depth: entry.depth.map(|depth| depth - repeats),
+            ..entry
+        }
     };
     let hints = Hints { password: request.password, encoding: request.encoding, columns };
     NewImport { name, folder, watch: None, hints, entries: found.into_iter().map(entry).collect() }.start(call).await
@@ -167,7 +179,7 @@ pub(crate) async fn start_revision(call: &Call, request: StartRevision) -> Resul
     let (name, hints) =
         (files::name_of(&path), Hints { password: request.password, encoding: request.encoding, ..Hints::default() });
     let entries = vec![Entry::of(
-        Found { metadata: path.metadata().ok(), path, folders: Vec::new(), leads_out: false },
+        Found { metadata: path.metadata().ok(), path, folders: Vec::new(), obstacle: None },
         Some(document.id),
     )];
     NewImport { name, folder: document.folder_id, watch: None, hints, entries }.start(call).await

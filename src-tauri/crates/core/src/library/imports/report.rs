@@ -56,6 +56,7 @@ pub(crate) async fn list(call: &Call, _: ListImports) -> Result<Vec<Import>> {
                        count(*) FILTER (WHERE f.status = 'waiting') AS waiting,
                        count(*) FILTER (WHERE f.status = 'failed') AS failed,
                        count(*) FILTER (WHERE f.status = 'cancelled') AS cancelled,
+                       count(*) FILTER (WHERE f.status = 'unchanged' AND f.message IS NOT NULL) AS left_out,
                        count(*) FILTER (WHERE NOT (SELECT is_complete FROM revisions
                                              WHERE document_id = f.document_id AND number = f.revision)) AS incomplete,
                        total(f.bytes) FILTER (WHERE f.status NOT IN ('waiting', 'cancelled')) AS bytes_read,
@@ -69,8 +70,9 @@ pub(crate) async fn list(call: &Call, _: ListImports) -> Result<Vec<Import>> {
                ORDER BY created_at DESC");
     let tallies: Vec<Tally> = call.read().await?.query(sql).all().await?;
     let embeds = call.config().store().embedder().is_some();
-    let is_news =
-        |import: &Import| !import.watched || import.state != ImportState::Done || import.failed + import.incomplete > 0;
+    let is_news = |import: &Import| {
+        !import.watched || import.state != ImportState::Done || import.failed + import.incomplete + import.left_out > 0
+    };
     Ok(tallies.into_iter().map(|tally| tally.estimate(embeds)).filter(is_news).collect())
 }
 
@@ -83,7 +85,7 @@ pub(crate) async fn list_files(call: &Call, request: ListImportFiles) -> Result<
                    (SELECT json_array(json(unread_pages), json(warnings)) FROM revisions
                     WHERE document_id = f.document_id AND number = f.revision),
                    '[[], []]'),
-                   EXISTS (SELECT 1 FROM documents WHERE id = f.document_id AND state = 'awaiting_review')
+                   EXISTS (SELECT 1 FROM documents WHERE id = f.document_id AND (state = 'awaiting_review' OR doubt IS NOT NULL AND (SELECT is_admin FROM me)))
                FROM import_files f WHERE f.import_id = ? ORDER BY f.number"
     );
     let outcome = |(number, path, status, id, code, message, left_out, awaits_review): Row| {
@@ -106,9 +108,8 @@ pub(crate) async fn list_files(call: &Call, request: ListImportFiles) -> Result<
     };
     let mut outcomes: Vec<FileOutcome> =
         scope.query(sql).bind(request.import).all().await?.into_iter().map(outcome).collect::<Result<_>>()?;
-    let is_problem = |file: &FileOutcome| {
-        file.status == FileStatus::Failed || !file.unread_pages.is_empty() || !file.warnings.is_empty()
-    };
+    let is_problem =
+        |file: &FileOutcome| file.message.is_some() || !file.unread_pages.is_empty() || !file.warnings.is_empty();
     outcomes.retain(|file| !request.problems_only || is_problem(file));
     Ok(outcomes)
 }

@@ -72,6 +72,7 @@ async fn turn(call: &Call, only: Option<ImportId>) -> Result<Turn> {
     // Questions go first.
     call.session.urgency.until_busy(false).await;
     let _alone = call.session.hold::<Reading>().await;
+    call.session.gate.catch_up().await?;
     let mut scope = call.write().await?;
     let sql = sql!(
         "SELECT j.id, j.import_id, j.leased_until < me.now OR j.leased_by = me.session AS is_free
@@ -84,7 +85,7 @@ async fn turn(call: &Call, only: Option<ImportId>) -> Result<Turn> {
         Some(_) => return Ok(Turn::Taken),
         None => return Ok(Turn::Idle),
     };
-    let sql = sql!("SELECT f.import_id, f.number, f.full_path, f.folders, f.revises, f.password, f.encoding, i.folder_id, i.watch_id, i.owner_column, i.key_column
+    let sql = sql!("SELECT f.import_id, f.number, f.full_path, f.folders, f.depth, f.revises, f.password, f.encoding, i.folder_id, i.watch_id, i.owner_column, i.key_column
                FROM import_files f JOIN imports i ON i.id = f.import_id
                WHERE f.import_id = ? AND f.status = 'waiting' ORDER BY f.number LIMIT 1");
     let Some(waiting) = scope.query(sql).bind(import).optional::<Waiting>().await? else {

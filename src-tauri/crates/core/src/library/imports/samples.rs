@@ -5,7 +5,7 @@ use carrel_extract::Source;
 
 use super::store::{self, Revision};
 use super::tables::Columns;
-use crate::base::api::AddSamples;
+use crate::base::api::{AddSamples, DocumentId};
 use crate::base::error::{Fault, Result};
 use crate::library::documents::folders;
 use crate::session::Call;
@@ -38,7 +38,8 @@ pub(crate) async fn add(call: &Call, _: AddSamples) -> Result<()> {
             .bind(folder)
             .bind(name);
         if !there.exists().await? {
-            let document = store::new_document(&mut scope, folder, name, "".as_ref()).await?;
+            let document = DocumentId::random();
+            store::new_document(&mut scope, document, folder, name, "".as_ref()).await?;
             revision.store(&mut scope, document, None).await?;
             call.note_source(document);
         }

@@ -23,7 +23,7 @@ const ROWS_AT_ONCE: usize = 500;
 /// A parsed file, with the slow work done before the write lock is taken.
 pub(crate) struct Revision {
     source: Source,
-    sha256: Vec<u8>,
+    pub(super) sha256: Vec<u8>,
     format: String,
     unread_pages: Vec<u32>,
     warnings: Vec<Words>,
@@ -50,8 +50,11 @@ struct Part {
 }
 
 /// What a new file is compared with.
-#[derive(sqlx::FromRow)]
+#[derive(PartialEq, sqlx::FromRow)]
 pub(super) struct Current {
+    pub document_id: DocumentId,
+    /// Of one in the Trash, only the columns are known.
+    pub is_trashed: bool,
     pub sha256: Vec<u8>,
     pub text_digest: Vec<u8>,
     pub is_complete: bool,
@@ -61,29 +64,32 @@ pub(super) struct Current {
     pub columns: Columns,
 }
 
-pub(super) async fn current(scope: &mut Scope<'_>, id: DocumentId) -> Result<Current> {
+/// `None` for a document that has been erased.
+pub(super) async fn current(scope: &mut Scope<'_>, id: DocumentId) -> Result<Option<Current>> {
     let sql = sql!(
-        "SELECT sha256, text_digest, is_complete, password, encoding, owner_column, key_column
-               FROM readable d CROSS JOIN revisions r ON r.document_id = d.id WHERE d.id = ? AND is_current"
+        "SELECT document_id, 0 AS is_trashed, sha256, text_digest, is_complete, password, encoding, owner_column, key_column
+               FROM readable d CROSS JOIN revisions r ON r.document_id = d.id WHERE d.id = ? AND is_current
+               UNION ALL SELECT id, 1, x'', x'', 1, NULL, NULL, owner_column, key_column
+               FROM documents WHERE id = ? AND trashed_at IS NOT NULL AND level = {manage}"
     );
-    Ok(scope.query(sql).bind(id).one().await?)
+    Ok(scope.query(sql).bind(id).bind(id).optional().await?)
 }
 
 pub(super) async fn new_document(
     scope: &mut Scope<'_>,
+    id: DocumentId,
     folder: FolderId,
     name: &str,
     source: &Path,
-) -> Result<DocumentId> {
+) -> Result<()> {
     let sql = sql!(
         "INSERT INTO documents (id, name, source_path, updated_at, folder_id, added_by, state, revision)
                SELECT ?, ?, ?, ?, id, (SELECT id FROM me), iif(held, 'awaiting_review', 'active'), 1
                FROM folders WHERE id = ? AND level = {manage}"
     );
-    let id = DocumentId::random();
     let values = scope.query(sql).bind(id).bind(name).bind(paths::to_bytes(source));
     values.bind(Time::now()).bind(folder).insert().await?;
-    Ok(id)
+    Ok(())
 }
 
 /// Moves a document on to its next revision. The one before keeps its text, for the answers that quote it, and
@@ -293,9 +299,13 @@ impl Revision {
         );
         let columns = scope.query(sql).bind(layout.map(|layout| &layout.key_column));
         columns.bind(layout.and_then(|layout| layout.owner_column.as_ref())).bind(document).run().await?;
+        let has_owners = layout.is_some_and(|layout| layout.owner_column.is_some());
         for part in self.parts {
             let part = part.store(scope, document, number).await?;
             embed::request_vectors(scope, part, import).await?;
+        }
+        if has_owners && number > 1 {
+            scope.note_given_rows(document).await?;
         }
         Ok(())
     }

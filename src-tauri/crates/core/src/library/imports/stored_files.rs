@@ -1,7 +1,8 @@
 //! Reading a stored document's originals again, to store them elsewhere or otherwise.
 
-use carrel_access::{Scope, sql};
+use carrel_access::{Arrival, Scope, Way, sql};
 use carrel_extract::Source;
+use carrel_index::Hashes;
 use carrel_words::words;
 
 use super::store::{self, Revision};
@@ -46,7 +47,7 @@ pub(crate) async fn revise_as(call: &Call, document: DocumentId, number: u32, co
     if !unchanged.exists().await? {
         return Err(Fault::Invalid(words!(document.just_revised)));
     }
-    if store::current(&mut scope, document).await?.text_digest != revision.text_digest() {
+    if store::current(&mut scope, document).await?.is_none_or(|current| current.text_digest != revision.text_digest()) {
         store::next_revision(&mut scope, &permitted).await?;
         revision.store(&mut scope, document, None).await?;
     }
@@ -77,7 +78,8 @@ impl Portable {
     pub(crate) async fn store(self, scope: &mut Scope<'_>, folder: Option<FolderId>) -> Result<DocumentId> {
         let folder = scope.require_folder(folder, Action::Manage).await?;
         let source = paths::from_bytes(self.source_path);
-        let id = store::new_document(scope, folder, &self.name, &source).await?;
+        let (id, key, mut texts) = (DocumentId::random(), scope.sketch_key().await?, Vec::new());
+        store::new_document(scope, id, folder, &self.name, &source).await?;
         if source.file_name().is_some() {
             copies::note(scope, CopyKind::Original, &source, Item::Document(id), None).await?;
         }
@@ -86,10 +88,25 @@ impl Portable {
                 let document = scope.require_document(id, Action::Manage).await?;
                 store::next_revision(scope, &document).await?;
             }
+            texts.push((revision.sha256.clone(), Hashes::of(&key, revision.texts())));
             revision.store(scope, id, None).await?;
         }
         let sql = sql!("UPDATE documents SET confidential = ?, state = iif(state = 'active', ?, state) WHERE id = ?");
         scope.query(sql).bind(self.confidential).bind(self.state).bind(id).run().await?;
+        for (sha256, hashes) in &texts {
+            let location = copies::located(&source);
+            scope
+                .admit(Arrival {
+                    document: id,
+                    is_revision: false,
+                    sha256,
+                    hashes,
+                    way: Way::Named,
+                    location,
+                    predecessor: None,
+                })
+                .await?;
+        }
         Ok(id)
     }
 }

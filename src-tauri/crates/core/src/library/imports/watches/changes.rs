@@ -10,7 +10,7 @@ use carrel_access::{Scope, sql};
 use crate::base::api::{DocumentId, DocumentState, WatchId};
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::library::imports::files;
+use crate::library::imports::files::{self, Obstacle};
 
 /// What tells that a file has changed without reading it.
 #[derive(Clone, Copy, PartialEq, Eq, sqlx::FromRow)]
@@ -44,6 +44,8 @@ pub(super) struct Known {
     /// `None` until it has been read, and if that failed.
     pub document_id: Option<DocumentId>,
     pub state: Option<DocumentState>,
+    /// Since a restore.
+    pub missing: bool,
 }
 
 impl Known {
@@ -72,6 +74,7 @@ pub(super) struct Present {
     /// The directories between the watched one and it.
     pub folders: Vec<String>,
     pub stamp: Stamp,
+    pub obstacle: Option<Obstacle>,
 }
 
 /// The files below a directory at one moment, by the digests of their paths.
@@ -84,16 +87,26 @@ impl Snapshot {
     pub(super) fn take(root: PathBuf) -> Result<Self> {
         let mut snapshot = Self { root, files: BTreeMap::new() };
         for found in files::find(std::slice::from_ref(&snapshot.root))? {
-            if let Some(metadata) = found.metadata.filter(|metadata| metadata.is_file() && !found.leads_out) {
+            // What cannot be read is listed too, so that its import reports it.
+            if let Some(metadata) =
+                found.metadata.or(found.path.symlink_metadata().ok()).filter(|_| found.path != snapshot.root)
+            {
+                let mut stamp = Stamp::of(&metadata);
+                // A download need change neither its size nor its time.
+                stamp.modified *= i64::from(found.obstacle.is_none());
                 let folders = found.path.strip_prefix(&snapshot.root).ok().and_then(Path::parent).into_iter().flatten();
                 let folders = folders.map(|name| files::name_of(name.as_ref())).collect();
                 snapshot.files.insert(
                     paths::digest(&found.path),
-                    Present { path: found.path, folders, stamp: Stamp::of(&metadata) },
+                    Present { path: found.path, folders, stamp, obstacle: found.obstacle },
                 );
             }
         }
         Ok(snapshot)
+    }
+
+    pub(super) fn present(&self) -> impl Iterator<Item = &Present> {
+        self.files.values()
     }
 
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
@@ -137,7 +150,7 @@ pub(super) struct Changes {
     pub edited: Vec<Changed>,
     pub renamed: Vec<Changed>,
     pub removed: Vec<Known>,
-    /// Shut out, and no longer at its path. It is remembered in case it turns up under another.
+    /// Shut out or missing, and no longer at its path. It is remembered in case it turns up under another.
     strayed: Vec<Known>,
 }
 
@@ -154,7 +167,9 @@ impl Changes {
         {
             match by_path.get(digest) {
                 None => changes.added.push(present.clone()),
-                Some(&file) if file.stamp != present.stamp => {
+                // Its document stays as it is while the file is in the cloud.
+                Some(file) if file.document_id.is_some() && present.obstacle == Some(Obstacle::NotDownloaded) => {}
+                Some(&file) if file.stamp != present.stamp || file.missing => {
                     changes.edited.push(Changed { file: file.clone(), present: present.clone() })
                 }
                 Some(_) => {}
@@ -168,7 +183,7 @@ impl Changes {
         for file in
             known.iter().filter(|file| ![earlier, now].iter().any(|seen| seen.files.contains_key(&file.path_digest)))
         {
-            if file.is_shut_out() {
+            if file.is_shut_out() || file.missing {
                 changes.strayed.push(file.clone());
             } else if !is_quiet {
                 changes.added.retain(|present| present.stamp.bytes != file.stamp.bytes);
@@ -178,6 +193,11 @@ impl Changes {
         }
         changes.added.sort_by(|one, other| one.path.cmp(&other.path));
         changes
+    }
+
+    /// The files that are new or have changed.
+    pub(super) fn present(&self) -> impl Iterator<Item = &Present> {
+        self.added.iter().chain(self.edited.iter().chain(&self.renamed).map(|changed| &changed.present))
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -193,7 +213,8 @@ impl Changes {
             by_content.entry(file.sha256.clone()).or_default().push(file);
         }
         for present in std::mem::take(&mut self.added) {
-            let contents = sizes.contains(&present.stamp.bytes).then(|| files::read(&present.path).ok()).flatten();
+            let may_be_one = present.obstacle.is_none() && sizes.contains(&present.stamp.bytes);
+            let contents = may_be_one.then(|| files::read(&present.path).ok()).flatten();
             match contents
                 .and_then(|contents| by_content.get_mut(&Some(contents.sha256)))
                 .filter(|same| !same.is_empty())
@@ -205,7 +226,7 @@ impl Changes {
                 None => self.added.push(present),
             }
         }
-        self.removed = by_content.into_values().flatten().filter(|file| !file.is_shut_out()).collect();
+        self.removed = by_content.into_values().flatten().filter(|file| !file.is_shut_out() && !file.missing).collect();
         self
     }
 }

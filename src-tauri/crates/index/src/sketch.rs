@@ -1,0 +1,267 @@
+//! Sketches, which tell a near copy of a text without holding its words.
+//!
+//! A text is three sets of keyed hashes: of each three words in a row, of its figures, and of its longer words. A sketch
+//! keeps the smallest of each, which are a random sample that two texts take alike.
+
+use std::hash::Hasher;
+
+use serde::{Deserialize, Serialize};
+use siphasher::sip::SipHasher24;
+use unicode_normalization::UnicodeNormalization;
+
+const PHRASES: usize = 128;
+const OTHERS: usize = 32;
+/// So many of a new text's phrases are looked up. They find a text that makes up a thirtieth of it.
+const PROBES: usize = 256;
+/// A text of fewer phrases is short: one word of it may be all that it says.
+const SHORT: usize = 20;
+/// A share of fewer hashes than this is chance.
+const FEWEST: usize = 8;
+/// From here on, scripts have no spaces, and each character counts as a word.
+const UNSPACED: char = '\u{2e80}';
+
+/// A workspace's key for its hashes.
+#[derive(Clone, Copy)]
+pub struct SketchKey(pub [u8; 16]);
+
+impl SketchKey {
+    /// Recognises some bytes, such as a path, after they have been erased.
+    pub fn mark(&self, bytes: &[u8]) -> i64 {
+        SipHasher24::new_with_key(&self.0).hash(bytes) as i64
+    }
+
+    fn of_words(&self, words: [i64; 3]) -> u32 {
+        self.mark(words.map(i64::to_le_bytes).as_flattened()) as u32
+    }
+}
+
+/// How alike two texts are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    /// They have little to do with each other.
+    None,
+    /// They share much, as two papers from one template also do.
+    Loose,
+    /// One is the other with small changes, or holds it.
+    Near,
+}
+
+/// All the hashes of a text, each set in order.
+pub struct Hashes {
+    whole: i64,
+    phrases: Vec<u32>,
+    figures: Vec<u32>,
+    words: Vec<u32>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Sample {
+    /// Of the whole set.
+    size: usize,
+    smallest: Vec<u32>,
+}
+
+/// What is kept of a text. Its bytes are stored, so its fields and hashes never change.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Sketch {
+    whole: i64,
+    phrases: Sample,
+    figures: Sample,
+    words: Sample,
+}
+
+impl Sample {
+    fn of(set: &[u32], most: usize) -> Self {
+        Self { size: set.len(), smallest: set[..most.min(set.len())].into() }
+    }
+
+    /// How much of the sampled set is in `other`, and how much of `other` in it.
+    fn shares(&self, other: &[u32]) -> Option<[f32; 2]> {
+        let (last, _) = self.smallest.last().zip(other.first())?;
+        let common = self.smallest.iter().filter(|hash| other.binary_search(hash).is_ok()).count() as f32;
+        let comparable = match self.size == self.smallest.len() {
+            true => other.len(),
+            false => other.partition_point(|hash| hash <= last).max(FEWEST),
+        };
+        Some([common / self.smallest.len() as f32, common / comparable as f32])
+    }
+
+    /// How much of the smaller set is in the larger.
+    fn overlap(&self, other: &[u32]) -> Option<f32> {
+        self.shares(other).map(|[one, other]| one.max(other))
+    }
+}
+
+impl Sketch {
+    /// Damaged bytes give a sketch that is like nothing.
+    pub fn unpack(bytes: &[u8]) -> Self {
+        postcard::from_bytes(bytes).unwrap_or_default()
+    }
+
+    /// Its stored form.
+    pub fn pack(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("numbers can be written")
+    }
+
+    /// For a text that is gone. Single words and figures are few enough to be tried one by one.
+    pub fn without_words(self) -> Self {
+        Self { figures: Sample::default(), words: Sample::default(), ..self }
+    }
+
+    /// What it may be looked up by, best first.
+    pub fn marks(&self) -> impl Iterator<Item = i64> {
+        std::iter::once(self.whole).chain(self.phrases.smallest.iter().map(|hash| i64::from(*hash)))
+    }
+}
+
+impl Hashes {
+    /// Case, punctuation and the breaks of lines and pages count for nothing.
+    pub fn of<'a>(key: &SketchKey, pages: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut all = Self { whole: 0, phrases: Vec::new(), figures: Vec::new(), words: Vec::new() };
+        let (mut whole, mut last, mut word) = (SipHasher24::new_with_key(&key.0), [0; 3], String::new());
+        let mut end = |word: &mut String| {
+            if word.is_empty() {
+                return;
+            }
+            last = [last[1], last[2], key.mark(word.as_bytes())];
+            whole.write(&last[2].to_le_bytes());
+            all.phrases.extend((last[1] != 0).then(|| key.of_words(last)));
+            if word.contains(char::is_numeric) {
+                all.figures.push(last[2] as u32);
+            } else if word.chars().count() > 3 || word.starts_with(|letter| letter >= UNSPACED) {
+                all.words.push(last[2] as u32);
+            }
+            word.clear();
+        };
+        for letter in pages.into_iter().flat_map(|page| page.nfkc().chain([' '])) {
+            if letter >= UNSPACED {
+                end(&mut word);
+            }
+            word.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
+            if letter >= UNSPACED || !letter.is_alphanumeric() {
+                end(&mut word);
+            }
+        }
+        all.whole = whole.finish() as i64;
+        for set in [&mut all.phrases, &mut all.figures, &mut all.words] {
+            set.sort_unstable();
+            set.dedup();
+        }
+        all
+    }
+
+    /// What is kept of it.
+    pub fn sketch(&self) -> Sketch {
+        Sketch {
+            whole: self.whole,
+            phrases: Sample::of(&self.phrases, PHRASES),
+            figures: Sample::of(&self.figures, OTHERS),
+            words: Sample::of(&self.words, OTHERS),
+        }
+    }
+
+    /// A sketch that is like it has two of these among its marks. One counts twice where one is all there can be.
+    pub fn probes(&self) -> Vec<i64> {
+        let phrases = Vec::from_iter(self.phrases.iter().take(PROBES).map(|hash| i64::from(*hash)));
+        [vec![self.whole; 2], phrases.repeat(if phrases.len() < SHORT { 2 } else { 1 })].concat()
+    }
+
+    /// Whether the two have the same words in the same order.
+    pub fn is_same(&self, other: &Sketch) -> bool {
+        self.whole == other.whole
+    }
+
+    /// The share of the other text that this one holds.
+    pub fn holds(&self, other: &Sketch) -> f32 {
+        other.phrases.shares(&self.phrases).map_or(0.0, |[theirs, _]| theirs)
+    }
+
+    /// Orders texts by how close they come. The same text is closest.
+    pub fn closeness(&self, other: &Sketch) -> f32 {
+        other.phrases.shares(&self.phrases).map_or(0.0, |[theirs, ours]| theirs + ours) + f32::from(self.is_same(other))
+    }
+
+    /// Figures tell a copy from another paper in the same words.
+    pub fn likeness(&self, other: &Sketch) -> Likeness {
+        let figures_agree = other.figures.overlap(&self.figures).map(|share| share >= 0.5);
+        let is_short = self.phrases.len().min(other.phrases.size) < SHORT;
+        match (is_short, other.phrases.overlap(&self.phrases).unwrap_or_default(), figures_agree) {
+            _ if self.is_same(other) => Likeness::Near,
+            (true, 0.6.., Some(true)) | (true, 0.95.., None) | (false, 0.8.., Some(true) | None) => Likeness::Near,
+            (true, 0.3.., Some(true)) | (false, 0.5.., Some(true) | None) | (false, 0.8.., _) => Likeness::Loose,
+            _ => Likeness::None,
+        }
+    }
+
+    /// Whether it may be a later state of the other text, and is not plainly another paper.
+    pub fn may_revise(&self, other: &Sketch) -> bool {
+        let enough_words = if self.words.len().min(other.words.size) < SHORT { 0.5 } else { 0.8 };
+        self.is_same(other)
+            || other.phrases.overlap(&self.phrases) >= Some(0.4)
+            || other.words.overlap(&self.words) >= Some(enough_words)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    fn hashes(text: &str) -> Hashes {
+        Hashes::of(&SketchKey([7; 16]), [text])
+    }
+
+    fn likeness(new: &str, old: &str) -> Likeness {
+        hashes(new).likeness(&Sketch::unpack(&hashes(old).sketch().pack()))
+    }
+
+    fn paper(seed: u64, length: usize) -> Vec<String> {
+        let mut random = StdRng::seed_from_u64(seed);
+        (0..length).map(|_| (0..6).map(|_| random.random_range('a'..='z')).collect()).collect()
+    }
+
+    #[test]
+    fn an_edited_copy_a_large_excerpt_and_a_file_that_holds_the_text_are_near_it() {
+        for seed in 0..20 {
+            let (words, other) = (paper(seed, 3000), paper(seed + 100, 9000).join(" "));
+            let (text, mut edited) = (words.join(" "), words.clone());
+            edited.iter_mut().step_by(50).for_each(|word| word.push('s'));
+            for near in [edited.join("\n").to_uppercase(), words[500..1500].join(" "), format!("{other} {text}")] {
+                assert_eq!(likeness(&near, &text), Likeness::Near);
+                let probes = hashes(&near).probes();
+                assert!(hashes(&text).sketch().marks().take(25).filter(|mark| probes.contains(mark)).count() >= 2);
+            }
+            assert_eq!(likeness(&other, &text), Likeness::None);
+            assert!(!hashes(&other).may_revise(&hashes(&text).sketch()));
+        }
+    }
+
+    #[test]
+    fn the_same_words_with_other_figures_are_no_copy() {
+        let form = paper(1, 200).join(" ");
+        assert_eq!(likeness(&format!("{form} 1001 250"), &format!("{form} 1002 975")), Likeness::Loose);
+        assert_eq!(likeness("The code of the safe is 4711.", "The code of the safe is 1234."), Likeness::None);
+        assert_eq!(likeness("The code of the safe is 4711. Checked.", "The code of the safe is 4711."), Likeness::Near);
+        assert_eq!(
+            likeness("租金每月九百欧元，押金三个月。已核对。", "租金每月九百欧元，押金三个月。"),
+            Likeness::Near
+        );
+    }
+
+    #[test]
+    fn a_short_note_is_revised_by_one_on_its_subject() {
+        let revises = |new: &str, old: &str| hashes(new).may_revise(&hashes(old).sketch());
+        assert!(revises("Rent: 950 euros", "The rent is 900 euros a month."));
+        assert!(!revises("Report of the doctor", "Lease of the flat in Harbour Street"));
+    }
+
+    #[test]
+    fn a_stored_sketch_is_what_the_same_text_gives_today() {
+        assert_eq!(
+            Vec::from_iter(hashes("The rent is 900.").sketch().marks()),
+            [-5816148903547726031, 1103846544, 1872856050, 2124489980]
+        );
+    }
+}
