@@ -79,6 +79,23 @@ async fn the_unredacted_file_awaits_review_and_its_revision_takes_manage() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_redaction_outlasts_an_edit_of_the_old_file_and_its_return() {
+    let (lab, secret) = (Lab::new().await, marker());
+    let ([owner, _, ben], _) = firm(&lab, "Opening hours.").await;
+    let statement = |seed, witness: &str| format!("{} {witness}", prose(seed, 60));
+    let add = async |seed, text: String| {
+        lab.file(&format!("shared/{seed}.txt"), text);
+        owner.add_directory("shared").await.pop().unwrap().id.unwrap()
+    };
+    owner.revise(add(1, statement(1, &secret)).await, &statement(1, "redacted")).await;
+    add(1, statement(1, &secret) + " Seen.").await;
+    for witness in [&*secret, "redacted", &secret] {
+        add(2, statement(2, witness)).await;
+    }
+    assert!(owner.finds(&secret).await && !ben.finds(&secret).await && ben.finds("redacted").await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn someone_alone_is_asked_only_about_what_they_erased() {
     let (lab, secret) = (Lab::new().await, marker());
     let (owner, text) = (lab.workspace("firm").await, format!("{} {secret}", prose(1, 60)));
@@ -109,7 +126,7 @@ async fn someone_alone_is_asked_only_about_what_they_erased() {
 async fn an_export_is_left_out_and_an_edited_one_awaits_review() {
     let (lab, secret) = (Lab::new().await, marker());
     let ([owner, _, ben], _) = firm(&lab, "Opening hours.").await;
-    let conversation = owner.ask(&format!("{} {secret}?", prose(1, 40))).await.conversation_id;
+    let conversation = owner.ask(&format!("Note {secret}")).await.conversation_id;
     let export = owner.export(conversation, ExportFormat::Markdown).await;
     lab.file("shared/1.md", &export);
     lab.file("shared/2.md", export + "My own remark.");

@@ -69,6 +69,13 @@ async fn two_directories_of_one_name_do_not_merge() {
         owner.add_directory(&format!("{client}/post")).await;
     }
     assert_eq!(owner.paths().await, ["post/0.txt", "post/1.txt", "post (2)/0.txt"]);
+
+    // Nor does one file in common make it the same directory at another place.
+    fs::rename(lab.path("birch/post/0.txt"), lab.directory("cedar/post").join("0.txt")).unwrap();
+    fs::remove_dir_all(lab.path("birch")).unwrap();
+    lab.file("cedar/post/new.txt", prose(3, 50));
+    owner.add_directory("cedar/post").await;
+    assert!(owner.paths().await.contains(&"post (3)/new.txt".into()));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -57,7 +57,14 @@ async fn catch_up(connection: &mut SqliteConnection) -> Result<()> {
     for Stored { id, folder_id, source_path, is_missed, has_owners } in sql.on(connection).all().await? {
         let path = path_from_bytes(source_path);
         if let Some(directory) = path.parent() {
-            Origin::of(&key, &path, None, Way::InDirectory).insert(connection, id, folder_id).await?;
+            let sql = unscoped!(
+                "SELECT sha256 FROM revisions WHERE document_id = ? AND file_name = ? ORDER BY number DESC LIMIT 1"
+            );
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let read: Option<(Vec<u8>,)> = sql.on(connection).bind(id).bind(&*name).optional().await?;
+            Origin::of(&key, &path, read.as_ref().map(|(sha256,)| sha256.as_slice()), Way::InDirectory)
+                .insert(connection, id, folder_id)
+                .await?;
             places.insert((directory.to_owned(), folder_id));
         }
         if is_missed {

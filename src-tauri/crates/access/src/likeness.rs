@@ -113,7 +113,11 @@ impl Scope<'_> {
         candidates: Vec<Candidate>,
     ) -> Result<(BTreeMap<DocumentId, Match>, bool)> {
         let mut alike = Vec::new();
-        for candidate in candidates.into_iter().filter(|candidate| candidate.document_id != Some(arrival.document)) {
+        // Of its own revisions, only an earlier one counts whose file has come back unasked.
+        let has_returned = |own: &Candidate| own.content == content && !own.is_current && arrival.way != Way::Named;
+        for candidate in
+            candidates.into_iter().filter(|one| one.document_id != Some(arrival.document) || has_returned(one))
+        {
             let sketch = Sketch::unpack(&candidate.packed);
             let likeness = match candidate.document_id {
                 _ if candidate.content == content => Likeness::Near,

@@ -101,6 +101,8 @@ pub struct Known {
     pub whereabouts: Whereabouts,
     /// The file has the bytes that it had then.
     pub is_unchanged: bool,
+    /// Its document has had a revision from another file since.
+    pub is_superseded: bool,
     pub has_same_path: bool,
     pub has_same_name: bool,
     /// The folder that the file went to then.
@@ -125,6 +127,7 @@ impl Scope<'_> {
     ) -> Result<Option<Known>> {
         let sql = unscoped!(
             "SELECT d.id AS document, o.id AS origin, o.folder_id AS folder, d.renamed AS is_renamed,
+                 coalesce(o.content <> (SELECT content FROM sketches WHERE document_id = d.id ORDER BY id DESC), 0) AS is_superseded,
                  o.path IS ?1 AS has_same_path, o.name IS ?2 AS has_same_name,
                  CASE WHEN d.state <> 'deleted' THEN 'there' WHEN d.trashed_at IS NULL THEN 'erased'
                      WHEN o.is_gone THEN 'missed' ELSE 'trashed' END AS whereabouts,

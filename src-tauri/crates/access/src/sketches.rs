@@ -24,10 +24,10 @@ pub(crate) async fn store(
     let sql = unscoped!("INSERT INTO sketches (document_id, content, packed) VALUES (?, ?, ?)");
     let id = sql.on(connection).bind(document).bind(content).bind(sketch.pack()).insert().await?;
     let sql = unscoped!(
-        "INSERT OR IGNORE INTO sketch_marks SELECT value, ? FROM json_each(?)
-         WHERE (SELECT count(*) FROM sketch_marks WHERE mark = value) < 32 LIMIT 26"
+        "INSERT OR IGNORE INTO sketch_marks SELECT value ->> 0, ?, value ->> 1 FROM json_each(?)
+         WHERE (SELECT count(*) FROM sketch_marks WHERE mark = value ->> 0) < 32 LIMIT 26"
     );
-    let marks = Vec::from_iter([content].into_iter().chain(sketch.marks()));
+    let marks = Vec::from_iter([(content, 2)].into_iter().chain(sketch.marks()));
     sql.on(connection).bind(id).bind(serde_json::to_string(&marks)?).run().await.map(drop)
 }
 
@@ -49,10 +49,10 @@ pub(crate) async fn candidates(
     let sql = unscoped!(
         "SELECT document_id, content, packed, s.id IS (SELECT max(id) FROM sketches WHERE document_id = s.document_id) AS is_current
          FROM (
-             SELECT sketch_id FROM json_each(?) CROSS JOIN sketch_marks ON mark = value GROUP BY sketch_id HAVING count(*) >= 2
+             SELECT sketch_id FROM json_each(?) CROSS JOIN sketch_marks ON mark = value GROUP BY sketch_id HAVING sum(weight) >= 2
          ) CROSS JOIN sketches s ON s.id = sketch_id"
     );
-    let probes = [vec![content; 2], hashes.probes()].concat();
+    let probes = [vec![content], hashes.probes()].concat();
     sql.on(connection).bind(serde_json::to_string(&probes)?).all().await
 }
 

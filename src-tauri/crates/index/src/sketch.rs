@@ -1,6 +1,6 @@
 //! Sketches, which tell a near copy of a text without holding its words.
 //!
-//! A text is three sets of keyed hashes: of each three words in a row, of its figures, and of its longer words. A sketch
+//! A text is four sets of keyed hashes: of each three words in a row, and of its figures, codes and longer words. A sketch
 //! keeps the smallest of each, which are a random sample that two texts take alike.
 
 use std::hash::Hasher;
@@ -11,8 +11,10 @@ use unicode_normalization::UnicodeNormalization;
 
 const PHRASES: usize = 128;
 const OTHERS: usize = 32;
-/// So many of a new text's phrases are looked up. They find a text that makes up a thirtieth of it.
-const PROBES: usize = 256;
+/// A sixteenth of a new text's phrases are looked up, within these bounds.
+const PROBES: (usize, usize) = (256, 20_000);
+/// A figure of so many characters, such as an account's number, is a code.
+const CODE: usize = 8;
 /// A text of fewer phrases is short: one word of it may be all that it says.
 const SHORT: usize = 20;
 /// A share of fewer hashes than this is chance.
@@ -47,10 +49,14 @@ pub enum Likeness {
 }
 
 /// All the hashes of a text, each set in order.
+#[derive(Default)]
 pub struct Hashes {
     whole: i64,
     phrases: Vec<u32>,
+    /// Its first two words are among its phrases, so that a text of no more has one.
+    opening: Option<u32>,
     figures: Vec<u32>,
+    codes: Vec<u32>,
     words: Vec<u32>,
 }
 
@@ -67,6 +73,7 @@ pub struct Sketch {
     whole: i64,
     phrases: Sample,
     figures: Sample,
+    codes: Sample,
     words: Sample,
 }
 
@@ -105,19 +112,21 @@ impl Sketch {
 
     /// For a text that is gone. Single words and figures are few enough to be tried one by one.
     pub fn without_words(self) -> Self {
-        Self { figures: Sample::default(), words: Sample::default(), ..self }
+        Self { figures: Sample::default(), codes: Sample::default(), words: Sample::default(), ..self }
     }
 
-    /// What it may be looked up by, best first.
-    pub fn marks(&self) -> impl Iterator<Item = i64> {
-        std::iter::once(self.whole).chain(self.phrases.smallest.iter().map(|hash| i64::from(*hash)))
+    /// What it may be looked up by, best first, each with its weight. A text that may be like it has probes that weigh 2.
+    pub fn marks(&self) -> impl Iterator<Item = (i64, u8)> {
+        let is_short = self.phrases.size < SHORT;
+        let hashes = self.codes.smallest.iter().filter(move |_| is_short).chain(&self.phrases.smallest);
+        std::iter::once((self.whole, 2)).chain(hashes.map(move |hash| (i64::from(*hash), 1 + u8::from(is_short))))
     }
 }
 
 impl Hashes {
     /// Case, punctuation and the breaks of lines and pages count for nothing.
     pub fn of<'a>(key: &SketchKey, pages: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut all = Self { whole: 0, phrases: Vec::new(), figures: Vec::new(), words: Vec::new() };
+        let mut all = Self::default();
         let (mut whole, mut last, mut word) = (SipHasher24::new_with_key(&key.0), [0; 3], String::new());
         let mut end = |word: &mut String| {
             if word.is_empty() {
@@ -128,6 +137,7 @@ impl Hashes {
             all.phrases.extend((last[1] != 0).then(|| key.of_words(last)));
             if word.contains(char::is_numeric) {
                 all.figures.push(last[2] as u32);
+                all.codes.extend((word.len() >= CODE).then_some(last[2] as u32));
             } else if word.chars().count() > 3 || word.starts_with(|letter| letter >= UNSPACED) {
                 all.words.push(last[2] as u32);
             }
@@ -142,8 +152,9 @@ impl Hashes {
                 end(&mut word);
             }
         }
-        all.whole = whole.finish() as i64;
-        for set in [&mut all.phrases, &mut all.figures, &mut all.words] {
+        (all.whole, all.opening) =
+            (whole.finish() as i64, all.phrases.first().copied().filter(|_| all.phrases.len() > 1));
+        for set in [&mut all.phrases, &mut all.figures, &mut all.codes, &mut all.words] {
             set.sort_unstable();
             set.dedup();
         }
@@ -152,18 +163,21 @@ impl Hashes {
 
     /// What is kept of it.
     pub fn sketch(&self) -> Sketch {
+        let inner = self.phrases.iter().filter(|phrase| Some(**phrase) != self.opening);
         Sketch {
             whole: self.whole,
-            phrases: Sample::of(&self.phrases, PHRASES),
+            phrases: Sample { size: inner.clone().count(), smallest: inner.take(PHRASES).copied().collect() },
+            codes: Sample::of(&self.codes, OTHERS),
             figures: Sample::of(&self.figures, OTHERS),
             words: Sample::of(&self.words, OTHERS),
         }
     }
 
-    /// A sketch that is like it has two of these among its marks. One counts twice where one is all there can be.
+    /// What is looked up among the [marks](Sketch::marks) of other texts.
     pub fn probes(&self) -> Vec<i64> {
-        let phrases = Vec::from_iter(self.phrases.iter().take(PROBES).map(|hash| i64::from(*hash)));
-        [vec![self.whole; 2], phrases.repeat(if phrases.len() < SHORT { 2 } else { 1 })].concat()
+        let phrases = self.phrases.iter().take((self.phrases.len() / 16).clamp(PROBES.0, PROBES.1));
+        let hashes = phrases.chain(self.codes.iter().take(PROBES.1)).map(|hash| i64::from(*hash));
+        hashes.chain([self.whole]).collect()
     }
 
     /// Whether the two have the same words in the same order.
@@ -188,6 +202,11 @@ impl Hashes {
         match (is_short, other.phrases.overlap(&self.phrases).unwrap_or_default(), figures_agree) {
             _ if self.is_same(other) => Likeness::Near,
             (true, 0.6.., Some(true)) | (true, 0.95.., None) | (false, 0.8.., Some(true) | None) => Likeness::Near,
+            _ if other.phrases.size < SHORT
+                && other.codes.shares(&self.codes).is_some_and(|[theirs, _]| theirs == 1.0) =>
+            {
+                Likeness::Loose
+            }
             (true, 0.3.., Some(true)) | (false, 0.5.., Some(true) | None) | (false, 0.8.., _) => Likeness::Loose,
             _ => Likeness::None,
         }
@@ -231,7 +250,7 @@ mod tests {
             for near in [edited.join("\n").to_uppercase(), words[500..1500].join(" "), format!("{other} {text}")] {
                 assert_eq!(likeness(&near, &text), Likeness::Near);
                 let probes = hashes(&near).probes();
-                assert!(hashes(&text).sketch().marks().take(25).filter(|mark| probes.contains(mark)).count() >= 2);
+                assert!(hashes(&text).sketch().marks().take(25).filter(|(mark, _)| probes.contains(mark)).count() >= 2);
             }
             assert_eq!(likeness(&other, &text), Likeness::None);
             assert!(!hashes(&other).may_revise(&hashes(&text).sketch()));
@@ -251,6 +270,15 @@ mod tests {
     }
 
     #[test]
+    fn a_note_is_found_by_its_code_in_other_words_and_in_a_long_file() {
+        let note = "Salaries go to account 40473311.";
+        assert_eq!(likeness("Pay into 40473311 from May.", note), Likeness::Loose);
+        let file = hashes(&format!("{} {note}", paper(1, 50_000).join(" ")));
+        assert!(hashes(note).sketch().marks().any(|(mark, weight)| weight == 2 && file.probes().contains(&mark)));
+        assert_eq!(file.likeness(&hashes(note).sketch().without_words()), Likeness::Near);
+    }
+
+    #[test]
     fn a_short_note_is_revised_by_one_on_its_subject() {
         let revises = |new: &str, old: &str| hashes(new).may_revise(&hashes(old).sketch());
         assert!(revises("Rent: 950 euros", "The rent is 900 euros a month."));
@@ -260,8 +288,8 @@ mod tests {
     #[test]
     fn a_stored_sketch_is_what_the_same_text_gives_today() {
         assert_eq!(
-            Vec::from_iter(hashes("The rent is 900.").sketch().marks()),
-            [-5816148903547726031, 1103846544, 1872856050, 2124489980]
+            Vec::from_iter(hashes("The rent is 900.").sketch().marks().map(|(mark, _)| mark)),
+            [-5816148903547726031, 1103846544, 1872856050]
         );
     }
 }

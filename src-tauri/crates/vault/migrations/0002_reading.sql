@@ -114,6 +114,7 @@ CREATE INDEX sketches_by_document ON sketches (document_id, content);
 CREATE TABLE sketch_marks (
     mark INTEGER NOT NULL,
     sketch_id INTEGER NOT NULL,
+    weight INTEGER NOT NULL,
     PRIMARY KEY (mark, sketch_id)
 ) STRICT, WITHOUT ROWID;
 

@@ -67,11 +67,24 @@ impl Export {
         self.sketches.get_or_insert_default().push(Hashes::of(&self.key, texts).sketch());
     }
 
-    async fn take(&mut self, call: &Call, id: ConversationId) -> Result<carrel_exchange::Conversation> {
+    async fn take(
+        &mut self,
+        call: &Call,
+        id: ConversationId,
+        format: ExportFormat,
+    ) -> Result<carrel_exchange::Conversation> {
         let mut scope = call.read_in(id).await?;
         let Outgoing { id, contents, quoted } = conversion::read(&mut scope).await?;
         if !scope.is_temporary() {
             self.sketch(contents.current_branch().into_iter().map(|message| message.text.as_str()));
+            // In a short one, most words are headings and sources. The other formats have those of Markdown.
+            let mut written = Vec::new();
+            carrel_exchange::write(
+                if format == ExportFormat::Json { Format::Json } else { Format::Markdown },
+                &contents,
+                &mut written,
+            )?;
+            self.sketch([&*String::from_utf8_lossy(&written)]);
         }
         call.note(|details| details.sources.extend(&quoted));
         let withheld = contents.messages.iter().filter(|message| message.withheld).count();
@@ -153,7 +166,7 @@ async fn writing<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send 
 pub(crate) async fn conversation(call: &Call, request: ExportConversation) -> Result<()> {
     call.read_in(request.conversation).await?;
     let (mut export, mut out) = Export::begin(call, request.ticket).await?;
-    let contents = export.take(call, request.conversation).await?;
+    let contents = export.take(call, request.conversation, request.format).await?;
     writing(move || carrel_exchange::write(request.format.into(), &contents, &mut out).and_then(|()| out.flush()))
         .await?;
     export.finish(call).await
@@ -208,7 +221,7 @@ pub(crate) async fn archive(call: &Call, request: ExportArchive) -> Result<Expor
         call.report(Progress::Export { done: conversations + originals + texts, total: total as u32 });
     };
     for id in conversations {
-        let contents = export.take(call, id).await?;
+        let contents = export.take(call, id, request.format).await?;
         zip = writing(move || zip.add_conversation(request.format.into(), &contents).map(|()| zip)).await?;
         exported.conversations += 1;
         report(&exported);

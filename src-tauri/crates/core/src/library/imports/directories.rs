@@ -87,11 +87,18 @@ pub(super) async fn recognise<'a>(call: &Call, found: impl Iterator<Item = (&'a 
     for (directory, files) in &tree {
         if let Some(former) = scope.former_path(directory).await? {
             moves.insert(directory.clone(), former);
-        } else if scope.folders_of(directory).await?.is_empty()
-            && let Some(folder) = with_the_same_files(&mut scope, files).await?
+            continue;
+        } else if !scope.folders_of(directory).await?.is_empty() {
+            continue;
+        }
+        let former_parent: Option<&PathBuf> = directory.parent().and_then(|parent| moves.get(parent));
+        if let Some(former) = former_parent.zip(directory.file_name()).map(|(parent, name)| parent.join(name))
+            && !scope.folders_of(&former).await?.is_empty()
         {
+            moves.insert(directory.clone(), former);
+        } else if let Some((folder, is_most)) = with_the_same_files(&mut scope, files).await? {
             let places = scope.directories_of(folder).await?;
-            match places.last().filter(|_| !places.iter().any(|place| place.exists())) {
+            match places.last().filter(|_| is_most && !places.iter().any(|place| place.exists())) {
                 Some(former) => moves.extend(moved_with(&tree, directory, former)),
                 None => copies.push((directory, folder)),
             }
@@ -131,8 +138,8 @@ fn moved_with(tree: &BTreeMap<PathBuf, Vec<PathBuf>>, to: &Path, from: &Path) ->
     pairs.map(|(to, from)| (to.into(), from.into())).collect()
 }
 
-/// The folder that has got at least half of these files, by name and content.
-async fn with_the_same_files(scope: &mut Scope<'_>, paths: &[PathBuf]) -> Result<Option<FolderId>> {
+/// The folder that has got at least half of these files, by name and content, and whether it is more than half.
+async fn with_the_same_files(scope: &mut Scope<'_>, paths: &[PathBuf]) -> Result<Option<(FolderId, bool)>> {
     let (key, mut counts) = (scope.sketch_key().await?, HashMap::<FolderId, usize>::new());
     for path in paths {
         if scope.folders_with(&Origin::of(&key, path, None, Way::InDirectory)).await?.is_empty() {
@@ -145,7 +152,7 @@ async fn with_the_same_files(scope: &mut Scope<'_>, paths: &[PathBuf]) -> Result
         }
     }
     let best = counts.into_iter().max_by_key(|(folder, count)| (*count, *folder));
-    Ok(best.filter(|(_, count)| 2 * count >= paths.len()).map(|(folder, _)| folder))
+    Ok(best.filter(|(_, count)| 2 * count >= paths.len()).map(|(folder, count)| (folder, 2 * count > paths.len())))
 }
 
 /// A folder that has its directory's name keeps it, and goes with it into another known directory.

@@ -44,7 +44,9 @@ pub(super) async fn changed(
     Ok(match (known.right, known.whereabouts) {
         (Some(Action::Manage), Whereabouts::Erased) if way != Way::Named => Fate::LeftOut(words!(file.erased)),
         (Some(Action::Manage), Whereabouts::Trashed) if way != Way::Named => Fate::LeftOut(words!(file.in_the_trash)),
-        (Some(Action::Manage), at) if at != Whereabouts::Erased && (has_owners || !known.is_renamed) => {
+        (Some(Action::Manage), at)
+            if at != Whereabouts::Erased && (has_owners || !known.is_renamed) && !known.is_superseded =>
+        {
             Fate::Revises(document)
         }
         _ => Fate::New(Some((document, Likeness::Near))),
