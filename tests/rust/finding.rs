@@ -78,3 +78,21 @@ async fn a_hidden_document_moves_no_result_and_no_score() {
     // Its text is mostly English, in which compounds are not taken apart.
     assert_eq!(Vec::from_iter(unmoved.map(|((query, _), _)| query)), ["frist"]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_search_follows_the_names_of_documents_and_folders_as_they_change() {
+    let lab = Lab::new().await;
+    let (owner, documents) = firm(&lab).await;
+    assert_eq!(names(&owner, "quayside").await, ["Quayside survey.txt"]);
+    owner.add("Harbour", "Quayside plan.txt", "The walls are thick.").await;
+    assert_eq!(names(&owner, "quayside").await, ["Quayside plan.txt", "Quayside survey.txt"]);
+
+    owner.send("update_document", json!({ "document": documents[5], "name": "Mill survey.txt" })).await.unwrap();
+    assert_eq!(names(&owner, "quayside").await, ["Quayside plan.txt"]);
+    assert_eq!(names(&owner, "mill").await, ["Mill survey.txt"]);
+
+    assert_eq!(names(&owner, "harbour").await, ["Quayside plan.txt"]);
+    owner.send("update_folder", json!({ "folder": owner.folder("Harbour").await, "name": "Orchard" })).await.unwrap();
+    assert!(names(&owner, "harbour").await.is_empty());
+    assert_eq!(names(&owner, "orchard").await, ["Quayside plan.txt"]);
+}

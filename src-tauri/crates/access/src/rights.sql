@@ -133,7 +133,7 @@ originals AS NOT MATERIALIZED (
 ),
 -- The index may hold a part that a search, in this conversation or in none, leaves out.
 parts AS NOT MATERIALIZED (
-    SELECT p.*, d.name, d.is_chosen, d.conversation_id IS NOT NULL AS is_attached,
+    SELECT p.*, d.name, d.folder, d.is_chosen, d.conversation_id IS NOT NULL AS is_attached,
         p.revision = d.revision AND NOT p.superseded AS is_current,
         p.revision = d.revision AND NOT p.superseded AND d.state = 'active' AS is_indexed,
         p.revision = d.revision AND NOT p.superseded AND d.state = 'active'

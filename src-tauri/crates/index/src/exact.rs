@@ -38,7 +38,7 @@ fn may_meet(view: &View, condition: &Condition, names: &Names, scores: &mut [f32
     let each = whole.iter().map(|(word, kind)| holders(view, [(word, *kind)].into_iter()));
     let mut may = each.chain(completed).reduce(intersect).unwrap_or_default();
     let named: HashSet<PartKey> =
-        names.files.iter().filter(|(_, name)| condition.is_met_by(name)).map(|(part, _)| *part).collect();
+        names.files.iter().filter(|(_, name)| condition.is_met_by(&name.words)).map(|(part, _)| *part).collect();
     view.parts().filter(|(part, _)| named.contains(part)).for_each(|(_, slots)| may[slots.start] = true);
     may
 }

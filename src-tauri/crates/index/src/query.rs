@@ -3,15 +3,14 @@
 //! The index knows which passages hold a condition's words, but not their order. So its caller checks each hit's text
 //! with [`Query::is_met_by`], and gives it the words that complete a prefix.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use crate::PartKey;
 use crate::analysis::{Kind, words};
 
 const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
 /// A text's words as they are compared letter for letter: in lower case and without accents.
-fn plain_words(text: &str) -> Vec<(String, Kind)> {
+pub(crate) fn plain_words(text: &str) -> Vec<(String, Kind)> {
     let plain =
         words(text).into_iter().filter(|word| matches!(word.kind, Kind::Plain | Kind::Unaccented | Kind::Character));
     plain.map(|word| (word.text, word.kind)).collect()
@@ -111,31 +110,5 @@ impl Query {
     pub fn is_met_by(&self, text: &str, name: &str) -> bool {
         let texts = if self.has_conditions() { [text, name].map(plain_words) } else { Default::default() };
         self.conditions.iter().all(|condition| texts.iter().any(|words| condition.is_met_by(words)))
-    }
-}
-
-/// The names of files and of their folders, by the parts that they are of.
-#[derive(Default)]
-pub struct Names {
-    pub(crate) parts: HashMap<String, Vec<PartKey>>,
-    pub(crate) files: Vec<(PartKey, Vec<(String, Kind)>)>,
-}
-
-/// A file's name without its extension.
-pub fn file_stem(name: &str) -> &str {
-    name.rsplit_once('.').filter(|(_, extension)| extension.len() <= 5).map_or(name, |(stem, _)| stem)
-}
-
-impl Names {
-    /// Adds a part's.
-    pub fn insert(&mut self, part: PartKey, file: &str, folder: &str) {
-        let all = words(&format!("{}\n{folder}", file_stem(file)))
-            .into_iter()
-            .filter(|word| !matches!(word.kind, Kind::Name | Kind::Accented));
-        all.map(|word| word.text)
-            .collect::<BTreeSet<String>>()
-            .into_iter()
-            .for_each(|word| self.parts.entry(word).or_default().push(part));
-        self.files.push((part, plain_words(file)));
     }
 }

@@ -193,11 +193,7 @@ async fn best(call: &Call, reach: &Reach, wanted: Wanted<'_>, mode: SearchMode, 
     let mut vector = None;
     // Dropping a hit would show in the count and the scores of the rest, so the search is then made again.
     for _ in 0..3 {
-        let filtering = async {
-            let mut projection = call.session.hold::<Projection>().await;
-            if typed.is_some() { projection.refresh_with_names(call).await } else { projection.refresh(call).await }
-        };
-        call.stage("filter", filtering).await?;
+        call.stage("filter", warm(call)).await?;
         let is_empty = call.session.hold::<Projection>().await.is_empty(reach);
         if vector.is_none() && mode != SearchMode::Keyword && !is_empty {
             vector = call.stage("embed", query_vector(call, query, mode)).await?;

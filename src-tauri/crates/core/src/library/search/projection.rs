@@ -35,10 +35,19 @@ struct Part {
     is_attached: bool,
 }
 
+#[derive(sqlx::FromRow)]
+struct Listed {
+    #[sqlx(flatten)]
+    part: Part,
+    name: String,
+    folder: String,
+}
+
 /// The index and its list of contents. They move together, so a load that is cancelled leaves them in step.
 #[derive(Default)]
 struct Loaded {
     index: Index,
+    names: Names,
     parts: BTreeMap<PartKey, Part>,
 }
 
@@ -47,8 +56,6 @@ pub(crate) struct Projection {
     loaded: Loaded,
     admitted: Vec<PartKey>,
     without_vectors: u32,
-    /// Loaded by the first search that asks for them.
-    names: Option<Names>,
     /// Loaded by the first question.
     papers: Option<Vec<Arc<Paper>>>,
     /// `None` whenever the rest may be out of date.
@@ -63,21 +70,6 @@ impl Projection {
     /// The index as of the last refresh.
     pub(crate) fn view(&self, reach: &Reach) -> View<'_> {
         self.loaded.index.within(self.parts(reach))
-    }
-
-    /// Refreshes it with the names of files and folders, which only a typed search looks at.
-    pub(super) async fn refresh_with_names(&mut self, call: &Call) -> Result<()> {
-        self.refresh(call).await?;
-        if self.names.is_none() {
-            let sql = sql!(
-                "SELECT p.id, d.name, d.folder FROM readable d CROSS JOIN parts p ON p.document_id = d.id WHERE p.is_indexed"
-            );
-            let all: Vec<(PartKey, String, String)> = call.read().await?.query(sql).all().await?;
-            let mut names = Names::default();
-            all.iter().for_each(|(part, file, folder)| names.insert(*part, file, folder));
-            self.names = Some(names);
-        }
-        Ok(())
     }
 
     /// Refreshes it, and gives the documents in `reach`, by name.
@@ -98,7 +90,7 @@ impl Projection {
         vector: Option<&[f32]>,
         limit: usize,
     ) -> Vec<Hit> {
-        self.view(reach).search_for(query, by_words, self.names.as_ref().unwrap_or(&Names::default()), vector, limit)
+        self.view(reach).search_for(query, by_words, &self.loaded.names, vector, limit)
     }
 
     fn parts<'a>(&'a self, reach: &'a Reach) -> &'a [PartKey] {
@@ -139,7 +131,7 @@ impl Projection {
         }
         let mut damaged = Vec::new();
         if self.key != Some(key) {
-            (self.names, self.papers) = (None, None);
+            self.papers = None;
             damaged = self.catch_up(&mut scope, key.revisions).await?;
             let parts = self.loaded.parts.values();
             self.admitted = parts.clone().filter(|part| !part.is_attached).map(|part| part.id).collect();
@@ -161,10 +153,11 @@ impl Projection {
         let before = self.key.take().map(|key| key.revisions);
         let since = before.filter(|before| before.has_same_rights(&now));
         let sql = sql!(
-            "SELECT id, stamp, passage_count, embedded, is_attached FROM parts
+            "SELECT id, stamp, passage_count, embedded, is_attached, name, folder FROM parts
                    WHERE stamp > ? AND is_indexed ORDER BY id"
         );
-        let mut parts: Vec<Part> = scope.query(sql).bind(since.map_or(-1, |since| since.content)).all().await?;
+        let listed: Vec<Listed> = scope.query(sql).bind(since.map_or(-1, |since| since.content)).all().await?;
+        let mut parts = Vec::from_iter(listed.iter().map(|listed| listed.part));
         let mut gone = Vec::new();
         if since.is_none() {
             gone.extend(self.loaded.parts.keys().filter(|id| parts.binary_search_by_key(id, |part| &part.id).is_err()));
@@ -178,9 +171,9 @@ impl Projection {
             let ids: Vec<PartKey> = group.iter().map(|part| part.id).collect();
             let (applied, packed) = tokio::join!(self.apply(change), stored::get(scope, &ids));
             damaged.extend(applied?);
-            change = Change { gone: Vec::new(), parts: group.to_vec(), packed: packed? };
+            change = Change { parts: group.to_vec(), packed: packed?, ..Change::default() };
         }
-        damaged.extend(self.apply(change).await?);
+        damaged.extend(self.apply(Change { listed, ..change }).await?);
         if groups(&parts).nth(1).is_some() {
             tokio::task::spawn_blocking(release_free_memory).await?;
         }
@@ -189,7 +182,7 @@ impl Projection {
 
     /// Merging postings can take a second, so it stays off the async threads.
     async fn apply(&mut self, change: Change) -> Result<Vec<PartKey>> {
-        if change.gone.is_empty() && change.parts.is_empty() {
+        if change.gone.is_empty() && change.parts.is_empty() && change.listed.is_empty() {
             return Ok(Vec::new());
         }
         let mut loaded = take(&mut self.loaded);
@@ -225,16 +218,19 @@ struct Change {
     gone: Vec<PartKey>,
     parts: Vec<Part>,
     packed: HashMap<PartKey, Packed>,
+    /// The parts whose names may be new.
+    listed: Vec<Listed>,
 }
 
 impl Loaded {
     fn remove(&mut self, part: PartKey) {
         self.parts.remove(&part);
         self.index.remove(part);
+        self.names.remove(part);
     }
 
     /// Gives the parts whose stored index is not sound.
-    fn apply(&mut self, Change { gone, parts, mut packed }: Change) -> Vec<PartKey> {
+    fn apply(&mut self, Change { gone, parts, mut packed, listed }: Change) -> Vec<PartKey> {
         gone.into_iter().for_each(|part| self.remove(part));
         let parts: Vec<(Part, Packed)> =
             parts.into_iter().map(|part| (part, packed.remove(&part.id).unwrap_or_default())).collect();
@@ -249,6 +245,9 @@ impl Loaded {
                 self.remove(part.id);
                 damaged.push(part.id);
             }
+        }
+        for Listed { part, name, folder } in listed.iter().filter(|listed| self.parts.contains_key(&listed.part.id)) {
+            self.names.set(part.id, name, folder);
         }
         damaged
     }
