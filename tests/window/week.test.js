@@ -215,7 +215,10 @@ test("a consultant's first week", async (t) => {
 
   await step("Friday: one matter is exported and erased", async () => {
     const exported = join(desktop.files, "mill.zip");
+    // The assistant's signing in has locked the solicitor's other workspaces.
     await goTo(MILL.workspace);
+    await window.see("This workspace is locked.");
+    await user.unlock(window, MILL);
     await user.openSettings(window, "Data");
     await window.click("button", "Export workspace");
     await window.click("button", "Export");
@@ -236,6 +239,7 @@ test("a consultant's first week", async (t) => {
 
   await step("Friday: another is restored on a second computer", async () => {
     const backup = join(desktop.files, "harbour.carrel-backup");
+    await user.unlock(window, HARBOUR);
     await user.openSettings(window, "Backups");
     await window.click("button", "Back up now");
     await chooseInDialog(desktop, "Save an encrypted backup", backup);

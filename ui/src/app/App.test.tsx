@@ -235,6 +235,7 @@ test("a running import can be paused, and is followed to its report without any 
     failed: 0,
     cancelled: 0,
     incomplete: 0,
+    left_out: 0,
     fraction: 0.3,
     seconds_left: 130,
   };
