@@ -126,6 +126,11 @@ impl Sketch {
 impl Hashes {
     /// Case, punctuation and the breaks of lines and pages count for nothing.
     pub fn of<'a>(key: &SketchKey, pages: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::of_pages(key, &mut pages.into_iter())
+    }
+
+    /// Not generic, so that it is compiled once, and as optimised as this crate is.
+    fn of_pages(key: &SketchKey, pages: &mut dyn Iterator<Item = &str>) -> Self {
         let mut all = Self::default();
         let (mut whole, mut last, mut word) = (SipHasher24::new_with_key(&key.0), [0; 3], String::new());
         let mut end = |word: &mut String| {
@@ -143,7 +148,7 @@ impl Hashes {
             }
             word.clear();
         };
-        for letter in pages.into_iter().flat_map(|page| page.nfkc().chain([' '])) {
+        for letter in pages.flat_map(|page| page.nfkc().chain([' '])) {
             if letter >= UNSPACED {
                 end(&mut word);
             }
