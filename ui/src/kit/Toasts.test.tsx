@@ -30,3 +30,18 @@ test("a toast stays under the pointer or the keyboard, and goes once they have l
     expect(screen.queryByText("Saved")).toBeNull();
   }
 });
+
+test("a toast that comes just as the one before it runs out is shown", () => {
+  vi.useFakeTimers();
+  render(
+    <ToastArea>
+      <Saver />
+    </ToastArea>,
+  );
+  fireEvent.click(screen.getByLabelText("Save"));
+  act(() => {
+    screen.getByLabelText("Save").click();
+    vi.advanceTimersByTime(5000);
+  });
+  expect(screen.queryByText("Saved")).not.toBeNull();
+});

@@ -39,7 +39,8 @@ export function ToastArea({ children }: { children: ReactNode }) {
   const release = () => setHeld(null);
   useEffect(() => {
     if (!toast || toast.failed || toast === held) return;
-    const timer = setTimeout(() => setToast(null), toast.undo ? 12_000 : 5000);
+    // A newer one may have come that is not drawn yet.
+    const timer = setTimeout(() => setToast((now) => (now === toast ? null : now)), toast.undo ? 12_000 : 5000);
     return () => clearTimeout(timer);
   }, [toast, held]);
 
