@@ -97,8 +97,6 @@ async fn a_thousand_files_killed_halfway_resume_and_nothing_is_read_or_embedded_
         carrel(&lab, PASSPHRASE, arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
     };
     let read = async || owner.ok(ListImports {}).await.first().map_or(0, |import| import.files - import.waiting);
-    // Spares the test the wait for a dead process's lease.
-    let expire_leases = || lab.tamper(owner.workspace, "UPDATE jobs SET leased_until = 0");
 
     let mut reading = start(&["add", "memos"]);
     while read().await < 500 {
@@ -110,7 +108,6 @@ async fn a_thousand_files_killed_halfway_resume_and_nothing_is_read_or_embedded_
     assert!((500..1000).contains(&first_half.len()));
     // A file that is read again would now fail.
     first_half.iter().for_each(|document| std::fs::remove_file(lab.path("memos").join(&document.name)).unwrap());
-    expire_leases().await;
 
     let (mut embedding, mut calls) = (start(&["import", "resume"]), Vec::new());
     for line in BufReader::new(embedding.stderr.take().unwrap()).lines() {
@@ -122,7 +119,6 @@ async fn a_thousand_files_killed_halfway_resume_and_nothing_is_read_or_embedded_
     embedding.wait().unwrap();
     let unstored = owner.ok(ListImports {}).await[0].passages_left as usize;
     assert!((1..=501).contains(&unstored) && calls.len() + unstored <= 1001, "only the call under way may be lost");
-    expire_leases().await;
 
     let rest = start(&["import", "resume"]).wait_with_output().unwrap();
     assert!(rest.status.success());

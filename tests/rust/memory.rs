@@ -82,7 +82,7 @@ async fn a_reset_erases_the_members_memories_drafts_and_attachments() {
     ana.remember(&secret).await;
     ana.ok(SaveDraft { conversation: None, text: secret.clone() }).await;
     ana.attach(ana.ok(CreateConversation { temporary: false }).await, &format!("{secret}.txt"), &secret).await;
-    let tables = "copies documents drafts memories originals pages part_words passages revisions";
+    let tables = "copies documents drafts memories pages part_words passages pieces revisions";
     assert_eq!(lab.tables_holding(owner.workspace, &secret).await.join(" "), tables);
     owner.ok(ResetMember { member: ana.id, passphrase: PASSPHRASE.into() }).await;
     assert!(lab.tables_holding(owner.workspace, &secret).await.is_empty());

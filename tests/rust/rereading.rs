@@ -7,7 +7,10 @@ const ORIGINAL: &str = "The fee is 950 euros a day. The notice period is three m
 
 /// Leaves what is stored of the workspace's documents as an earlier reader's reading of these bytes.
 async fn misread(owner: &Person, original: &str) {
-    let sql = format!("UPDATE revisions SET reader = 1; UPDATE originals SET bytes = CAST('{original}' AS BLOB)");
+    let (length, sha256) = (original.len(), hex::encode(<sha2::Sha256 as sha2::Digest>::digest(original)));
+    let sql = format!(
+        "UPDATE revisions SET reader = 1, bytes = {length}, sha256 = x'{sha256}'; UPDATE pieces SET bytes = CAST('{original}' AS BLOB)"
+    );
     owner.lab.tamper(owner.workspace, &sql).await;
 }
 

@@ -130,7 +130,7 @@ impl Lab {
         database.close().await;
     }
 
-    /// The tables in which any column holds `text`.
+    /// The tables in which any column holds `text`, or any column of their twins.
     pub async fn tables_holding(&self, workspace: WorkspaceId, text: &str) -> Vec<String> {
         let database = self.database(workspace).await;
         let mut transaction = database.read().await.unwrap();
@@ -142,10 +142,11 @@ impl Lab {
             let sql = format!("SELECT 1 FROM {table} WHERE instr(CAST(\"{column}\" AS BLOB), ?)");
             let found =
                 sqlx::query(AssertSqlSafe(sql)).bind(text.as_bytes()).fetch_all(&mut *transaction).await.unwrap();
-            tables.extend((!found.is_empty()).then_some(table));
+            tables.extend((!found.is_empty()).then(|| table.replace("_twin_", "")));
         }
         drop(transaction);
         database.close().await;
+        tables.sort();
         tables.dedup();
         tables
     }

@@ -2,6 +2,7 @@
 
 mod clock;
 mod echo;
+mod flips;
 mod lab;
 mod log;
 mod pages;
@@ -79,6 +80,13 @@ pub fn pdf(line: &str) -> Vec<u8> {
         file += &format!("{number} 0 obj\n{object}\nendobj\n");
     }
     format!("{file}{table}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n", file.len()).into_bytes()
+}
+
+/// The same, made so many bytes longer by what no reader shows.
+pub fn padded_pdf(line: &str, bytes: usize) -> Vec<u8> {
+    let (file, padding) = (String::from_utf8(pdf(line)).unwrap(), prose(7, 600).repeat(bytes / 4000 + 1));
+    let (body, end) = file.split_at(file.find("startxref").unwrap());
+    format!("{body}%{}\n{end}", &padding[..bytes]).into_bytes()
 }
 
 pub fn dump(value: impl serde::Serialize) -> String {

@@ -189,6 +189,16 @@ impl Person {
         std::fs::read_to_string(path).unwrap()
     }
 
+    pub async fn add_file(&self, name: &str, bytes: &[u8]) -> FileOutcome {
+        self.import(self.adding(self.lab.file(name, bytes), "")).await.remove(0)
+    }
+
+    pub async fn original(&self, document: DocumentId) -> Result<Vec<u8>, Code> {
+        let path = self.lab.directory("saved").join(marker());
+        let request = SaveOriginal { document, revision: None, ticket: self.lab.app.offer(vec![path.clone()]) };
+        self.call(request).await.map(|()| std::fs::read(path).unwrap()).map_err(|error| error.code())
+    }
+
     pub async fn back_up(&self, name: &str) -> std::path::PathBuf {
         let path = self.lab.directory("backups").join(name);
         self.ok(BackUp { ticket: self.lab.app.offer(vec![path.clone()]) }).await;

@@ -1,4 +1,4 @@
-//! Making the origins, directories and sketches of what format 1 stored. Like all maintenance, it returns no content.
+//! Making the origins, directories and sketches of what format 1 stored, or damage has cost. Like all maintenance, it returns no content.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -42,7 +42,7 @@ async fn catch_up(connection: &mut SqliteConnection) -> Result<()> {
     let key = sketches::key(connection).await?;
     let sql = unscoped!(
         "SELECT r.document_id, r.number, r.sha256 FROM revisions r JOIN documents d ON d.id = r.document_id
-         WHERE d.conversation_id IS NULL ORDER BY r.id"
+         WHERE d.conversation_id IS NULL AND NOT EXISTS (SELECT 1 FROM sketches WHERE document_id = d.id) ORDER BY r.id"
     );
     for (document, number, sha256) in sql.on(connection).all::<(DocumentId, u32, Vec<u8>)>().await? {
         let sketch = sketches::stored_hashes(connection, &key, document, number).await?.sketch();
@@ -51,7 +51,8 @@ async fn catch_up(connection: &mut SqliteConnection) -> Result<()> {
     let sql = unscoped!(
         "SELECT id, folder_id, source_path, owner_column IS NOT NULL AS has_owners,
              trashed_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM copies WHERE item = d.id AND kind = 'original') AS is_missed
-         FROM documents d WHERE conversation_id IS NULL AND (state <> 'deleted' OR trashed_at IS NOT NULL) ORDER BY updated_at"
+         FROM documents d WHERE conversation_id IS NULL AND (state <> 'deleted' OR trashed_at IS NOT NULL)
+             AND NOT EXISTS (SELECT 1 FROM origins WHERE document_id = d.id) ORDER BY updated_at"
     );
     let mut places = BTreeSet::new();
     for Stored { id, folder_id, source_path, is_missed, has_owners } in sql.on(connection).all().await? {

@@ -128,7 +128,7 @@ impl Scope<'_> {
 
     /// Narrows the scope to one of the member's own conversations.
     pub async fn enter(&mut self, id: ConversationId) -> Result<()> {
-        self.conversation = Some(id);
+        (self.conversation, self.verdicts) = (Some(id), None);
         match self.query(sql!("SELECT session IS NOT NULL FROM entered")).optional::<(bool,)>().await? {
             Some((is_temporary,)) => {
                 self.temporary = is_temporary.then_some(id);

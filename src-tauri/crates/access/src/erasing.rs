@@ -22,7 +22,7 @@ data! {
         /// It is the receipt that the workspace keeps, which has no name and no path.
         #[serde(default)]
         pub is_kept: bool,
-        /// False while another program's reading holds up the last step. Carrel finishes it at the next chance.
+        /// False while another program's reading holds up the last step, or a stray copy stays. Carrel finishes at the next chance.
         pub complete: bool,
     }
 
@@ -52,6 +52,10 @@ data! {
         Original,
         /// Another workspace, to which a conversation with quotes from it was moved. It has no path.
         Moved,
+        /// A part of a backup, restore or export that is under way or was cut short, and could not be removed.
+        Stray,
+        /// The database as it was before a repair.
+        Damaged,
     }
 
     /// A file outside the workspace.
@@ -108,6 +112,7 @@ pub(crate) async fn erase(
     items: &[Item],
     reach: Reach,
     twins: Vec<Twin>,
+    strays: &[KnownCopy],
 ) -> Result<Receipt> {
     catching_up::before_erasing(connection).await?;
     let erase_derived = reach != Reach::Nothing;
@@ -127,7 +132,8 @@ pub(crate) async fn erase(
         };
         let (name, first_stored) = sql.on(connection).bind(item.id()).one().await?;
         erased.push(Erased { item: Some(item), name });
-        since = since.min(first_stored);
+        // What was stored under a clock that ran ahead may be in any backup.
+        since = since.min(if first_stored > time { jiff::Timestamp::UNIX_EPOCH.into() } else { first_stored });
     }
     let ids = serde_json::to_string(&Vec::from_iter(items.iter().map(|item| item.id())))?;
     let copies: Vec<Located> = COPIES.on(connection).bind(member).bind(&ids).bind(since).all().await?;
@@ -170,12 +176,14 @@ pub(crate) async fn erase(
             .map(|line| Erased { item: line.item, name: if with_names { line.name.clone() } else { String::new() } })
             .collect(),
         derived,
-        copies: copies.iter().map(|copy| copy.shown(with_names)).collect(),
+        copies: (copies.iter().map(|copy| copy.shown(with_names)))
+            .chain(strays.iter().map(|stray| KnownCopy { path: stray.path.clone().filter(|_| with_names), ..*stray }))
+            .collect(),
         twins: Vec::from_iter(
             twins.iter().map(|twin| Twin { name: if with_names { twin.name.clone() } else { String::new() }, ..*twin }),
         ),
         is_kept: !with_names,
-        complete: true,
+        complete: strays.iter().all(|copy| copy.kind != CopyKind::Stray),
     };
     let keep = unscoped!("INSERT INTO receipts (member_id, receipt) VALUES (?, ?)").on(connection).bind(member);
     keep.bind(serde_json::to_string(&receipt(false))?).run().await?;
@@ -200,7 +208,8 @@ impl Scope<'_> {
         );
         let ids = serde_json::to_string(&Vec::from_iter(items.iter().map(|item| item.id())))?;
         let twins = self.query(sql).bind(ids).all().await?;
-        erase(self.link.connection(), Some(self.member), items, reach, twins).await
+        let strays = self.gate.sweep_strays().await?;
+        erase(self.link.connection(), Some(self.member), items, reach, twins, &strays).await
     }
 
     /// With `or_tombstone`, also a document that has been erased without what came from it.

@@ -49,6 +49,11 @@ impl Error {
         }
     }
 
+    /// Whether a page of the database is damaged.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Vault(carrel_vault::Error::DamagedDatabase))
+    }
+
     /// For something that is not there, as far as anyone may know.
     pub fn missing(what: Words) -> Self {
         Self::NotFound { what, hidden: false }

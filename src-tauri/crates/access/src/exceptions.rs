@@ -4,15 +4,6 @@ use secrecy::SecretString;
 
 use crate::{FolderId, Result, Scope};
 
-/// A PDF as it was added.
-#[derive(sqlx::FromRow)]
-pub struct Drawable {
-    /// The original.
-    pub bytes: Vec<u8>,
-    /// What opens it.
-    pub password: Option<String>,
-}
-
 impl Scope<'_> {
     /// The key of the workspace's model server. It goes to that server.
     pub async fn server_key(&mut self) -> Result<Option<SecretString>> {
@@ -28,14 +19,21 @@ impl Scope<'_> {
         self.query(sql).bind(choice).run().await.map(drop)
     }
 
-    /// A PDF's pages may be drawn for whoever may read them. These bytes go to the child that draws.
-    pub async fn drawable(&mut self, revision: i64) -> Result<Drawable> {
+    /// A PDF's pages may be drawn for whoever may read them. Its password goes to the child that draws.
+    pub async fn password_to_draw(&mut self, revision: i64) -> Result<Option<String>> {
         let sql = privileged!(
-            "SELECT o.bytes, (SELECT password FROM main.revisions WHERE id = r.id) AS password
-             FROM main.originals o JOIN revisions r ON r.id = o.revision_id
-             WHERE o.revision_id = ? AND r.format = 'pdf' AND EXISTS (SELECT 1 FROM documents WHERE id = r.document_id AND is_whole)"
+            "SELECT (SELECT password FROM main.revisions WHERE id = r.id) FROM revisions r WHERE r.id = ? AND r.format = 'pdf' AND r.is_whole"
         );
-        self.query(sql).bind(revision).one().await
+        Ok(self.query(sql).bind(revision).one::<(Option<String>,)>().await?.0)
+    }
+
+    /// And so do its pieces.
+    pub async fn piece_to_draw(&mut self, revision: i64, ordinal: u32) -> Result<Option<(Vec<u8>,)>> {
+        let sql = privileged!(
+            "SELECT x.bytes FROM revisions r CROSS JOIN main.pieces x ON x.revision_id = r.id
+             WHERE r.id = ? AND x.ordinal = ? AND r.format = 'pdf' AND r.is_whole"
+        );
+        self.query(sql).bind(revision).bind(ordinal).optional().await
     }
 
     /// The folders at a path, hidden ones too. For an administrator who lifts a denial that binds them.

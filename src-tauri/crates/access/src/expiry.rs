@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use sqlx::SqliteConnection;
 
 use crate::gate::ended;
-use crate::{Error, Gate, Item, MemberId, Reach, Result, Scope, Statement, Time, erasing};
+use crate::{Error, Gate, Item, MemberId, Reach, Result, Scope, Statement, Time, clock, erasing};
 
 /// In milliseconds, as are the two below.
 pub const DAY: i64 = 86_400_000;
@@ -62,7 +62,7 @@ impl Due {
         let rows = DUE.on(connection).bind(now).bind(DAY).bind(WARNING).bind(TRASH).all().await?;
         let item = |(step, is_conversation, id, member)| (step, Item::of(is_conversation, id), member);
         // Entries past the limit are out of sight first, for as long as the Trash keeps anything else.
-        let sql = unscoped!("SELECT cutoff FROM (SELECT ?1 - audit_days * ?2 - ?3 AS cutoff FROM workspace WHERE audit_limit_from <= ?1 - ?3)
+        let sql = unscoped!("SELECT cutoff FROM (SELECT ?1 - audit_days * ?2 - ?3 AS cutoff FROM workspace WHERE audit_limit_from <= ?1 - ?3 AND leapt_from IS NULL)
                    WHERE EXISTS (SELECT 1 FROM audit WHERE time < cutoff)");
         let audit_before = sql.on(connection).bind(now).bind(DAY).bind(TRASH).optional().await?.map(|(cutoff,)| cutoff);
         Ok(Self { items: rows.into_iter().map(item).collect(), audit_before })
@@ -145,12 +145,12 @@ impl Scope<'_> {
             sql!(
                 "UPDATE conversations SET unaware = 0, warned_at = iif(warned_at >= max(updated_at, kept_at), (SELECT now FROM me), 0),
                      trashed_at = iif(trashed_at, (SELECT now FROM me), NULL)
-                 WHERE id IN (SELECT id FROM conversations_with_trash WHERE unaware)"
+                 WHERE id IN (SELECT id FROM conversations_with_trash WHERE unaware = 1)"
             ),
             sql!(
                 "UPDATE documents SET unaware = 0, warned_at = iif(warned_at >= max(updated_at, kept_at), (SELECT now FROM me), 0),
                      trashed_at = iif(trashed_at, (SELECT now FROM me), NULL)
-                 WHERE id IN (SELECT id FROM documents WHERE unaware AND level = {manage} AND (SELECT is_admin FROM me))"
+                 WHERE id IN (SELECT id FROM documents WHERE unaware = 1 AND level = {manage} AND (SELECT is_admin FROM me))"
             ),
         ] {
             self.query(sql).run().await?;
@@ -163,7 +163,7 @@ impl Scope<'_> {
     pub async fn unaware_members(&mut self) -> Result<Vec<(MemberId, String, u32)>> {
         let sql = privileged!(
             "SELECT m.id, m.name, count(*) FROM me, workspace w, main.conversations c JOIN members m ON m.id = c.member_id
-             WHERE w.conversation_days IS NOT NULL AND me.is_admin AND m.id <> me.id AND c.unaware
+             WHERE w.conversation_days IS NOT NULL AND me.is_admin AND m.id <> me.id AND c.unaware = 1
                  AND c.warned_at BETWEEN max(c.updated_at, c.kept_at) AND me.now - ?
              GROUP BY m.id ORDER BY m.name_key"
         );
@@ -174,7 +174,9 @@ impl Scope<'_> {
     pub async fn waive_warnings(&mut self, member: MemberId) -> Result<()> {
         self.require_admin()?;
         let (sql, now) = (
-            unscoped!("UPDATE conversations SET unaware = 0 WHERE member_id = ? AND unaware AND warned_at <= ? - ?"),
+            unscoped!(
+                "UPDATE conversations SET unaware = 0 WHERE member_id = ? AND unaware = 1 AND warned_at <= ? - ?"
+            ),
             self.now,
         );
         self.query(sql).bind(member).bind(now).bind(WARNING).run().await.map(drop)
@@ -186,10 +188,14 @@ impl Gate {
     /// been there long enough. Under a hold it does nothing. Gives how many items it did one of these to.
     pub async fn expire(&self) -> Result<usize> {
         // Mostly nothing is due, and finding that out need not wait for a writer.
-        if Due::at(&mut *self.database.read().await.map_err(ended)?, Time::now()).await?.is_nothing() {
+        let mut reading = self.database.read().await.map_err(ended)?;
+        if !clock::has_moved(&mut reading, Time::now()).await? && Due::at(&mut reading, Time::now()).await?.is_nothing()
+        {
             return Ok(0);
         }
+        drop(reading);
         let (mut transaction, now) = (self.database.write().await.map_err(ended)?, Time::now());
+        clock::follow(&mut transaction, now).await?;
         let Due { items, audit_before } = Due::at(&mut transaction, now).await?;
         let mut overdue: BTreeMap<Option<MemberId>, Vec<Item>> = BTreeMap::new();
         for &(step, item, member) in &items {
@@ -200,7 +206,8 @@ impl Gate {
             }
         }
         for (member, items) in overdue {
-            erasing::erase(&mut transaction, member, &items, Reach::Nothing, Vec::new()).await?;
+            erasing::erase(&mut transaction, member, &items, Reach::Nothing, Vec::new(), &self.sweep_strays().await?)
+                .await?;
         }
         unscoped!("DELETE FROM audit WHERE time < ?").on(&mut transaction).bind(audit_before).run().await?;
         transaction.commit().await?;

@@ -58,6 +58,7 @@ mod statement;
 
 mod catching_up;
 mod checks;
+mod clock;
 #[cfg(test)]
 mod closure;
 mod derived;
@@ -69,6 +70,7 @@ mod expiry;
 mod following;
 mod founding;
 mod gate;
+mod leases;
 mod likeness;
 mod maintenance;
 mod origins;
@@ -80,17 +82,17 @@ mod repair;
 mod rows;
 mod scope;
 mod sketches;
+mod strays;
 mod temporary;
 mod terms;
 mod workspaces;
 
-pub use carrel_vault::{Error as VaultError, KeyPair, Label, Listing, NewFile};
+pub use carrel_vault::{Error as VaultError, KeyPair, Label, Listing, NewFile, Outlet, Report, Work, no_room};
 pub use carrel_vault::{create_private_folder, name_key, write_atomically};
 pub use checks::{Permitted, Revisions};
 pub use derived::{Loss, Reach};
 pub use erasing::{CopyKind, Erased, KnownCopy, Location, Receipt, Twin};
 pub use error::Error;
-pub use exceptions::Drawable;
 pub use expiry::{DAY, TRASH, WARNING};
 pub use founding::{Credentials, Founding};
 pub use gate::Gate;
@@ -100,7 +102,7 @@ pub use origins::{Known, Origin, Way, Whereabouts, path_from_bytes, path_to_byte
 pub use provenance::{PassageKey, SourceSet};
 pub use query::{Query, Row};
 pub use recording::{AuditDetails, Decision, Record, Stage};
-pub use repair::{BackupSecret, Health};
+pub use repair::{BackupSecret, Health, Mend};
 pub use scope::Scope;
 pub use statement::{Statement, listing, parameters};
 pub use terms::{Action, DocumentState, Item, Standing, Target};

@@ -56,9 +56,18 @@ impl Scope<'_> {
         Ok(self.query(sql).one::<(bool,)>().await?.0)
     }
 
-    /// Brings their verdicts up to date. The scope must be one that writes.
+    /// Brings their verdicts up to date. A scope that only reads keeps them to itself, until it enters another conversation.
     pub async fn judge(&mut self) -> Result<()> {
         if self.is_judged().await? {
+            return Ok(());
+        }
+        if !self.can_write {
+            let sql = with_verdicts!(
+                "SELECT json_group_object(CAST(id AS TEXT), given) FILTER (WHERE given <> {usable}) FROM (
+                     SELECT s.id, iif(s.conversation_id IS NULL AND v.verdict = {unusable}, s.retired, v.verdict) AS given
+                     FROM verdicts v CROSS JOIN main.source_sets s ON s.id = v.id)"
+            );
+            self.verdicts = Some(self.query(sql).bind(false).one::<(String,)>().await?.0);
             return Ok(());
         }
         // A memory serves every conversation, so one conversation's choice of sources is not held against it.
@@ -72,10 +81,17 @@ impl Scope<'_> {
 
     /// The numbers of the member's stored messages that they may read, in any conversation.
     pub async fn searchable_messages(&mut self) -> Result<Vec<i64>> {
-        let sql = with_verdicts!("SELECT json_group_array(m.number) FROM conversations c CROSS JOIN main.messages m ON m.conversation_id = c.id
-             WHERE c.session IS NULL AND (m.role = 'user' OR +m.set_id IN (
-                 SELECT id FROM verdicts CROSS JOIN main.source_sets s USING (id)
-                 WHERE verdicts.verdict < {unusable} + {withheld} AND s.least_standing < {withheld}))");
+        // Indexes give all of it, so that no message's text is decrypted.
+        let sql = with_verdicts!(
+            ", unread AS MATERIALIZED (
+                 SELECT m.number FROM (
+                     SELECT set_id FROM affected WHERE verdict >= {unusable} + {withheld}
+                     UNION SELECT id FROM main.source_sets WHERE least_standing >= {withheld}
+                 ) s CROSS JOIN main.messages m ON m.set_id = s.set_id
+             )
+             SELECT json_group_array(m.number) FROM conversations c CROSS JOIN main.messages m ON m.conversation_id = c.id
+             WHERE c.session IS NULL AND +m.number NOT IN unread"
+        );
         Ok(serde_json::from_str(&self.query(sql).bind(true).one::<(String,)>().await?.0)?)
     }
 

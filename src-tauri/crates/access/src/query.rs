@@ -1,5 +1,6 @@
 //! A statement on its way to the database. It runs once it has as many values as it takes.
 
+use carrel_vault::vouch;
 use sqlx::error::BoxDynError;
 use sqlx::sqlite::{SqliteArguments, SqliteQueryResult, SqliteRow};
 use sqlx::{Arguments, AssertSqlSafe, Encode, FromRow, Sqlite, SqliteConnection, Type};
@@ -49,7 +50,8 @@ impl Query<'_, 0> {
     /// Every row.
     pub async fn all<T: Row>(self) -> Result<Vec<T>> {
         let arguments = self.arguments.map_err(sqlx::Error::Encode)?;
-        Ok(sqlx::query_as_with(self.sql, arguments).fetch_all(self.connection).await?)
+        let rows = sqlx::query_as_with(self.sql, arguments).fetch_all(&mut *self.connection).await;
+        Ok(vouch(self.connection, rows).await?)
     }
 
     /// The row of a statement that gives at most one.
@@ -78,7 +80,12 @@ impl Query<'_, 0> {
         Ok(inserted.ok_or(sqlx::Error::RowNotFound)?.last_insert_rowid())
     }
 
-    async fn execute(self) -> sqlx::Result<SqliteQueryResult> {
-        sqlx::query_with(self.sql, self.arguments.map_err(sqlx::Error::Encode)?).execute(self.connection).await
+    /// A write that has met damage without failing is refused at its commit.
+    async fn execute(self) -> Result<SqliteQueryResult> {
+        let arguments = self.arguments.map_err(sqlx::Error::Encode)?;
+        match sqlx::query_with(self.sql, arguments).execute(&mut *self.connection).await {
+            Ok(done) => Ok(done),
+            failed => Ok(vouch(self.connection, failed).await?),
+        }
     }
 }

@@ -26,6 +26,10 @@ impl Scope<'_> {
             unscoped!(
                 "DELETE FROM outlines WHERE part_id IN (SELECT id FROM parts WHERE document_id = ? AND superseded)"
             ),
+            unscoped!(
+                "DELETE FROM losses WHERE kind = 'text' AND revision_id = (
+                     SELECT r.id FROM documents d JOIN revisions r ON r.document_id = d.id AND r.number = d.revision WHERE d.id = ?)"
+            ),
             // Every index and every verdict on derived text is then out of date.
             unscoped!("UPDATE documents SET revision = revision WHERE id = ?"),
         ] {

@@ -2,11 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use carrel_vault::{Boxed, Note};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use sqlx::SqliteConnection;
 use uuid::Uuid;
 
 use crate::gate::ended;
-use crate::{ConversationId, DocumentId, Gate, PassId, Result, Scope, Time};
+use crate::{ConversationId, DocumentId, Error, Gate, MemberId, PassId, Result, Scope, Time, VaultError, clock};
+
+const NOTE: &str = "audit";
+/// So many waiting entries go into the log with each new one, so that no read pays for all of them.
+const MOST_AT_ONCE: usize = 200;
 
 data! {
     /// Whether an operation was let through.
@@ -53,11 +60,12 @@ data! {
 
 /// An audit entry on its way to the log.
 #[allow(missing_docs, reason = "the columns have these names")]
+#[derive(Serialize, Deserialize)]
 pub struct Record {
     pub entry: Uuid,
     pub request: Uuid,
     pub conversation: Option<ConversationId>,
-    pub operation: &'static str,
+    pub operation: String,
     pub decision: Decision,
     pub outcome: String,
     pub duration_ms: f64,
@@ -75,35 +83,83 @@ impl Scope<'_> {
     }
 }
 
-impl Gate {
-    /// Writes a finished entry. Gives the revision of rights.
-    ///
-    /// It does not wait for the disk, which would take longer than a search. A change has its entry already.
-    pub async fn record(&self, mut record: Record) -> Result<i64> {
-        let mut transaction = self.database.write_unsynced().await.map_err(ended)?;
-        let now = Time::now();
-        let sql = unscoped!("SELECT audit_salt, coalesce(diagnostics_until > ?, 0), rights_revision FROM workspace");
-        let (salt, diagnosing, rights): (Vec<u8>, bool, i64) = sql.on(&mut transaction).bind(now).one().await?;
-        if !diagnosing {
-            record.details.diagnostics.clear();
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    time: Time,
+    member: MemberId,
+    record: Record,
+}
+
+impl Entry {
+    /// A note may be read twice, and its entry is written once.
+    async fn write(
+        &self,
+        connection: &mut SqliteConnection,
+        salt: &[u8],
+        diagnostics_until: Option<Time>,
+    ) -> Result<()> {
+        let Self { time, member, record } = self;
+        let mut details = record.details.clone();
+        if diagnostics_until.is_none_or(|until| until <= *time) {
+            details.diagnostics.clear();
         }
         let pseudonym =
-            |id: ConversationId| hex::encode(&Sha256::new().chain_update(&salt).chain_update(id.0).finalize()[..8]);
-        unscoped!("DELETE FROM audit WHERE pending = ?").on(&mut transaction).bind(record.entry).run().await?;
-        unscoped!("INSERT INTO audit (time, request, member_id, conversation, operation, decision, outcome, duration_ms, details)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)").on(&mut transaction)
-        .bind(now)
-        .bind(record.request.to_string())
-        .bind(self.member)
-        .bind(record.conversation.map(pseudonym))
-        .bind(record.operation)
-        .bind(record.decision)
-        .bind(record.outcome)
-        .bind(record.duration_ms)
-        .bind(serde_json::to_string(&record.details)?)
-        .run()
-        .await?;
-        transaction.commit().await?;
-        Ok(rights)
+            |id: ConversationId| hex::encode(&Sha256::new_with_prefix(salt).chain_update(id.0).finalize()[..8]);
+        unscoped!("DELETE FROM audit WHERE pending = ?").on(connection).bind(record.entry).run().await?;
+        let sql = unscoped!(
+            "INSERT INTO audit (time, request, operation, duration_ms, member_id, conversation, decision, outcome, details)
+             SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 WHERE NOT EXISTS (
+                 SELECT 1 FROM audit WHERE time = ?1 AND request = ?2 AND operation = ?3 AND duration_ms = ?4 AND pending IS NULL)"
+        );
+        let values = sql.on(connection).bind(time).bind(record.request.to_string()).bind(&record.operation);
+        let values = values.bind(record.duration_ms).bind(member).bind(record.conversation.map(pseudonym));
+        values.bind(record.decision).bind(&record.outcome).bind(serde_json::to_string(&details)?).run().await.map(drop)
+    }
+}
+
+impl Gate {
+    /// Keeps a finished entry. Gives the revision of rights.
+    ///
+    /// It waits neither for a writer nor for the disk, which would take longer than a search. While the log cannot be
+    /// written, the entry waits in a note. A change has its entry already.
+    pub async fn record(&self, record: Record) -> Result<i64> {
+        let entry = Entry { time: Time::now(), member: self.member, record };
+        match self.write_entries(Some(&entry), MOST_AT_ONCE).await {
+            Ok(Some(rights)) => return Ok(rights),
+            Err(error @ (Error::Locked | Error::Vault(VaultError::Closed))) => return Err(error),
+            Ok(None) | Err(_) => {}
+        }
+        let noted = self.database.leave_note(NOTE, serde_json::to_vec(&entry)?).await.map_err(ended);
+        let sql = unscoped!("SELECT rights_revision FROM workspace");
+        let (rights,) = sql.on(&mut *self.database.read().await.map_err(ended)?).one().await?;
+        noted.map(|_| rights)
+    }
+
+    /// Puts the entries that wait into the log, unless there is a writer.
+    pub async fn complete_log(&self) -> Result<()> {
+        if self.database.notes(NOTE, 1).await.map_err(ended)?.is_empty() {
+            return Ok(());
+        }
+        self.write_entries(None, usize::MAX).await.map(drop)
+    }
+
+    /// `None` if there is a writer.
+    fn write_entries<'a>(&'a self, new: Option<&'a Entry>, most: usize) -> Boxed<'a, Result<Option<i64>>> {
+        Box::pin(async move {
+            let Some(mut transaction) = self.database.write_if_free().await.map_err(ended)? else { return Ok(None) };
+            let notes = self.database.notes(NOTE, most).await.map_err(ended)?;
+            let waiting: Vec<Entry> =
+                notes.iter().filter_map(|note| serde_json::from_slice(&note.contents).ok()).collect();
+            let entries = Vec::from_iter(waiting.iter().chain(new));
+            clock::end_grants(&mut transaction, entries.iter().map(|entry| entry.time).max()).await?;
+            let sql = unscoped!("SELECT audit_salt, diagnostics_until, rights_revision FROM workspace");
+            let (salt, diagnostics_until, rights): (Vec<u8>, _, i64) = sql.on(&mut transaction).one().await?;
+            for entry in entries {
+                entry.write(&mut transaction, &salt, diagnostics_until).await?;
+            }
+            transaction.commit().await?;
+            notes.iter().for_each(Note::remove);
+            Ok(Some(rights))
+        })
     }
 }

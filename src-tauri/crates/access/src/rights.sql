@@ -5,13 +5,13 @@
 --
 -- `terms.rs` has the numbers of rights and standings, whose names stand in braces.
 WITH RECURSIVE
-_asker (id, now, session, conversation, pass) AS (VALUES (?, ?, ?, ?, ?)),
+_asker (id, now, session, conversation, pass, verdicts) AS (VALUES (?, ?, ?, ?, ?, ?)),
 
 -- No row for a member who is suspended or gone, or for a pass that has ended, and so no row anywhere below.
 -- Under a pass they reach documents as far as they do themselves, but are no administrator and no `person`: nothing
 -- of their own is in reach.
 me AS MATERIALIZED (
-    SELECT m.id, a.now, a.session, a.conversation, a.pass, coalesce(p.action, {manage}) AS most,
+    SELECT m.id, a.now, a.session, a.conversation, a.pass, a.verdicts, coalesce(p.action, {manage}) AS most,
         m.is_admin AS manages_all, m.is_admin AND a.pass IS NULL AS is_admin, iif(a.pass IS NULL, m.id, NULL) AS person,
         coalesce((SELECT chooses FROM main.conversations WHERE id = a.conversation), 0) AS chooses
     FROM _asker a JOIN main.members m ON m.id = a.id AND NOT m.suspended
@@ -121,6 +121,8 @@ revisions AS NOT MATERIALIZED (
     SELECT r.id, r.document_id, r.number, r.format, r.page_count, r.unread_pages, r.columns, r.created_at, d.level,
         r.reader, r.sender, r.sent_at,
         r.number = d.revision AS is_current, r.unread_pages = '[]' AND (r.warnings = '[]' OR NOT d.is_whole) AS is_complete,
+        d.is_whole, EXISTS (SELECT 1 FROM main.losses WHERE revision_id = r.id AND kind = 'original') AS lacks_original,
+        EXISTS (SELECT 1 FROM main.losses WHERE revision_id = r.id AND kind = 'text') AS lacks_text,
         iif(d.is_whole, r.bytes, 0) AS bytes, iif(d.is_whole, r.warnings, '[]') AS warnings,
         iif(me.is_admin, r.unmatched, NULL) AS unmatched, r.sha256, r.encoding,
         iif(d.is_whole, r.text_digest, x'') AS text_digest, iif(d.is_whole, r.file_name, '') AS file_name,
@@ -128,22 +130,27 @@ revisions AS NOT MATERIALIZED (
     FROM main.revisions r JOIN readable d ON d.id = r.document_id CROSS JOIN me
     WHERE r.number = d.revision OR d.level = {manage}
 ),
-originals AS NOT MATERIALIZED (
-    SELECT o.* FROM main.originals o JOIN revisions r ON r.id = o.revision_id WHERE r.level >= {download}
+pieces AS NOT MATERIALIZED (
+    SELECT x.* FROM revisions r CROSS JOIN main.pieces x ON x.revision_id = r.id WHERE r.level >= {download}
 ),
 -- The index may hold a part that a search, in this conversation or in none, leaves out.
 parts AS NOT MATERIALIZED (
-    SELECT p.*, d.name, d.folder, d.is_chosen, d.conversation_id IS NOT NULL AS is_attached,
+    SELECT p.*, d.name, d.folder, d.is_chosen, d.conversation_id IS NOT NULL AS is_attached, d.key_column IS NOT NULL AS is_table,
         p.revision = d.revision AND NOT p.superseded AS is_current,
-        p.revision = d.revision AND NOT p.superseded AND d.state = 'active' AS is_indexed,
-        p.revision = d.revision AND NOT p.superseded AND d.state = 'active'
+        p.revision = d.revision AND NOT p.superseded AND d.state = 'active' AND NOT p.is_damaged AS is_indexed,
+        p.revision = d.revision AND NOT p.superseded AND d.state = 'active' AND NOT p.is_damaged
             AND iif(d.conversation_id IS NULL, d.is_chosen, d.is_attached_here) AS is_searched
     FROM main.parts p JOIN readable d ON d.id = p.document_id
     WHERE (d.is_whole OR p.owner_id = (SELECT id FROM me)) AND (p.revision = d.revision OR d.level = {manage})
 ),
 pages AS NOT MATERIALIZED (SELECT x.* FROM main.pages x JOIN parts p ON p.id = x.part_id),
 passages AS NOT MATERIALIZED (
-    SELECT x.*, p.document_id, p.revision, p.name, p.is_current, p.is_searched
+    SELECT x.part_id, x.ordinal, x.digest, x.page_ordinal, x.page_number, x.start, x.place, x.text, x.is_margin,
+        p.document_id, p.revision, p.name, p.is_current, p.is_searched,
+        iif(x.context = '' AND p.is_table, coalesce((
+            SELECT substr(group_concat(value, ' | ' ORDER BY key), 1, iif(x.ordinal, 400, 1000000000))
+            FROM main.revisions r, json_each(r.columns) WHERE r.document_id = p.document_id AND r.number = p.revision
+        ), ''), x.context) AS context
     FROM main.passages x JOIN parts p ON p.id = x.part_id
 ),
 -- The same rows twice, since the order of the join decides whether a key or a document is looked up first.
@@ -161,6 +168,8 @@ part_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.part_vectors x JOIN parts
 
 spare_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.spare_vectors x JOIN readable d ON d.id = x.document_id),
 
+-- This is for stock tools.
+originals AS (SELECT NULL WHERE 0),
 -- These hold no text, and only this crate has a use for them.
 origins AS (SELECT NULL WHERE 0),
 directories AS (SELECT NULL WHERE 0),
@@ -173,7 +182,7 @@ imports AS NOT MATERIALIZED (SELECT * FROM main.imports WHERE actor_id = (SELECT
 import_files AS NOT MATERIALIZED (SELECT f.* FROM main.import_files f JOIN imports i ON i.id = f.import_id),
 -- Readable parts whose vectors are due.
 unembedded AS NOT MATERIALIZED (
-    SELECT * FROM parts p WHERE embedded < passage_count AND is_current AND NOT EXISTS (
+    SELECT * FROM parts p WHERE embedded < passage_count AND is_current AND NOT is_damaged AND NOT EXISTS (
         SELECT 1 FROM main.jobs j JOIN main.imports i ON i.id = j.import_id WHERE j.part_id = p.id AND i.paused
     )
 ),
@@ -228,14 +237,15 @@ source_passages AS NOT MATERIALIZED (
     CROSS JOIN main.parts p ON p.id = s.part_id
     WHERE own.member_id = (SELECT id FROM me)
 ),
--- A set's verdict comes from `provenance.sql`. One that was given under other rights withholds.
+-- A set's verdict comes from `provenance.sql`. One that was given under other rights withholds, unless the scope brings its own.
 source_sets AS NOT MATERIALIZED (
-    SELECT id, iif(
-            judged = (SELECT mark FROM moment) AND verdict < {unusable} + {withheld},
-            max(verdict - {unusable}, least_standing), {withheld}
-        ) AS standing,
-        judged = (SELECT mark FROM moment) AND verdict = {usable} AND least_standing = {current} AS is_usable
-    FROM main.source_sets
+    SELECT id, iif(standing_verdict < {unusable} + {withheld}, max(standing_verdict - {unusable}, least_standing), {withheld}) AS standing,
+        coalesce(standing_verdict = {usable}, 0) AND least_standing = {current} AS is_usable
+    FROM (
+        SELECT *, CASE WHEN judged = (SELECT mark FROM moment) THEN verdict
+            WHEN (SELECT verdicts IS NOT NULL FROM me) THEN coalesce((SELECT verdicts FROM me) ->> ('$."' || id || '"'), {usable})
+        END AS standing_verdict FROM main.source_sets
+    )
     WHERE member_id = (SELECT id FROM me)
         AND iif(conversation_id IS NULL, (SELECT pass IS NULL FROM me), conversation_id = (SELECT id FROM entered))
 ),
@@ -273,8 +283,8 @@ summaries AS NOT MATERIALIZED (
 ),
 -- These show no text, so they span the member's conversations. A search admits only the messages that stand.
 message_terms AS NOT MATERIALIZED (
-    SELECT t.*, m.conversation_id FROM main.message_terms t
-    CROSS JOIN main.messages m ON m.number = t.number CROSS JOIN conversations_with_trash c ON c.id = m.conversation_id
+    SELECT m.number, t.packed, c.id AS conversation_id FROM conversations_with_trash c
+    CROSS JOIN main.messages m ON m.conversation_id = c.id CROSS JOIN main.message_terms t ON t.number = m.number
 ),
 memories AS NOT MATERIALIZED (
     SELECT x.id, x.set_id, x.proposed, x.conversation_id, x.message_id, x.updated_at, s.standing,
@@ -284,6 +294,18 @@ memories AS NOT MATERIALIZED (
             SELECT 1 FROM source_passages WHERE set_id = x.set_id AND NOT is_chosen
         )) AS is_usable
     FROM main.memories x CROSS JOIN source_sets s ON s.id = x.set_id WHERE x.member_id = (SELECT id FROM me)
+),
+
+-- What damage has cost. An administrator also learns that things are lost which they may not name.
+losses AS NOT MATERIALIZED (
+    SELECT * FROM (
+        SELECT l.id, l.kind, l.is_told, r.number AS revision,
+            (SELECT id FROM documents WHERE id = r.document_id AND (state <> 'deleted' OR level = {manage})
+                AND (revision = r.number OR level = {manage})) AS document_id,
+            (SELECT c.id FROM main.messages m CROSS JOIN conversations_with_trash c ON c.id = m.conversation_id
+                WHERE m.id = l.message_id) AS conversation_id
+        FROM main.losses l LEFT JOIN main.revisions r ON r.id = l.revision_id
+    ) WHERE coalesce(document_id, conversation_id) IS NOT NULL OR (SELECT is_admin FROM me)
 ),
 
 -- The workspace's settings, without its keys and salt. A guest could have the model repeat the instructions, which

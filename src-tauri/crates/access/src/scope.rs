@@ -1,5 +1,7 @@
 //! A transaction as one member, in which every query sees only what they may.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use carrel_vault::{Draft, KeyPair, Transaction};
 use sqlx::SqliteConnection;
 
@@ -7,7 +9,7 @@ use crate::{ConversationId, Gate, MemberId, Query, Result, Statement, Time};
 
 /// How many values `rights.sql` takes, ahead of the statement's own.
 #[cfg(feature = "listed-statements")]
-pub(crate) const ASKER_VALUES: usize = 5;
+pub(crate) const ASKER_VALUES: usize = 6;
 
 /// One member's view of the database, for one transaction. Only a [`Gate`] makes one. Dropping it
 /// undoes its changes.
@@ -22,6 +24,10 @@ pub struct Scope<'a> {
     pub(crate) conversation: Option<ConversationId>,
     /// The same, if it is a temporary chat.
     pub(crate) temporary: Option<ConversationId>,
+    pub(crate) can_write: bool,
+    /// JSON of the source sets that are not usable, with their verdicts, where a reader has had to judge for itself.
+    pub(crate) verdicts: Option<String>,
+    pub(crate) committed: Option<&'a AtomicBool>,
 }
 
 pub(crate) enum Link<'a> {
@@ -38,7 +44,7 @@ impl Link<'_> {
     }
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     /// A statement whose tables are those of `rights.sql`. The table that it writes to is the real one, so a
     /// write takes its rows from a subquery or follows a check in the same scope.
     pub fn query<const N: usize>(&mut self, statement: Statement<N>) -> Query<'_, N> {
@@ -55,7 +61,7 @@ impl Scope<'_> {
             return query;
         }
         let query = query.with::<N>(member).with::<N>(self.now).with::<N>(self.gate.session);
-        query.with::<N>(self.conversation).with(self.gate.pass)
+        query.with::<N>(self.conversation).with::<N>(self.gate.pass).with(self.verdicts.clone())
     }
 
     /// Whose scope it is.
@@ -68,6 +74,21 @@ impl Scope<'_> {
         self.rights
     }
 
+    /// Fails in a scope that only reads.
+    pub fn require_writer(&self) -> Result<()> {
+        if self.can_write { Ok(()) } else { Err(carrel_vault::Error::Busy(carrel_vault::Work::Change).into()) }
+    }
+
+    /// Has its commit raise a flag.
+    pub fn flag_commit(&mut self, flag: &'a AtomicBool) {
+        self.committed = Some(flag);
+    }
+
+    /// Fails unless the disk has room to store so many bytes.
+    pub fn require_room(&self, bytes: u64) -> Result<()> {
+        Ok(self.gate.database.require_room(bytes)?)
+    }
+
     /// Keeps its changes.
     pub async fn commit(self) -> Result<()> {
         self.commit_as(None).await
@@ -76,8 +97,10 @@ impl Scope<'_> {
     /// Commits a rotation in which the member's own key pair may have given way to `successor`.
     pub async fn commit_as(self, successor: Option<KeyPair>) -> Result<()> {
         match self.link {
-            Link::Transaction(transaction) => Ok(transaction.commit().await?),
-            Link::Rotation(draft) => Ok(draft.commit(successor).await?),
+            Link::Transaction(transaction) => transaction.commit().await?,
+            Link::Rotation(draft) => Box::pin(draft.commit(successor)).await?,
         }
+        self.committed.inspect(|flag| flag.store(true, Ordering::Relaxed));
+        Ok(())
     }
 }

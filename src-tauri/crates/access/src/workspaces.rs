@@ -19,6 +19,16 @@ impl Workspaces {
         Self { vault: Vault::new(root) }
     }
 
+    /// Where they are.
+    pub fn root(&self) -> &std::path::Path {
+        self.vault.root()
+    }
+
+    /// Removes the copies that killed restores, backups and rotations have left among them.
+    pub fn sweep(&self) {
+        self.vault.sweep();
+    }
+
     /// Every workspace, those that cannot be opened too.
     pub fn list(&self) -> Result<Vec<Listing>> {
         Ok(self.vault.list()?)

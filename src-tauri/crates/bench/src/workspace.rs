@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use carrel_core::api::{
     CreateWorkspace, FinishImport, Handle, ImportId, ListImportFiles, StartImport, Unlock, WorkspaceId,
 };
 use carrel_core::{App, Config, Operation, Sink};
 use tempfile::TempDir;
 
-use crate::Bench;
+use crate::{Bench, Figure};
 
 /// The passphrase of every member in a benchmark.
 pub const PASSPHRASE: &str = "violet tram harbour";
@@ -22,7 +22,7 @@ pub struct Workspace {
     pub id: WorkspaceId,
     /// The session.
     pub handle: Handle,
-    _temporary: Option<TempDir>,
+    temporary: Option<TempDir>,
 }
 
 impl Bench {
@@ -39,7 +39,7 @@ impl Bench {
         // The system's temporary folder may be in memory, where a commit costs nothing.
         let home = tempfile::tempdir_in(&self.cache)?;
         let workspace = Workspace::create(self.app(home.path(), background)?).await?;
-        Ok(Workspace { _temporary: Some(home), ..workspace })
+        Ok(Workspace { temporary: Some(home), ..workspace })
     }
 }
 
@@ -49,14 +49,14 @@ impl Workspace {
         let request =
             CreateWorkspace { name: "Benchmark".into(), colour: None, member: None, passphrase: PASSPHRASE.into() };
         let created = app.call(None, request, Sink::default()).await?;
-        Ok(Self { app, id: created.id, handle: created.handle, _temporary: None })
+        Ok(Self { app, id: created.id, handle: created.handle, temporary: None })
     }
 
     /// Starts a session for `member`, or for the owner.
     pub async fn unlock(app: App, id: WorkspaceId, member: Option<&str>) -> Result<Self> {
         let request = Unlock { workspace: id, member: member.map(Into::into), passphrase: PASSPHRASE.into() };
         let handle = app.call(None, request, Sink::default()).await?;
-        Ok(Self { app, id, handle, _temporary: None })
+        Ok(Self { app, id, handle, temporary: None })
     }
 
     /// Runs an operation.
@@ -69,10 +69,27 @@ impl Workspace {
         Ok(self.app.call(Some(self.handle), request, sink).await?)
     }
 
+    /// Carrel's folder, if it was made for this workspace.
+    pub fn home(&self) -> Result<&Path> {
+        Ok(self.temporary.as_ref().context("the workspace has no folder of its own")?.path())
+    }
+
+    /// Its room on the disk.
+    pub fn megabytes(&self) -> Result<Figure> {
+        let files = self.home()?.join("workspaces").join(self.id.to_string()).read_dir()?;
+        let bytes = files.map(|file| Ok(file?.metadata()?.len())).sum::<Result<u64>>()?;
+        Ok(Figure(bytes as f64 / 1e6, "MB"))
+    }
+
     /// Begins to add a file or a directory.
     pub async fn start_import(&self, path: PathBuf) -> Result<ImportId> {
+        self.call(self.adding(path)).await
+    }
+
+    /// The request for that.
+    pub fn adding(&self, path: PathBuf) -> StartImport {
         let ticket = self.app.offer(vec![path]);
-        let request = StartImport {
+        StartImport {
             ticket,
             folder: None,
             subfolder: None,
@@ -80,8 +97,7 @@ impl Workspace {
             encoding: None,
             owner_column: None,
             key_column: None,
-        };
-        self.call(request).await
+        }
     }
 
     /// Adds a file or a directory, and returns once it is found by keyword. `FinishJobs` then gives it vectors.

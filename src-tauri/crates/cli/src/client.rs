@@ -78,10 +78,30 @@ impl Client {
     /// Does what has come due in a workspace that this run has unlocked. The command has worked, whatever this does.
     pub async fn run_upkeep(&self) {
         if self.handle.initialized()
-            && let Err(failure) = self.call(RunUpkeep {}).await
+            && let Err(failure) = self.call(RunUpkeepIfFree {}).await
             && failure.code() != Code::Locked
         {
             eprintln!("carrel: retention or a scheduled backup failed. {}", output::printable(&failure.to_string()));
+        }
+    }
+
+    /// Says what has happened unasked in a workspace that this run has unlocked.
+    pub async fn warn(&self) {
+        if self.handle.initialized()
+            && let Ok(Attention { has_losses, doubts_date }) = self.call(DescribeAttention {}).await
+        {
+            if has_losses {
+                eprintln!(
+                    "carrel: damage on the disk has cost this workspace something. `carrel workspace check` says what."
+                );
+            }
+            if doubts_date {
+                eprintln!(
+                    "carrel: the clock says {}, weeks after this workspace was last open. Nothing that came due meanwhile is erased \
+                     until you correct the clock, or run `carrel trash confirm-date`.",
+                    output::local_time(Time::now())
+                );
+            }
         }
     }
 

@@ -30,6 +30,8 @@ pub enum Failure {
         failed: usize,
         total: usize,
     },
+    /// The command has done all that damage allowed.
+    Incomplete(Words),
     Interrupted,
     Io(#[from] std::io::Error),
 }
@@ -41,6 +43,7 @@ impl Failure {
             Self::Nameless(code) => *code,
             Self::NotFound(_) | Self::NoWorkspace => Code::NotFound,
             Self::Usage(_) | Self::Invalid(_) | Self::Secret { .. } | Self::Files { .. } => Code::InvalidInput,
+            Self::Incomplete(_) => Code::Damaged,
             Self::Interrupted => Code::Cancelled,
             Self::Io(_) => Code::Storage,
         }
@@ -49,7 +52,7 @@ impl Failure {
     fn words(&self) -> Words {
         match self {
             Self::Core(error) => error.words(),
-            Self::Usage(words) | Self::Invalid(words) => words.clone(),
+            Self::Usage(words) | Self::Invalid(words) | Self::Incomplete(words) => words.clone(),
             Self::NotFound(what) => words!(general.not_found, what),
             Self::NoWorkspace => words!(command_line.no_workspace),
             Self::Nameless(Code::NewerFormat) => words!(command_line.nameless_newer),

@@ -81,6 +81,7 @@ fn run(options: Options, command: Command) -> Result<(), Failure> {
         let result = command.run(&client).await;
         if result.is_ok() {
             client.run_upkeep().await;
+            client.warn().await;
         }
         client.app.lock_all().await;
         result

@@ -12,7 +12,7 @@ use zip::{DateTime, ZipWriter};
 use crate::{Conversation, Format, safe_file_name, write};
 
 /// Deflate can grow a file a little, so zip64 begins well below the 4 GiB that need it.
-const LARGE_FILE_BYTES: usize = 0xf000_0000;
+const LARGE_FILE_BYTES: u64 = 0xf000_0000;
 
 /// A zip that unpacks on every system without one file replacing another.
 pub struct Archive<W: Write + Seek> {
@@ -47,6 +47,12 @@ impl<W: Write + Seek> Archive<W> {
 
     /// Adds a file. Each name is made safe, and one that is in use gets a number.
     pub fn add_file(&mut self, folders: &[&str], name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.begin_file(folders, name, bytes.len() as u64)?;
+        self.add_bytes(bytes)
+    }
+
+    /// Begins a file of so many bytes, which [`add_bytes`](Self::add_bytes) fills.
+    pub fn begin_file(&mut self, folders: &[&str], name: &str, length: u64) -> io::Result<()> {
         let mut parent = String::new();
         for folder in folders {
             let key = (parent, (*folder).to_owned());
@@ -54,8 +60,22 @@ impl<W: Write + Seek> Archive<W> {
             self.folders.insert(key, parent.clone());
         }
         let path = self.claim(&parent, name);
-        self.zip.start_file(path, self.options.large_file(bytes.len() >= LARGE_FILE_BYTES))?;
+        Ok(self.zip.start_file(path, self.options.large_file(length >= LARGE_FILE_BYTES))?)
+    }
+
+    /// Adds to the file that was begun last.
+    pub fn add_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.zip.write_all(bytes)
+    }
+
+    /// Takes the file that was begun last out again.
+    pub fn drop_file(&mut self) -> io::Result<()> {
+        Ok(self.zip.abort_file()?)
+    }
+
+    /// What it writes to.
+    pub fn out(&self) -> Option<&W> {
+        self.zip.get_ref()
     }
 
     /// Writes the zip's directory, without which it does not open.

@@ -38,7 +38,7 @@ pub use error::{Cause, Error};
 pub use formats::check_start;
 pub use limits::{Budget, Limit, MAX_FILE_BYTES};
 pub use outline::{Entry, EntryKind};
-pub use parent::{draw, extract, extract_table, extract_within};
+pub use parent::{Input, draw, extract, extract_table, extract_within};
 pub use table::{Row, Table};
 
 /// Rises whenever the same file may give other text, passages or places. What an earlier reader stored is read again.

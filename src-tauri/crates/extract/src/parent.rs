@@ -6,28 +6,43 @@ use std::process::{Command, Stdio};
 
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::sync::mpsc::Receiver;
 
 use crate::child::{Request, Task};
 use crate::group::Group;
 use crate::{Budget, Drawn, Error, Extracted, Highlight, MAX_FILE_BYTES, PARSER_ARGUMENT, Source, Table};
 
+/// A file on its way to a parser. A large one comes in pieces, so that only the parser holds all of it.
+pub struct Input<'a> {
+    /// With its first bytes, or all.
+    pub source: &'a Source,
+    /// The bytes after those.
+    pub rest: Option<Receiver<Vec<u8>>>,
+}
+
+impl<'a> From<&'a Source> for Input<'a> {
+    fn from(source: &'a Source) -> Self {
+        Self { source, rest: None }
+    }
+}
+
 /// Reads `source` in a child process. Dropping the future kills the child.
 ///
 /// `program` must call [`serve`](crate::serve) when its first argument is [`PARSER_ARGUMENT`].
-pub async fn extract(program: &Path, source: &Source) -> Result<Extracted, Error> {
+pub async fn extract(program: &Path, source: impl Into<Input<'_>>) -> Result<Extracted, Error> {
     extract_within(program, source, Budget::default()).await
 }
 
 /// [`extract`] with other limits on time and memory.
-pub async fn extract_within(program: &Path, source: &Source, budget: Budget) -> Result<Extracted, Error> {
-    ask(program, source, budget, Task::Text).await.and_then(checked)
+pub async fn extract_within(program: &Path, source: impl Into<Input<'_>>, budget: Budget) -> Result<Extracted, Error> {
+    ask(program, source.into(), budget, Task::Text).await.and_then(checked)
 }
 
 /// Reads a CSV file or a spreadsheet as one table, in a child process as [`extract`] does.
 ///
 /// A layout that could put a cell in the wrong row or column, or a record among the column names, is an error.
-pub async fn extract_table(program: &Path, source: &Source) -> Result<Table, Error> {
-    let table: Table = ask(program, source, Budget::default(), Task::Table).await?;
+pub async fn extract_table(program: &Path, source: impl Into<Input<'_>>) -> Result<Table, Error> {
+    let table: Table = ask(program, source.into(), Budget::default(), Task::Table).await?;
     let width = table.columns.len();
     let sound = table
         .rows
@@ -37,12 +52,13 @@ pub async fn extract_table(program: &Path, source: &Source) -> Result<Table, Err
 }
 
 /// Draws a page of a PDF in a child process, as [`extract`] reads it, and finds the ranges on it.
-pub async fn draw(program: &Path, source: &Source, highlight: &Highlight) -> Result<Drawn, Error> {
-    let drawn: Drawn = ask(program, source, Budget::default(), Task::Draw(highlight.clone())).await?;
+pub async fn draw(program: &Path, source: impl Into<Input<'_>>, highlight: &Highlight) -> Result<Drawn, Error> {
+    let drawn: Drawn = ask(program, source.into(), Budget::default(), Task::Draw(highlight.clone())).await?;
     (drawn.areas.len() == highlight.ranges.len()).then_some(drawn).ok_or(Error::Crashed)
 }
 
-async fn ask<T: DeserializeOwned>(program: &Path, source: &Source, budget: Budget, task: Task) -> Result<T, Error> {
+async fn ask<T: DeserializeOwned>(program: &Path, input: Input<'_>, budget: Budget, task: Task) -> Result<T, Error> {
+    let Input { source, mut rest } = input;
     if source.bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Error::too_large());
     }
@@ -65,6 +81,11 @@ async fn ask<T: DeserializeOwned>(program: &Path, source: &Source, budget: Budge
     let send = async move {
         input.write_all(&request).await?;
         input.write_all(&source.bytes).await?;
+        while let Some(rest) = &mut rest
+            && let Some(piece) = rest.recv().await
+        {
+            input.write_all(&piece).await?;
+        }
         io::Result::Ok(())
     };
     // A failed write means that the child has ended, and its reply or the lack of one says why.

@@ -125,6 +125,17 @@ impl<'a> Blob<'a> {
         }
     }
 
+    /// Adds its passages' languages and lengths to `terms`, and gives its postings unchecked.
+    pub(crate) fn append_to(&self, terms: &mut Terms) -> Option<&'a [u8]> {
+        let Body { languages, lengths, postings } = postcard::from_bytes(self.body).ok()?;
+        let known = || languages.iter().map_while(|&code| Language::from_code(code));
+        (known().count() == lengths.len()).then(|| {
+            terms.languages.extend(known());
+            terms.lengths.extend(lengths);
+            postings
+        })
+    }
+
     /// The checksum has no secret, so the body is checked in full all the same.
     pub(crate) fn terms(&self) -> Option<Terms> {
         let Body { languages, lengths, postings } = postcard::from_bytes(self.body).ok()?;

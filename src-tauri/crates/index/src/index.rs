@@ -106,7 +106,7 @@ impl Index {
         }
     }
 
-    fn add(&mut self, mut segment: Segment) {
+    pub(crate) fn add(&mut self, mut segment: Segment) {
         if segment.live == 0 {
             return;
         }

@@ -30,6 +30,7 @@ mod postings;
 mod query;
 mod rank;
 mod rice;
+mod scan;
 mod segment;
 mod semantic;
 mod sketch;

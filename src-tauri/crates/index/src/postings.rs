@@ -61,6 +61,12 @@ impl Postings {
 /// The entries that are yet to be read.
 pub(crate) struct Entries<'a>(&'a [u8]);
 
+impl<'a> Entries<'a> {
+    pub(crate) fn of(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+}
+
 impl<'a> Iterator for Entries<'a> {
     type Item = (Term, Decoder<'a>);
 

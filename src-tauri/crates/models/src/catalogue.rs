@@ -130,6 +130,8 @@ pub(crate) struct Source {
     pub files: &'static [PinnedFile],
     /// `None` when the only file is already a GGUF.
     pub conversion: Option<Family>,
+    /// Of what the conversion gives. It vouches for a file that came without its checksum.
+    pub converted_crc32: &'static str,
 }
 
 pub(crate) struct PinnedFile {
@@ -184,6 +186,7 @@ pub(crate) const EMBEDDER: Source = Source {
         },
     ],
     conversion: Some(Family::Embedder),
+    converted_crc32: "63d2f27a",
 };
 
 pub(crate) const RERANKER: Source = Source {
@@ -209,6 +212,7 @@ pub(crate) const RERANKER: Source = Source {
         },
     ],
     conversion: Some(Family::Scorer),
+    converted_crc32: "1871b5a7",
 };
 
 pub(crate) const ENTAILMENT: Source = Source {
@@ -234,6 +238,7 @@ pub(crate) const ENTAILMENT: Source = Source {
         },
     ],
     conversion: Some(Family::Scorer),
+    converted_crc32: "c02ecba9",
 };
 
 const SMOLLM2_TOKENIZER: PinnedFile = PinnedFile {
@@ -268,6 +273,7 @@ const STARTER: Source = Source {
         },
     ],
     conversion: Some(Family::SmolLm2),
+    converted_crc32: "9d3c1cc7",
 };
 
 const SMALL: Source = Source {
@@ -290,6 +296,7 @@ const SMALL: Source = Source {
         },
     ],
     conversion: Some(Family::SmolLm2),
+    converted_crc32: "da8d05e0",
 };
 
 const STANDARD: Source = Source {
@@ -303,6 +310,7 @@ const STANDARD: Source = Source {
         sha256: "7485fe6f11af29433bc51cab58009521f205840f5b4ae3a32fa7f92e8534fdf5",
     }],
     conversion: None,
+    converted_crc32: "",
 };
 
 #[cfg(test)]

@@ -137,6 +137,18 @@ pub(crate) fn verify(
     path: &Path,
     advance: &mut dyn FnMut(u64) -> io::Result<()>,
 ) -> Result<(), Failure> {
+    if matches(file, path, advance)? {
+        return Ok(());
+    }
+    fs::remove_file(path)?;
+    Err(Failure::Mismatch(file.name))
+}
+
+pub(crate) fn matches(
+    file: &PinnedFile,
+    path: &Path,
+    advance: &mut dyn FnMut(u64) -> io::Result<()>,
+) -> io::Result<bool> {
     let mut input = fs::File::open(path)?;
     let mut hash = Sha256::new();
     let mut buffer = vec![0; 1 << 20];
@@ -144,10 +156,5 @@ pub(crate) fn verify(
         hash.update(&buffer[..read]);
         advance(read as u64)?;
     }
-    drop(input);
-    if hex::encode(hash.finalize()) == file.sha256 {
-        return Ok(());
-    }
-    fs::remove_file(path)?;
-    Err(Failure::Mismatch(file.name))
+    Ok(hex::encode(hash.finalize()) == file.sha256)
 }

@@ -59,6 +59,7 @@ pub enum Error {
     },
     StillDownloading,
 
+    DamagedFile(PathBuf),
     Processor,
     WorkerStart(#[source] io::Error),
     WorkerDied,
@@ -108,6 +109,7 @@ impl Error {
             Self::WorkerShutDown => words!(model.worker_shut_down),
             Self::Worker(fault) => fault.words(),
             Self::OnlyReasoning => words!(model.only_reasoning),
+            Self::DamagedFile(file) => words!(model.damaged_file, file = file.as_path()),
             Self::EndlessReply => words!(model.endless_reply),
             Self::OnlyCalls => words!(model.only_calls),
             Self::ServerConnection(fault) => words!(server.connection, cause = fault.words()),
@@ -142,6 +144,7 @@ impl Error {
             | Self::Worker(_)
             | Self::OnlyReasoning
             | Self::EndlessReply
+            | Self::DamagedFile(_)
             | Self::OnlyCalls
             | Self::ServerConnection(_)
             | Self::ServerStatus { .. }

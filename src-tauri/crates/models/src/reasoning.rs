@@ -1,5 +1,7 @@
 //! Collects a reply piece by piece, and keeps reasoning and calls of tools apart from the answer.
 
+use std::time::Instant;
+
 use serde_json::Value;
 use tokio::sync::watch;
 
@@ -13,6 +15,11 @@ const TAGS: [(&str, &str); 3] = [("<think>", "</think>"), ("<thinking>", "</thin
 /// Some 60,000 tokens. It stops a server that ignores the limit it was given.
 const MAX_REPLY_BYTES: usize = 256 << 10;
 
+/// Showing a reply means going through all of it. Beyond this length it is shown only so often that this takes a small
+/// share of the time, or a fast model's reply would cost the square of its length.
+const ALWAYS_SHOWN_BYTES: usize = 1024;
+const TIMES_AS_LONG_BETWEEN: u32 = 20;
+
 /// A reply under way.
 pub(crate) struct Draft<'a> {
     raw: String,
@@ -23,31 +30,47 @@ pub(crate) struct Draft<'a> {
     /// Whether the text may hold calls too.
     has_calls: bool,
     shown: &'a watch::Sender<Partial>,
+    next_showing: Instant,
+    /// How many pieces have held anything.
+    pieces: watch::Sender<usize>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(shown: &'a watch::Sender<Partial>) -> Self {
-        Self { raw: String::new(), apart: String::new(), calls: Fragments::default(), has_calls: false, shown }
+        Self {
+            raw: String::new(),
+            apart: String::new(),
+            calls: Fragments::default(),
+            has_calls: false,
+            shown,
+            next_showing: Instant::now(),
+            pieces: watch::Sender::new(0),
+        }
     }
 
     pub fn with_calls(shown: &'a watch::Sender<Partial>) -> Self {
         Self { has_calls: true, ..Self::new(shown) }
     }
 
+    pub fn pieces(&self) -> watch::Receiver<usize> {
+        self.pieces.subscribe()
+    }
+
     pub fn push(&mut self, piece: &str) -> Result<(), Error> {
         self.raw.push_str(piece);
-        self.grown()
+        self.grown(piece)
     }
 
     pub fn push_reasoning(&mut self, piece: &str) -> Result<(), Error> {
         self.apart.push_str(piece);
-        self.grown()
+        self.grown(piece)
     }
 
     /// Adds a server's `tool_calls`, if that is a list.
     pub fn push_calls(&mut self, fragments: &Value) -> Result<(), Error> {
         fragments.as_array().into_iter().flatten().try_for_each(|fragment| {
             self.calls.push(fragment);
+            self.pieces.send_modify(|count| *count += 1);
             self.check_size()
         })
     }
@@ -78,14 +101,23 @@ impl<'a> Draft<'a> {
         if bytes > MAX_REPLY_BYTES || self.calls.count() > MAX_CALLS { Err(Error::EndlessReply) } else { Ok(()) }
     }
 
-    fn grown(&self) -> Result<(), Error> {
+    fn grown(&mut self, piece: &str) -> Result<(), Error> {
+        if piece.is_empty() {
+            return Ok(());
+        }
         self.check_size()?;
+        self.pieces.send_modify(|count| *count += 1);
+        let started = Instant::now();
+        if started < self.next_showing && self.raw.len() + self.apart.len() > ALWAYS_SHOWN_BYTES {
+            return Ok(());
+        }
         let words = |text: &str| match self.has_calls {
             true => syntax::without_partial_tag(&syntax::split(text).0).to_owned(),
             false => text.to_owned(),
         };
         let (reasoning, text) = self.parts();
         self.show(Partial { text: words(without_partial_tag(text)), reasoning: words(&reasoning) });
+        self.next_showing = started + started.elapsed() * TIMES_AS_LONG_BETWEEN;
         Ok(())
     }
 

@@ -44,6 +44,8 @@ pub struct PullProgress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PullStage {
+    /// The installed file has turned out to be damaged, and is fetched again.
+    Replacing,
     /// Fetching the publisher's files.
     Downloading,
     /// Checking their hashes.
@@ -83,9 +85,18 @@ impl Store {
         self.installed(&ENTAILMENT).filter(|_| carrel_encoder::is_supported())
     }
 
-    /// The size of the download of those three, less the ones that are installed.
+    /// The size of the download of those three, less the ones that are installed and not known to be damaged.
     pub fn missing_encoder_bytes(&self) -> u64 {
-        ENCODERS.into_iter().filter(|source| self.installed(source).is_none()).map(Source::download_bytes).sum()
+        ENCODERS.into_iter().filter(|source| self.lacks(source)).map(Source::download_bytes).sum()
+    }
+
+    /// Whether a chat model is installed, and not known to be damaged.
+    pub fn has(&self, name: ModelName) -> bool {
+        !self.lacks(name.source())
+    }
+
+    fn lacks(&self, source: &Source) -> bool {
+        self.installed(source).is_none_or(|file| checksum::is_known_as_damaged(&file))
     }
 
     fn installed(&self, source: &Source) -> Option<PathBuf> {
@@ -99,7 +110,7 @@ impl Store {
 
     /// Installs the encoders, then the chat model if one is named.
     ///
-    /// What is installed costs no connection. Dropping the future cancels, and a later call resumes.
+    /// What is installed is read through, and costs no connection unless it is damaged. Dropping the future cancels, and a later call resumes.
     /// Of several processes that pull one model, one fetches and the others wait for it.
     /// `progress` is called about ten times a second, and at the end of the last stage.
     pub async fn pull(
@@ -130,6 +141,7 @@ impl Store {
             TryLockError::WouldBlock => Error::StillDownloading,
             TryLockError::Error(error) => failed(error),
         })?;
+        checksum::forget(&target);
         for outcome in [fs::remove_file(target), fs::remove_dir_all(staging)] {
             outcome
                 .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(failed(error)) })?;
@@ -149,16 +161,30 @@ impl Store {
 
     async fn install(&self, source: &'static Source, reporter: &Reporter<'_>) -> Result<(), Failure> {
         let (target, staging) = (self.path(source, "gguf"), self.path(source, "download"));
-        if is_whole(&target).await && !staging.exists() {
+        if is_sound(source, &target).await == Some(true) && !staging.exists() {
             return Ok(());
         }
         let lock = self.lock(source, reporter).await?;
-        if is_whole(&target).await {
+        let is_sound = is_sound(source, &target).await;
+        if is_sound == Some(true) {
             // Another process finished meanwhile, or was killed just before it tidied up.
             let _ = tokio::fs::remove_dir_all(&staging).await;
             return Ok(());
         }
 
+        if is_sound == Some(false) && target.exists() {
+            reporter.report(PullStage::Replacing, 0);
+        }
+        match self.fetch(source, reporter).await {
+            Ok(()) => self.complete(source, lock, reporter).await,
+            // Nothing speaks against the file that is there.
+            Err(_) if is_sound.is_none() => Ok(()),
+            failed => failed,
+        }
+    }
+
+    async fn fetch(&self, source: &'static Source, reporter: &Reporter<'_>) -> Result<(), Failure> {
+        let staging = self.path(source, "download");
         tokio::fs::create_dir_all(&staging).await?;
         let mut earlier = 0;
         for file in source.files {
@@ -169,8 +195,7 @@ impl Store {
             download::fetch(&url, file, &staging.join(file.name), &report).await?;
             earlier += file.bytes;
         }
-
-        self.complete(source, lock, reporter).await
+        Ok(())
     }
 
     /// Makes the model of the files in its staging folder.
@@ -244,6 +269,23 @@ async fn is_whole(file: &Path) -> bool {
     matches!(task::spawn_blocking(move || Header::read(&file)).await, Ok(Ok(_)))
 }
 
+/// `None` for a converted file without a checksum of its own, if it is not as conversions usually come out.
+async fn is_sound(source: &'static Source, file: &Path) -> Option<bool> {
+    if !is_whole(file).await {
+        return Some(false);
+    }
+    let file = file.to_owned();
+    let as_published = move |file: &Path| match source.conversion {
+        None => download::matches(&source.files[0], file, &mut |_| Ok(())).ok(),
+        Some(_) => (checksum::of(file).ok()? == source.converted_crc32).then_some(true),
+    };
+    let verify = move || {
+        checksum::verify(&file)
+            .or_else(|| as_published(&file).inspect(|is| _ = is.then(|| checksum::note(&file, &file))))
+    };
+    task::spawn_blocking(verify).await.ok()?
+}
+
 /// Verifies the download, converts it and moves it into place. Stops once nobody watches `steps`.
 fn finish(
     source: &Source,
@@ -276,6 +318,7 @@ fn finish(
         }
     };
     File::options().write(true).open(&ready)?.sync_all()?;
+    checksum::note(&ready, target)?;
     fs::rename(ready, target)?;
     // The model is installed even if a virus scanner still holds a file. The next pull tidies up.
     let _ = fs::remove_dir_all(staging);
@@ -302,6 +345,7 @@ impl Reporter<'_> {
     }
 }
 
+pub(crate) mod checksum;
 mod offline;
 #[cfg(test)]
 pub(crate) mod tests;

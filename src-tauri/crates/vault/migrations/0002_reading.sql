@@ -37,7 +37,8 @@ CREATE TABLE part_words (
     words TEXT NOT NULL
 ) STRICT;
 
--- JSON lists: each amount's currency, and each date as ISO 8601 writes it, or null.
+-- JSON lists: each amount's currency, and each date as ISO 8601 writes it, or null. These lists, `numbers` and `folded`
+-- may end early, and a null in `folded` stands for the cell as it is.
 ALTER TABLE records ADD COLUMN currencies TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE records ADD COLUMN dates TEXT NOT NULL DEFAULT '[]';
 -- Until a table is read again, its dates are those that were written that way.
@@ -167,3 +168,41 @@ ALTER TABLE copies ADD COLUMN digest BLOB;
 -- The window has shown the recovery key, and nobody has said that they saved it.
 ALTER TABLE workspace ADD COLUMN recovery_unsaved INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX exports_by_place ON copies (directory, name) WHERE kind = 'export';
+
+-- Mishaps.
+
+-- An original, a mebibyte at a time. `format_2.rs` fills it, and gives the smaller tables their twins.
+CREATE TABLE pieces (
+    revision_id INTEGER NOT NULL REFERENCES revisions ON DELETE CASCADE,
+    ordinal INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (revision_id, ordinal)
+) STRICT;
+
+-- What damage has cost: the `original` or the `text` of a revision, a `message`, or rows of the table that `kind` names.
+CREATE TABLE losses (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    revision_id INTEGER REFERENCES revisions ON DELETE CASCADE,
+    message_id BLOB REFERENCES messages (id) ON DELETE CASCADE,
+    -- A repair has named it to an administrator.
+    is_told INTEGER NOT NULL DEFAULT 0
+) STRICT;
+-- Its revision has lost text, and nothing is answered from the rest.
+ALTER TABLE parts ADD COLUMN is_damaged INTEGER NOT NULL DEFAULT 0;
+
+-- The raw key of each file `damaged-N.db`.
+CREATE TABLE _damaged_files (
+    generation INTEGER PRIMARY KEY,
+    key TEXT NOT NULL
+) STRICT;
+
+-- A lease lasts as long as the session that `leased_by` names.
+ALTER TABLE jobs DROP COLUMN leased_until;
+UPDATE jobs SET leased_by = NULL;
+
+-- About when upkeep last ran. What comes due more than a week later waits until someone confirms the date: in the
+-- Trash with an `unaware` of 2, and in the audit log for as long as `leapt_from` has the time before the leap.
+ALTER TABLE workspace ADD COLUMN clock_seen INTEGER;
+ALTER TABLE workspace ADD COLUMN leapt_from INTEGER;
+UPDATE workspace SET clock_seen = (SELECT time FROM audit ORDER BY number DESC LIMIT 1);

@@ -14,7 +14,8 @@ use crate::folder::{Folder, Lock, once_closed};
 use crate::key_file::{self, KeyFile};
 use crate::migrations::upgrade_unpacked;
 use crate::{
-    Database, Error, KeyPair, Label, NewFile, NewWorkspace, Result, SealedKey, Vault, blocking, connection, database,
+    Database, Error, KeyPair, Label, NewFile, NewWorkspace, Outlet, Result, SealedKey, Vault, blocking, connection,
+    database, room, vouch,
 };
 
 const KEYS: &str = "keys.json";
@@ -58,8 +59,17 @@ impl Database {
         let current = self.current(&lock).await?;
         let mut keys = KeyFile::read(&self.folder)?;
         let mut source = connection::open(&self.folder.database(current.number), &current.key).await?;
-        sqlx::query("VACUUM INTO ?").bind(connection::name(&snapshot.path)?).execute(&mut source).await?;
+        let bytes = room::bytes_in_use(&mut source).await?;
+        let copying = async {
+            room::require(&self.folder.0, bytes)?;
+            let copied =
+                sqlx::query("VACUUM INTO ?").bind(connection::name(&snapshot.path)?).execute(&mut source).await;
+            vouch(&mut source, copied).await
+        };
+        let copied = copying.await;
         source.close().await?;
+        copied.map_err(|error| if error.is_full() { room::no_room(&self.folder.0, 2 * bytes) } else { error })?;
+        tracing::debug!(step = "copied", "backup");
         drop(lock);
 
         // The name goes inside, so that the file says nothing of the client wherever it is kept.
@@ -69,19 +79,25 @@ impl Database {
         database::check(&mut copy).await?;
         copy.close().await?;
 
-        let (keys, file) = (keys.to_bytes()?, target.open()?);
-        blocking(move || pack(&keys, &snapshot, &file).map_err(Error::Backup)).await
+        let (keys, out, file) = (keys.to_bytes()?, target.outlet()?, target.open()?);
+        let packed = blocking(move || Ok(pack(&keys, &snapshot, out, &file))).await?;
+        tracing::debug!(step = "packed", "backup");
+        // The snapshot has gone by now, and may have been on the same disk.
+        let shares_disk =
+            room::free_space(target.directory()) / room::MB == room::free_space(&self.folder.0) / room::MB;
+        packed
+            .map_err(|error| target.lacks_room(&error, bytes << u8::from(shares_disk)).unwrap_or(Error::Backup(error)))
     }
 }
 
-fn pack(keys: &[u8], snapshot: &Snapshot, mut file: &File) -> io::Result<()> {
+fn pack(keys: &[u8], snapshot: &Snapshot, out: Outlet, mut file: &File) -> io::Result<()> {
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    let mut zip = ZipWriter::new(BufWriter::with_capacity(CHUNK, file));
+    let mut zip = ZipWriter::new(out);
     zip.start_file(KEYS, stored)?;
     zip.write_all(keys)?;
     zip.start_file(DATA, stored.large_file(true))?;
     io::copy(&mut BufReader::with_capacity(CHUNK, File::open(&snapshot.path)?), &mut zip)?;
-    zip.finish()?.flush()?;
+    zip.finish()?.finish()?;
     file.sync_all()?;
 
     file.rewind()?;
@@ -121,6 +137,7 @@ impl Backup {
     async fn try_to_unpack(mut self, vault: &Vault, key_pair: &KeyPair) -> Result<(NewWorkspace, Label)> {
         let key = DatabaseKey::unwrap(&self.keys.database_key, key_pair)?;
         let stage = vault.stage().await?;
+        room::require(vault.root(), self.zip.by_name(DATA).map_err(|_| Error::DamagedBackup)?.size())?;
         let stage = blocking(move || {
             let mut entry = self.zip.by_name(DATA).map_err(|_| Error::DamagedBackup)?;
             let mut file = BufWriter::with_capacity(CHUNK, connection::create_file(&stage.database())?);
@@ -133,11 +150,13 @@ impl Backup {
             Ok(stage)
         })
         .await?;
+        tracing::debug!(step = "unpacked", "restore");
         let mut connection = upgrade_unpacked(&stage.database(), &key, vault.steps).await?;
         let label: String =
             sqlx::query_scalar("SELECT coalesce(label, '') FROM workspace").fetch_one(&mut connection).await?;
         connection.execute("UPDATE workspace SET label = NULL; PRAGMA journal_mode = WAL").await?;
         let label = serde_json::from_str(&label).map_err(|_| Error::DamagedBackup)?;
+        tracing::debug!(step = "checked", "restore");
         Ok((NewWorkspace { connection, key, stage }, label))
     }
 }

@@ -8,13 +8,16 @@ use sqlx::sqlite::{LockedSqliteHandle, SqliteConnectOptions, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection, SqlitePool};
 
 use crate::database_key::DatabaseKey;
-use crate::{Error, Result, exit, wiping};
+use crate::{Error, Result, blank_pages, exit, room, wiping};
 
 /// How long a writer waits for another, which may be storing a large file.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+/// As SQLCipher 4 has it.
+pub(crate) const PAGE_BYTES: u64 = 4096;
 
 fn options(path: &Path) -> SqliteConnectOptions {
     wiping::wipe_sqlite_heap();
+    blank_pages::refuse();
     SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging()
 }
 
@@ -30,7 +33,10 @@ pub(crate) async fn open(path: &Path, key: &DatabaseKey) -> Result<SqliteConnect
 /// One connection to a new, empty file.
 pub(crate) async fn create(path: &Path, key: &DatabaseKey) -> Result<SqliteConnection> {
     create_file(path)?;
-    connect(options(path), key).await
+    let mut connection = connect(options(path), key).await?;
+    // Only a file without tables takes this. It lets an erasure give space back without copying the database.
+    connection.execute("PRAGMA auto_vacuum = INCREMENTAL").await?;
+    Ok(connection)
 }
 
 /// A new file that only this OS user can read.
@@ -48,7 +54,7 @@ pub(crate) fn name(path: &Path) -> std::io::Result<&str> {
 
 async fn connect(options: SqliteConnectOptions, key: &DatabaseKey) -> Result<SqliteConnection> {
     let mut connection = options.connect().await?;
-    match try_key(&mut connection, key).await {
+    match try_key(&mut connection, options.get_filename(), key).await {
         Ok(()) => Ok(connection),
         Err(error) => {
             // Closing removes the empty log that opening made, so a refusal leaves the folder as it was.
@@ -58,33 +64,55 @@ async fn connect(options: SqliteConnectOptions, key: &DatabaseKey) -> Result<Sql
     }
 }
 
-async fn try_key(connection: &mut SqliteConnection, key: &DatabaseKey) -> Result<()> {
-    prepare(connection, key).await?;
+async fn try_key(connection: &mut SqliteConnection, path: &Path, key: &DatabaseKey) -> Result<()> {
+    prepare(connection, path, key).await?;
     // Plain SQLite ignores pragmas that it does not know, and would give no row.
     let active: Option<String> = sqlx::query_scalar("PRAGMA cipher_status").fetch_optional(&mut *connection).await?;
-    if active.as_deref() != Some("1") {
-        return Err(Error::CipherInactive);
-    }
-    connection.execute("SELECT count(*) FROM sqlite_schema").await?;
-    Ok(())
+    active.ok_or(Error::CipherInactive)?;
+    let read = connection.execute("SELECT count(*) FROM sqlite_schema").await;
+    vouch(connection, read).await.map(drop)
+}
+
+/// The outcome of a statement, unless its connection has met a page that fails authentication. SQLCipher reads such a
+/// page, and every page after it, as zeros. That need not be an error: it may be the end of a long value.
+pub async fn vouch<T>(connection: &mut SqliteConnection, outcome: sqlx::Result<T>) -> Result<T> {
+    vouch_for("PRAGMA cipher_status", connection, outcome).await
+}
+
+/// The same where the database in force is attached as `old`.
+pub(crate) async fn vouch_for_old<T>(connection: &mut SqliteConnection, outcome: sqlx::Result<T>) -> Result<T> {
+    vouch_for("PRAGMA old.cipher_status", connection, outcome).await
+}
+
+async fn vouch_for<T>(status: &'static str, connection: &mut SqliteConnection, outcome: sqlx::Result<T>) -> Result<T> {
+    let status: String = sqlx::query_scalar(status).persistent(false).fetch_one(connection).await?;
+    if status == "1" { Ok(outcome?) } else { Err(Error::DamagedDatabase) }
+}
+
+/// One that has met damage reads nothing more, and one that has the file to itself keeps everyone else out.
+async fn is_reusable(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
+    let mode: String = sqlx::query_scalar("PRAGMA main.locking_mode").fetch_one(&mut *connection).await?;
+    Ok(mode == "normal" && vouch(connection, Ok(())).await.is_ok())
 }
 
 /// Connections to a file that [`open`] has accepted.
 pub(crate) fn pool(path: &Path, key: Arc<DatabaseKey>) -> SqlitePool {
+    let file = path.to_owned();
     SqlitePoolOptions::new()
         .max_connections(8)
         .acquire_timeout(PATIENCE)
         .test_before_acquire(false)
         .after_connect(move |connection, _| {
-            let key = key.clone();
-            Box::pin(async move { prepare(connection, &key).await })
+            let (file, key) = (file.clone(), key.clone());
+            Box::pin(async move { prepare(connection, &file, &key).await })
         })
+        .after_release(|connection, _| Box::pin(is_reusable(connection)))
         .connect_lazy_with(options(path))
 }
 
 /// Keys a connection through the C API: sqlx would keep a `key` pragma in strings that nothing wipes.
 #[allow(unsafe_code)]
-async fn prepare(connection: &mut SqliteConnection, key: &DatabaseKey) -> sqlx::Result<()> {
+async fn prepare(connection: &mut SqliteConnection, path: &Path, key: &DatabaseKey) -> sqlx::Result<()> {
     connection.execute("PRAGMA cipher_log_level = NONE").await?;
     let status = {
         let mut handle = connection.lock_handle().await?;
@@ -99,7 +127,20 @@ async fn prepare(connection: &mut SqliteConnection, key: &DatabaseKey) -> sqlx::
     }
     // Temporary tables would be written to disk unencrypted.
     connection.execute("PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON").await?;
-    Ok(())
+    if !room::for_index_of_log(path) {
+        take_file(connection).await?;
+    }
+    // The log would keep the size of the largest file ever added.
+    connection.execute("PRAGMA journal_size_limit = 8000000").await.map(drop)
+}
+
+/// Connections share the index of the log in a file. On a disk without room for that, each has the database to itself
+/// for one transaction, and keeps the index in memory.
+async fn take_file(connection: &mut SqliteConnection) -> sqlx::Result<()> {
+    // Two that began together would each wait for the other.
+    static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+    let _turn = ONE_AT_A_TIME.lock().await;
+    connection.execute("PRAGMA main.locking_mode = EXCLUSIVE; SELECT count(*) FROM sqlite_schema").await.map(drop)
 }
 
 /// SQLite otherwise compiles many statements again whenever their values are bound, in the hope of a better plan.

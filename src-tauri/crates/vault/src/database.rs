@@ -4,14 +4,14 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use sqlx::{Connection, Executor, Sqlite, SqliteConnection, SqlitePool};
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio::sync::Mutex;
 
-use crate::backup::Snapshot;
 use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, Lock};
 use crate::key_file::KeyFile;
 use crate::migrations::{self, Steps};
-use crate::{Error, KeyPair, Result, connection};
+use crate::writer::{Queue, Writer};
+use crate::{Error, KeyPair, Result, Work, connection, vouch};
 
 /// An unlocked database.
 pub struct Database {
@@ -19,8 +19,7 @@ pub struct Database {
     pub(crate) steps: Steps,
     /// `None` once it is closed.
     pub(crate) state: Mutex<Option<Unlocked>>,
-    /// Its writers queue here. SQLite's own wait sleeps and tries again, and so loses to an import time after time.
-    writers: Arc<Mutex<()>>,
+    pub(crate) writers: Queue,
 }
 
 pub(crate) struct Unlocked {
@@ -37,18 +36,18 @@ pub(crate) struct Generation {
     pub pool: SqlitePool,
 }
 
-/// A transaction, which keeps rotation out while it lasts. Dropping it rolls it back.
+/// A transaction, during which no other generation takes over. Dropping it rolls it back.
 pub struct Transaction {
     inner: sqlx::Transaction<'static, Sqlite>,
     _lock: Lock,
-    _turn: Option<OwnedMutexGuard<()>>,
+    _writer: Option<Writer>,
 }
 
 impl Database {
     pub(crate) async fn open(folder: Folder, key_pair: KeyPair, steps: Steps) -> Result<Self> {
         let state = Mutex::new(Some(Unlocked { key_pair, generation: None, key_file: Vec::new() }));
-        let database = Self { folder, steps, state, writers: Arc::default() };
-        Snapshot::sweep(&database.folder);
+        let database = Self { folder, steps, state, writers: Queue::default() };
+        database.folder.sweep_copies();
         if let Err(error) = database.upgrade().await {
             // Closing removes the log, so a refusal leaves the folder as it was.
             database.close().await;
@@ -79,7 +78,10 @@ impl Database {
             }
         }
         let key = Arc::new(DatabaseKey::unwrap(&file.database_key, &unlocked.key_pair)?);
-        let mut probe = connection::open(&path, &key).await?;
+        let mut probe = connection::open(&path, &key).await.map_err(|error| match error {
+            Error::DamagedDatabase => Error::Unrepairable,
+            other => other,
+        })?;
         let known = migrations::pending(&mut probe, self.steps).await;
         probe.close().await?;
         known?;
@@ -88,13 +90,14 @@ impl Database {
         Ok(unlocked.generation.insert(generation).clone())
     }
 
-    async fn begin(&self, statement: &'static str, turn: Option<OwnedMutexGuard<()>>) -> Result<Transaction> {
+    async fn begin(&self, statement: &'static str, writer: Option<Writer>) -> Result<Transaction> {
         let lock = self.folder.lock_shared().await?;
         let (pool, steps) = (self.current(&lock).await?.pool, self.steps);
         // On a task of its own, so that a caller who gives up cannot return a connection to the pool with
         // the transaction half begun.
         let begun = tokio::spawn(async move {
-            let mut transaction = Transaction { inner: pool.begin_with(statement).await?, _lock: lock, _turn: turn };
+            let mut transaction =
+                Transaction { inner: pool.begin_with(statement).await?, _lock: lock, _writer: writer };
             // A format that this build does not know is never written to, however it came into the file.
             migrations::pending(&mut transaction, steps).await?;
             Ok(transaction)
@@ -102,25 +105,46 @@ impl Database {
         begun.await.map_err(std::io::Error::other)?
     }
 
-    /// The queue only gives the order: SQLite decides who may write, and reports a wait that does not end.
-    async fn turn(&self) -> Option<OwnedMutexGuard<()>> {
-        tokio::time::timeout(connection::PATIENCE, self.writers.clone().lock_owned()).await.ok()
-    }
-
     /// Begins a transaction that sees one state of the database.
     pub async fn read(&self) -> Result<Transaction> {
-        self.begin("BEGIN", None).await
+        self.begin("PRAGMA busy_timeout = 120000; BEGIN", None).await
     }
 
     /// Begins a transaction that may write, once other writers are done.
     pub async fn write(&self) -> Result<Transaction> {
-        self.begin("PRAGMA synchronous = FULL; BEGIN IMMEDIATE", self.turn().await).await
+        self.write_for(Work::Change).await
     }
 
-    /// Like [`write`](Self::write), but its commit does not wait for the disk. It survives the death of the
-    /// process. A loss of power may undo it, whole, until the next `write` commits or the database closes.
-    pub async fn write_unsynced(&self) -> Result<Transaction> {
-        self.begin("PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE", self.turn().await).await
+    /// The same, for work that others may have to wait for.
+    pub async fn write_for(&self, work: Work) -> Result<Transaction> {
+        let writer = self.folder.writer(work, &self.writers).await?;
+        self.begin(
+            "PRAGMA busy_timeout = 120000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; BEGIN IMMEDIATE",
+            Some(writer),
+        )
+        .await
+    }
+
+    /// A short transaction that waits for no other work, and whose commit does not wait for the disk. It survives the
+    /// death of the process. A loss of power may undo it, whole, until the next `write` commits or the database closes.
+    pub async fn write_if_free(&self) -> Result<Option<Transaction>> {
+        let Some(writer) = self.folder.writer_if_free().await? else { return Ok(None) };
+        match self
+            .begin(
+                "PRAGMA busy_timeout = 20; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; BEGIN IMMEDIATE",
+                Some(writer),
+            )
+            .await
+        {
+            // Another program than Carrel is writing.
+            Err(Error::Busy(_)) => Ok(None),
+            begun => begun.map(Some),
+        }
+    }
+
+    /// What the writer is doing, if there is one.
+    pub fn work_under_way(&self) -> Option<Work> {
+        matches!(self.folder.try_claim("writer"), Ok(None)).then(|| self.folder.work())
     }
 
     /// The public key of the key pair that opened it, by which the database knows the member.
@@ -128,16 +152,9 @@ impl Database {
         Ok(self.state.lock().await.as_ref().ok_or(Error::Closed)?.key_pair.public_key())
     }
 
-    /// Empties the write-ahead log and removes older generations, where deleted text stays until then. False if a
-    /// reader was in the way.
-    pub async fn truncate_log(&self) -> Result<bool> {
-        let (lock, mut connection) = self.connect_alone().await?;
-        Snapshot::sweep(&self.folder);
-        let is_only_generation = self.folder.sweep(self.current(&lock).await?.number, &lock);
-        connection.execute("PRAGMA busy_timeout = 2000").await?;
-        let busy: bool = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut connection).await?;
-        connection.close().await?;
-        Ok(!busy && is_only_generation)
+    /// The key pair that opened it.
+    pub async fn key_pair(&self) -> Result<KeyPair> {
+        Ok(self.state.lock().await.as_ref().ok_or(Error::Closed)?.key_pair.clone())
     }
 
     /// Reads and authenticates every page in use, and checks the tables against each other.
@@ -150,7 +167,7 @@ impl Database {
     }
 
     /// A connection outside the pool, with an empty cache and settings of its own.
-    async fn connect_alone(&self) -> Result<(Lock, SqliteConnection)> {
+    pub(crate) async fn connect_alone(&self) -> Result<(Lock, SqliteConnection)> {
         let lock = self.folder.lock_shared().await?;
         let current = self.current(&lock).await?;
         let connection = connection::open(&self.folder.database(current.number), &current.key).await?;
@@ -167,14 +184,22 @@ impl Database {
 }
 
 pub(crate) async fn check(connection: &mut SqliteConnection) -> Result<()> {
-    let verdict: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *connection).await?;
-    let orphan = connection.fetch_optional("PRAGMA foreign_key_check").await?;
-    if verdict == "ok" && orphan.is_none() { Ok(()) } else { Err(Error::DamagedDatabase) }
+    let verdict = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *connection).await;
+    let verdict: String = vouch(connection, verdict).await?;
+    let orphan = connection.fetch_optional("PRAGMA foreign_key_check").await;
+    if verdict == "ok" && vouch(connection, orphan).await?.is_none() { Ok(()) } else { Err(Error::DamagedDatabase) }
 }
 
 impl Transaction {
+    /// Leaves the pages that it frees as they are, which takes no room in the log. They must then be given back.
+    pub async fn skip_overwriting(&mut self) -> Result<()> {
+        self.inner.execute("PRAGMA secure_delete = FAST").await?;
+        Ok(())
+    }
+
     /// Keeps its changes.
-    pub async fn commit(self) -> Result<()> {
+    pub async fn commit(mut self) -> Result<()> {
+        vouch(&mut self, Ok(())).await?;
         Ok(self.inner.commit().await?)
     }
 }

@@ -8,33 +8,34 @@ use sqlx::pool::PoolConnection;
 use uuid::Uuid;
 
 use crate::folder::{Folder, Lock, sync_folder};
-use crate::{Database, Result, Vault};
+use crate::writer::Writer;
+use crate::{Database, Result, Vault, Work};
 
 /// An open workspace that is about to be deleted. No transaction of any process runs while this exists.
 pub struct Deletion<'a> {
     vault: &'a Vault,
     database: &'a Database,
-    lock: Lock,
+    lock: (Writer, Lock),
 }
 
 impl Vault {
     /// Deletes a workspace that cannot be opened.
     pub async fn delete(&self, id: Uuid) -> Result<()> {
         let folder = self.folder(id)?;
-        let lock = folder.lock_exclusive().await?;
+        let lock = folder.lock_all(Work::Erasure).await?;
         condemn(&folder)?;
         self.finish_deletion(&folder, lock).await
     }
 
     /// Waits for the transactions under way.
     pub async fn begin_deletion<'a>(&'a self, database: &'a Database) -> Result<Deletion<'a>> {
-        Ok(Deletion { vault: self, database, lock: database.folder.lock_exclusive().await? })
+        Ok(Deletion { vault: self, database, lock: database.folder.lock_all(Work::Erasure).await? })
     }
 
-    async fn finish_deletion(&self, folder: &Folder, lock: Lock) -> Result<()> {
+    async fn finish_deletion(&self, folder: &Folder, lock: (Writer, Lock)) -> Result<()> {
         drop(lock);
         remove(folder);
-        self.sweep_stages(&self.root.lock_exclusive().await?);
+        self.root.sweep_stages(&self.root.lock_exclusive().await?);
         Ok(())
     }
 }
@@ -42,7 +43,7 @@ impl Vault {
 impl Deletion<'_> {
     /// A connection for a last look. It must be dropped before the commit.
     pub async fn connect(&self) -> Result<PoolConnection<Sqlite>> {
-        Ok(self.database.current(&self.lock).await?.pool.acquire().await?)
+        Ok(self.database.current(&self.lock.1).await?.pool.acquire().await?)
     }
 
     /// Destroys the keys, closes the database and removes the folder.

@@ -1,6 +1,10 @@
 //! What can go wrong with a workspace's files, with an error for each step of opening them.
 
+use std::path::PathBuf;
+
 use carrel_words::{Words, words};
+
+use crate::Work;
 
 /// A failure of the vault. No message holds a secret or stored text.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +26,7 @@ pub enum Error {
     Closed,
     /// The key file fails its checksum, or is missing.
     DamagedKeyFile,
-    /// The database fails authentication or an integrity check, or is missing.
+    /// A page fails authentication, or the database an integrity check.
     DamagedDatabase,
     /// A backup is cut short, fails a checksum or authentication, or is none.
     DamagedBackup,
@@ -30,6 +34,25 @@ pub enum Error {
     BackupUnderWay,
     /// A backup's file could not be written, or did not read back the same.
     Backup(std::io::Error),
+    /// A backup that is given for a repair is of another workspace.
+    ForeignBackup,
+    /// It was made before the member's passphrase last changed.
+    OtherBackupKey,
+    /// Another writer has not finished in two minutes.
+    Busy(Work),
+    /// The workspace's disk has filled during some work.
+    Full,
+    /// A disk lacks room.
+    NoRoom {
+        /// A place on it.
+        directory: PathBuf,
+        /// Millions of bytes, rounded up.
+        needed_mb: u64,
+        /// Millions of bytes, rounded down.
+        free_mb: u64,
+    },
+    /// Pages that a repair cannot do without are damaged, or the database is missing.
+    Unrepairable,
     /// SQLite could not write.
     Unwritable(Words),
     /// The key file or the schema has a version that this build does not know.
@@ -86,10 +109,18 @@ impl Error {
             Self::KeyRetired => words!(vault.key_retired),
             Self::Closed => words!(vault.closed),
             Self::DamagedKeyFile => words!(vault.damaged_key_file),
-            Self::DamagedDatabase => words!(vault.damaged_database),
+            Self::DamagedDatabase => words!(vault.damaged_page),
             Self::DamagedBackup => words!(vault.damaged_backup),
             Self::BackupUnderWay => words!(vault.backup_under_way),
             Self::Backup(cause) => words!(vault.backup, cause),
+            Self::ForeignBackup => words!(vault.foreign_backup),
+            Self::OtherBackupKey => words!(vault.other_backup_key),
+            Self::Busy(work) => words!(vault.busy, work = work.words()),
+            Self::Full => words!(vault.unwritable, cause = words!(cause.disk_full)),
+            Self::NoRoom { directory, needed_mb, free_mb } => {
+                words!(vault.no_room, directory = directory.as_path(), needed = needed_mb, free = free_mb)
+            }
+            Self::Unrepairable => words!(vault.damaged_database),
             Self::Unwritable(cause) => words!(vault.unwritable, cause),
             Self::NewerFormat => words!(vault.newer_format),
             Self::NoRoomToMigrate { needed_mb, free_mb } => {
@@ -115,11 +146,23 @@ impl From<sqlx::Error> for Error {
 }
 
 impl Error {
+    /// Whether the workspace's disk has filled.
+    pub fn is_full(&self) -> bool {
+        use std::io::ErrorKind::{QuotaExceeded, StorageFull};
+
+        matches!(self, Self::Full)
+            || matches!(self, Self::Io(error) if matches!(error.kind(), StorageFull | QuotaExceeded))
+    }
+
     pub(crate) fn from_code(code: Option<i32>, error: sqlx::Error) -> Self {
+        if code == Some(libsqlite3_sys::SQLITE_IOERR_SHMSIZE) {
+            return Self::Full;
+        }
         // The key has been authenticated before it reaches SQLCipher, so "not a database" is damage too.
         match (code.map(|code| code & 0xff), error) {
             (Some(libsqlite3_sys::SQLITE_CORRUPT | libsqlite3_sys::SQLITE_NOTADB), _) => Self::DamagedDatabase,
-            (Some(libsqlite3_sys::SQLITE_FULL), _) => Self::Unwritable(words!(cause.disk_full)),
+            (Some(libsqlite3_sys::SQLITE_FULL), _) => Self::Full,
+            (Some(libsqlite3_sys::SQLITE_BUSY), _) => Self::Busy(Work::Change),
             (Some(libsqlite3_sys::SQLITE_IOERR), _) => Self::Unwritable(words!(cause.disk_failing)),
             (Some(libsqlite3_sys::SQLITE_READONLY), _) => Self::Unwritable(words!(cause.read_only)),
             (Some(libsqlite3_sys::SQLITE_CANTOPEN), _) => Self::Unwritable(words!(cause.read_only_or_full)),

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::writer::Writer;
 use crate::{Error, Result, blocking};
 
 #[derive(Clone)]
@@ -15,7 +16,17 @@ pub(crate) struct Lock {
     _file: File,
 }
 
+impl Lock {
+    pub(crate) fn of(locked: File) -> Self {
+        Self { _file: locked }
+    }
+}
+
 impl Folder {
+    pub(crate) fn names(&self) -> impl Iterator<Item = String> + use<> {
+        fs::read_dir(&self.0).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+    }
+
     pub(crate) fn key_file(&self) -> PathBuf {
         self.0.join("keys.json")
     }
@@ -43,7 +54,7 @@ impl Folder {
         !self.0.is_dir() || self.death_mark().exists()
     }
 
-    fn open(&self, name: &str) -> Result<File> {
+    pub(crate) fn open(&self, name: &str) -> Result<File> {
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(self.0.join(name));
         opened.map_err(|error| if self.is_gone() { Error::Closed } else { error.into() })
     }
@@ -64,7 +75,7 @@ impl Folder {
         Ok((self.open("turnstile")?, self.open("lock")?))
     }
 
-    /// For a transaction. A task that holds one must not wait for a second.
+    /// For a transaction. A task that holds one must not wait for a second, unless it is the writer.
     pub(crate) async fn lock_shared(&self) -> Result<Lock> {
         let (turnstile, file) = self.lock_files()?;
         match turnstile.try_lock_shared().and_then(|()| file.try_lock_shared()) {
@@ -74,7 +85,7 @@ impl Folder {
         }
     }
 
-    /// For whatever replaces a file.
+    /// For whatever replaces a file. In a workspace's folder, only the writer takes it.
     pub(crate) async fn lock_exclusive(&self) -> Result<Lock> {
         self.wait(File::lock).await
     }
@@ -84,24 +95,29 @@ impl Folder {
         blocking(move || Ok(take(&turnstile).and_then(|()| take(&file)).map(|()| Lock { _file: file })?)).await
     }
 
-    /// Removes the generations before `current`, and a draft that was given up. False if one of them stays: Windows
-    /// refuses while another session has it open, and that session sweeps when it lets go.
+    /// Removes the generations before `current`. False if one of them stays: Windows refuses while another session has
+    /// it open, and that session sweeps when it lets go.
     pub(crate) fn sweep(&self, current: u64, _held: &Lock) -> bool {
         let mut is_clean = true;
-        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
+        for name in self.names() {
             let generation = name.strip_prefix("data-").and_then(|rest| rest.split_once(".db")?.0.parse::<u64>().ok());
-            let removed = match generation {
-                Some(generation) if generation < current => fs::remove_file(entry.path()),
-                None if name.starts_with("draft.db") => once_closed(|| fs::remove_file(entry.path())),
-                _ => continue,
-            };
-            if let Some(error) = removed.err().filter(|error| error.kind() != io::ErrorKind::NotFound) {
+            if generation.is_some_and(|generation| generation < current)
+                && let Err(error) = fs::remove_file(self.0.join(name))
+                && error.kind() != io::ErrorKind::NotFound
+            {
                 tracing::debug!(kind = ?error.kind(), "an old generation is still in use");
                 is_clean = false;
             }
         }
         is_clean
+    }
+
+    /// Removes a draft that was given up. False if it stays.
+    pub(crate) fn sweep_draft(&self, _held: &Writer) -> bool {
+        for name in self.names().filter(|name| name.starts_with("draft.db")) {
+            let _ = once_closed(|| fs::remove_file(self.0.join(&name)));
+        }
+        !self.draft().exists()
     }
 }
 

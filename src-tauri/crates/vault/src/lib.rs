@@ -10,6 +10,7 @@
 #![expect(deprecated)]
 
 mod backup;
+mod blank_pages;
 mod connection;
 mod database;
 mod database_key;
@@ -21,25 +22,38 @@ mod key_file;
 mod key_pair;
 mod migrations;
 mod new_file;
+mod notes;
+mod presence;
+mod room;
 mod rotation;
 mod salvage;
 mod staging;
+mod upkeep;
 mod vault;
 mod wiping;
+mod writer;
 
 pub use backup::Backup;
+pub use connection::vouch;
 pub use database::{Database, Transaction};
 pub use deletion::Deletion;
 pub use error::Error;
 pub use folder::create_private_folder;
 pub use key_file::{Label, name_key};
 pub use key_pair::{KeyPair, SealedKey};
-pub use new_file::{NewFile, write_atomically};
-pub use rotation::Draft;
+pub use new_file::{NewFile, Outlet, write_atomically};
+pub use notes::Note;
+pub use presence::Presence;
+pub use room::{free_space, no_room};
+pub use rotation::{Draft, Report};
 pub use staging::NewWorkspace;
 pub use vault::{Listing, Vault};
+pub use writer::Work;
 
 type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Large work that seldom runs, and would otherwise be part of the size of every future that may call it.
+pub type Boxed<'a, T> = std::pin::Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];

@@ -43,27 +43,42 @@ pub struct NewWorkspace {
     pub(crate) stage: Stage,
 }
 
+impl Folder {
+    /// Removes what crashes left among the workspaces: half a restore is a copy that no erasure would reach.
+    pub(crate) fn sweep_stages(&self, _names: &Lock) {
+        for stage in self.stages() {
+            if Folder(stage.clone()).try_claim("lock").is_ok_and(|claim| claim.is_some()) {
+                let _ = fs::remove_dir_all(stage);
+            }
+        }
+    }
+
+    /// The same without waiting. Gives those that stay.
+    pub(crate) fn sweep_stages_if_free(&self) -> Vec<PathBuf> {
+        if !self.stages().is_empty()
+            && let Ok(Some(names)) = self.try_claim("lock")
+        {
+            self.sweep_stages(&names);
+        }
+        self.stages()
+    }
+
+    fn stages(&self) -> Vec<PathBuf> {
+        self.names().filter(|name| name.starts_with(PREFIX)).map(|name| self.0.join(name)).collect()
+    }
+}
+
 impl Vault {
     pub(crate) async fn stage(&self) -> Result<Stage> {
         create_private_folder(&self.root.0)?;
         let names = self.root.lock_exclusive().await?;
-        self.sweep_stages(&names);
+        self.root.sweep_stages(&names);
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let hidden = Hidden(Folder(builder.prefix(PREFIX).tempdir_in(&self.root.0)?.keep()));
         let in_use = hidden.0.lock_shared().await?;
         Ok(Stage { in_use, hidden, vault: self.clone() })
-    }
-
-    /// Removes what crashes left: half a restore is a copy that no erasure would reach.
-    pub(crate) fn sweep_stages(&self, _names: &Lock) {
-        for entry in fs::read_dir(&self.root.0).into_iter().flatten().flatten() {
-            let is_stage = entry.file_name().to_string_lossy().starts_with(PREFIX);
-            if is_stage && Folder(entry.path()).try_claim("lock").is_ok_and(|claim| claim.is_some()) {
-                let _ = fs::remove_dir_all(entry.path());
-            }
-        }
     }
 
     /// Starts a workspace with an empty schema. The caller adds its first member and its `workspace` row.

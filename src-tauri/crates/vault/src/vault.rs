@@ -10,7 +10,7 @@ use uuid::Uuid;
 use crate::folder::{Folder, sync_folder};
 use crate::key_file::KeyFile;
 use crate::migrations::{MIGRATIONS, Steps};
-use crate::{Database, Error, KeyPair, Label, Result, SealedKey, deletion, name_key};
+use crate::{Database, Error, KeyPair, Label, Result, SealedKey, Work, deletion, name_key};
 
 /// Empty files in a workspace's folder. Renaming one to the other works on a full disk too.
 const REMEMBERED: &str = "remembered";
@@ -37,6 +37,11 @@ impl Vault {
     /// The workspaces under `root`, which is made when the first one is.
     pub fn new(root: PathBuf) -> Self {
         Self { root: Folder(root), steps: MIGRATIONS }
+    }
+
+    /// Where they are.
+    pub fn root(&self) -> &std::path::Path {
+        &self.root.0
     }
 
     pub(crate) fn place(&self, id: Uuid) -> Folder {
@@ -103,7 +108,7 @@ impl Vault {
         let folder = self.folder(id)?;
         let _names = self.root.lock_exclusive().await?;
         self.claim_name(id, &label)?;
-        let _files = folder.lock_exclusive().await?;
+        let _files = folder.lock_all(Work::Change).await?;
         let mut file = KeyFile::read(&folder)?;
         file.label = label;
         Ok(file.write(&folder)?)

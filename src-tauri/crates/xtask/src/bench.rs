@@ -8,7 +8,7 @@ use crate::process::{Run, command};
 use crate::tasks::{binary, build};
 use crate::{page, system};
 
-const ALL: [&str; 7] = ["extract", "search", "models", "answers", "chat", "records", "likeness"];
+const ALL: [&str; 8] = ["extract", "search", "models", "answers", "chat", "records", "likeness", "growth"];
 
 /// It drives the real window, as the tests in `tests/window` do, and so needs Linux.
 const WINDOW: &str = "window";

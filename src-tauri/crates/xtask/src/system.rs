@@ -77,11 +77,12 @@ pub const OCR: &[Need] = &[
 /// What the benchmarks compare Carrel with.
 pub const BENCHMARKS: &[Need] = &[need("pdftotext", "poppler-utils", Probe::Program)];
 
-/// To open a workspace with stock tools alone, to kill a model worker, and for a desktop's buses and keychain.
+/// To open a workspace with stock tools alone, to kill a model worker, to move the clock, and for a desktop's buses and keychain.
 pub const RUST_TESTS: &[Need] = &[
     need("age", "age", Probe::Program),
     need("jq", "jq", Probe::Program),
     need("pkill", "procps", Probe::Program).only_if(cfg!(unix)),
+    need("faketime", "faketime", Probe::Program).only_if(LINUX),
     need("dbus-daemon", "dbus", Probe::Program).only_if(LINUX),
     need("gnome-keyring-daemon", "gnome-keyring", Probe::Program).only_if(LINUX),
     need("secret-tool", "libsecret-tools", Probe::Program).only_if(LINUX),

@@ -1,4 +1,4 @@
-//! The commands of `carrel workspace` that back it up, restore it, check it and delete it.
+//! The commands of `carrel workspace` that back it up, restore it and delete it.
 
 use std::path::PathBuf;
 
@@ -51,8 +51,6 @@ pub enum Command {
     },
     /// Apply retention, make a backup that is due, and read again what an earlier reader stored. For a timer
     Upkeep,
-    /// Say what is damaged, and rebuild what can be derived
-    Check,
     /// Destroy the workspace's keys and files, and print the receipt
     Delete {
         /// It is too damaged to unlock
@@ -122,16 +120,6 @@ impl Command {
                 client.call(RunUpkeep {}).await?;
                 client.call_until_interrupted(ReadAgain {}).await?;
                 client.perform(FinishJobs {}, "Nothing more is due.").await
-            }
-            Self::Check => {
-                let checked = client.call(CheckWorkspace {}).await?;
-                client.call(FinishJobs {}).await?;
-                let found = if checked.rebuilt {
-                    "An index was damaged, and has been rebuilt. Nothing was lost.\n"
-                } else {
-                    ""
-                };
-                client.print(&checked, |_| format!("{found}The database and the index are sound."))
             }
             Self::Delete { damaged, yes } => {
                 let workspace = client.workspace().await?;

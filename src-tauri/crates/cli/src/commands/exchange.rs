@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use carrel_core::api::*;
+use carrel_words::{Parameter, words};
 use clap::{Args, Subcommand};
 
 use super::as_in_json;
 use crate::client::Client;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::output::{flags, local_time, table};
 
 #[derive(Args)]
@@ -52,9 +53,16 @@ impl Target {
     pub async fn archive(self, client: &Client, conversations: Option<Vec<ConversationId>>) -> Result<()> {
         let request =
             ExportArchive { conversations, format: self.format(), ticket: client.output(self.output, self.overwrite) };
-        client.print(&client.call_until_interrupted(request).await?, |Exported { conversations, originals, texts }| {
+        let exported = client.call_until_interrupted(request).await?;
+        client.print(&exported, |Exported { conversations, originals, texts, .. }| {
             format!("Exported. Conversations: {conversations}. Documents: {originals} as originals, {texts} as text.")
-        })
+        })?;
+        let what = Parameter::from_iter(exported.left_out.iter().map(|lost| &lost.what_words));
+        if exported.left_out.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::Incomplete(words!(command_line.left_out, what)))
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod audit;
 mod backup;
 mod context;
 mod conversation;
+mod damage;
 mod document;
 mod exchange;
 mod folder;

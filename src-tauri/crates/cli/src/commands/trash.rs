@@ -26,6 +26,8 @@ pub enum Command {
     },
     /// Erase all that is in it for good, and print the receipt. Its documents take an administrator
     Empty(Erasure),
+    /// Say that the clock is right, after a long absence. What came due meanwhile is erased a week later
+    ConfirmDate,
     /// Print the receipts of your erasures. These hold no titles
     Receipts,
 }
@@ -135,6 +137,7 @@ impl Command {
                 let warning = format!("What is in the Trash ({}) will be erased for good.", items.len());
                 erasure.run(client, items, &warning).await
             }
+            Self::ConfirmDate => client.perform(ConfirmDate {}, "What was overdue is erased in 7 days.").await,
             Self::Receipts => client.print(&client.call(ListReceipts {}).await?, |all| match all.as_slice() {
                 [] => "You have erased nothing.".into(),
                 all => {

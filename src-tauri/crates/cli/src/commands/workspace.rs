@@ -8,7 +8,7 @@ use clap::Subcommand;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
-use super::{as_in_json, backup, exchange};
+use super::{as_in_json, backup, damage, exchange};
 use crate::client::Client;
 use crate::failure::{Failure, Result};
 use crate::output::{table, word};
@@ -27,6 +27,8 @@ pub enum Command {
     List,
     #[command(flatten)]
     Backup(backup::Command),
+    #[command(flatten)]
+    Damage(damage::Command),
     /// Write all that you may read to a zip file, unencrypted
     Export(exchange::Target),
     /// Keep your key in this computer's keychain, so that the workspace opens without its passphrase
@@ -88,6 +90,7 @@ impl Command {
                 table(["name", "colour", "id"], rows, "There is no workspace yet.")
             }),
             Self::Backup(command) => command.run(client).await,
+            Self::Damage(command) => command.run(client).await,
             Self::Export(target) => target.archive(client, None).await,
             Self::Remember => {
                 let request = RememberKey { passphrase: client.passphrase().await? };

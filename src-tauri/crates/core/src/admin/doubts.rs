@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use carrel_access::{Statement, name_key, sql};
-use carrel_extract::Source;
 use regex::Regex;
 
 use crate::admin::listing;
@@ -11,6 +10,7 @@ use crate::base::Sink;
 use crate::base::api::{CheckFiles, Doubts};
 use crate::base::error::Result;
 use crate::library::imports::files::{self, Contents};
+use crate::library::originals::{Original, Readable};
 use crate::session::Call;
 
 /// The user is waiting. Every path is looked at, but only so many files are compared, and fewer are read for names.
@@ -97,9 +97,9 @@ pub(crate) async fn check(call: &Call, request: CheckFiles) -> Result<Doubts> {
             && compared < COMPARED_BYTES
             && let Some(contents) = read(&found.path).await?
         {
-            compared += contents.bytes.len();
-            is_doubtful = neighbours.have_file(&contents.sha256).await
-                || (number < PARSED_FILES && neighbours.are_named_in(&text(call, &name, contents.bytes).await));
+            compared += contents.original.length as usize;
+            is_doubtful = neighbours.have_file(&contents.original.sha256).await
+                || (number < PARSED_FILES && neighbours.are_named_in(&text(call, &name, contents.original).await));
         }
         doubts.count += u32::from(is_doubtful);
         doubts.names.extend((is_doubtful && doubts.names.len() < NAMED).then_some(name));
@@ -113,12 +113,9 @@ async fn read(path: &Path) -> Result<Option<Contents>> {
     Ok(tokio::task::spawn_blocking(move || files::read(&path).ok()).await?)
 }
 
-async fn text(call: &Call, name: &str, bytes: Vec<u8>) -> String {
-    let source = Source { name: name.into(), bytes, ..Source::default() };
-    let pages = carrel_extract::extract(&call.config().program, &source)
-        .await
-        .into_iter()
-        .flat_map(|extracted| extracted.pages);
+async fn text(call: &Call, name: &str, original: Original) -> String {
+    let pages =
+        Readable::new(name, original).text(call).await.into_iter().flatten().flat_map(|extracted| extracted.pages);
     pages.map(|page| page.text + "\n").collect()
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod backups;
+pub(crate) mod damage;
 pub(crate) mod doubts;
 pub(crate) mod erasure;
 pub(crate) mod exchange;

@@ -53,7 +53,10 @@ pub(super) async fn admit(host: &Arc<Host>, session: Arc<Session>, operation: &'
     let call = Call::new(host, session.clone(), operation, Sink::default());
     call.perform(async {
         // A purge that a crash interrupted finishes here. Its failure must not lock anyone out.
-        jobs::purge_quietly(&call).await;
+        jobs::resume_purges(&call).await;
+        if session.gate.sweep_strays().await.is_err() {
+            tracing::warn!("what killed work has left could not be swept, which is tried again at an erasure");
+        }
         if session.gate.catch_up().await.is_err() {
             tracing::warn!("the origins of documents could not be made, which is tried again before a file is added");
         }

@@ -106,6 +106,13 @@ pub(crate) async fn describe(call: &Call, _: DescribeSession) -> Result<SessionI
     })
 }
 
+pub(crate) async fn attention(call: &Call, _: DescribeAttention) -> Result<Attention> {
+    call.leave_unaudited();
+    let mut scope = call.read().await?;
+    let has_losses = scope.query(sql!("SELECT 1 FROM losses WHERE NOT is_told LIMIT 1")).exists().await?;
+    Ok(Attention { has_losses, doubts_date: scope.doubts_date().await? })
+}
+
 pub(crate) async fn update(call: &Call, request: UpdateWorkspace) -> Result<()> {
     call.read().await?.require_admin()?;
     let before = own(call);

@@ -43,12 +43,14 @@ pub(super) struct Attributed {
     pub spans: Spans,
     pub quotes: Vec<Quote>,
     pub grounding: Grounding,
+    /// The length of `text` as spans count it.
+    units: u32,
 }
 
 impl Attributed {
     fn new(evidence: &Evidence) -> Self {
         let spans = Spans { searched: evidence.sought().to_vec(), ..Spans::default() };
-        Self { text: String::new(), spans, quotes: Vec::new(), grounding: evidence.unless_backed() }
+        Self { text: String::new(), spans, quotes: Vec::new(), grounding: evidence.unless_backed(), units: 0 }
     }
 
     /// The answer that no model has written: the evidence itself, or its totals.
@@ -67,9 +69,10 @@ impl Attributed {
     }
 
     fn push(&mut self, text: &str) -> Span {
-        let start = self.text.len();
+        let start = self.units;
         self.text += text;
-        Span::of(&self.text, start..self.text.len()).expect("both ends lie between characters")
+        self.units += text.encode_utf16().count() as u32;
+        Span { start, end: self.units }
     }
 
     /// Gives the marker's number.
@@ -275,6 +278,7 @@ mod tests {
             context: String::new(),
             text: text.into(),
             is_margin: false,
+            excerpt: None,
         };
         let evidence = Evidence::of(
             (0..).zip(PASSAGES).map(passage).map(|passage| Weighed { bears: bearing, ..Weighed::bearing(passage) }),

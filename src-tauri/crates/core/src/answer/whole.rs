@@ -95,6 +95,6 @@ pub(super) async fn evidence(call: &Call, question: &Question, reach: &Reach, re
     let view = projection.view(reach);
     let hits: Vec<_> =
         claims(reply).into_iter().flat_map(|claim| view.search(Some(&reply[claim]), None, CANDIDATES)).collect();
-    let passages = search::read_hits(&mut call.read_in(question.conversation).await?, &hits).await?;
+    let passages = search::read_hits(&mut call.read_in(question.conversation).await?, &hits, &question.text).await?;
     Ok(Evidence::of(passages.into_iter().map(Weighed::bearing)).or_else(Grounding::Unbacked))
 }

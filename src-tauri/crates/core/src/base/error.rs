@@ -1,5 +1,6 @@
 //! Errors: a stable code, and the key and parameters of a message that says what to do.
 
+use carrel_access::{Error as AccessError, VaultError, Workspaces, no_room};
 use carrel_words::{Parameter, Words, words};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -85,6 +86,24 @@ impl Fault {
         carrel_access::Error::missing(what).into()
     }
 
+    /// Whether a page of the database is damaged.
+    pub(crate) fn is_damage(&self) -> bool {
+        matches!(self, Self::Access(error) if error.is_damage())
+    }
+
+    /// Whether the workspace's disk has no room for it.
+    pub(crate) fn lacks_room(&self) -> bool {
+        matches!(self, Self::Access(AccessError::Vault(error)) if error.is_full() || matches!(error, VaultError::NoRoom { .. }))
+    }
+
+    /// Names the disk that has filled during some work, and room enough for any ordinary change.
+    pub(crate) fn placed(self, workspaces: &Workspaces) -> Self {
+        match self {
+            Self::Access(AccessError::Vault(error)) if error.is_full() => no_room(workspaces.root(), 10_000_000).into(),
+            other => other,
+        }
+    }
+
     pub(crate) fn words(&self) -> Words {
         match self {
             Self::Invalid(words) | Self::Unreadable(words) | Self::Damaged(words) => words.clone(),
@@ -152,13 +171,14 @@ fn code_of(error: &carrel_access::Error) -> Code {
         Locked | Vault(Closed) => Code::Locked,
         NotFound { .. } | Vault(NoWorkspace) => Code::NotFound,
         NotAdministrator | NotForManagers | Forbidden { .. } | Vault(KeyRetired) => Code::Forbidden,
-        Temporary | Vault(NameInUse | MalformedRecoveryKey | BackupUnderWay) => Code::InvalidInput,
+        Temporary | Vault(NameInUse | MalformedRecoveryKey | BackupUnderWay | ForeignBackup) => Code::InvalidInput,
         Held => Code::Held,
         Withdrawn | Overtaken => Code::Withdrawn,
-        Vault(WrongPassphrase | WrongRecoveryKey) => Code::WrongPassphrase,
-        Stored(_) | Vault(DamagedKeyFile | DamagedDatabase | DamagedBackup) => Code::Damaged,
+        Vault(WrongPassphrase | WrongRecoveryKey | OtherBackupKey) => Code::WrongPassphrase,
+        Stored(_) | Vault(DamagedKeyFile | DamagedDatabase | DamagedBackup | Unrepairable) => Code::Damaged,
         Vault(NewerFormat) => Code::NewerFormat,
         Vault(Backup(_) | Unwritable(_) | CipherInactive | Io(_) | Database(_)) => Code::Storage,
+        Vault(Busy(_) | Full | NoRoom { .. }) => Code::Storage,
         Vault(NoRoomToMigrate { .. } | MigrationMiscounts { .. }) => Code::Storage,
         Vault(MigrationBreaks { .. } | MigrationFailed { .. }) => Code::Storage,
     }

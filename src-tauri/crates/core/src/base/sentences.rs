@@ -11,6 +11,26 @@ fn events(markdown: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH).into_offset_iter()
 }
 
+/// Ranges in the order of their starts, gone through once.
+struct Covering {
+    rest: std::iter::Peekable<std::vec::IntoIter<Range<usize>>>,
+    reach: usize,
+}
+
+impl Covering {
+    fn of(ranges: Vec<Range<usize>>) -> Self {
+        Self { rest: ranges.into_iter().peekable(), reach: 0 }
+    }
+
+    /// How far those go that start before `position`, which never falls.
+    fn reach(&mut self, position: usize) -> usize {
+        while let Some(range) = self.rest.next_if(|range| range.start < position) {
+            self.reach = self.reach.max(range.end);
+        }
+        self.reach
+    }
+}
+
 /// A text without its `[1]` and `[2, 3]`. A year, as in `[2019] UKSC 5`, is no marker.
 pub(crate) fn without_markers(markdown: &str) -> String {
     static MARKER: LazyLock<Regex> =
@@ -26,9 +46,9 @@ pub(crate) fn without_markers(markdown: &str) -> String {
     };
     let verbatim: Vec<Range<usize>> =
         events(markdown).filter(|(event, _)| is_verbatim(event)).map(|(_, range)| range).collect();
-    let (mut text, mut copied) = (String::new(), 0);
+    let (mut text, mut copied, mut verbatim) = (String::new(), 0, Covering::of(verbatim));
     for whole in MARKER.find_iter(markdown).map(|found| found.range()) {
-        if verbatim.iter().any(|range| range.contains(&(whole.end - 1))) {
+        if verbatim.reach(whole.end) >= whole.end {
             continue;
         }
         text += &markdown[copied..whole.start];
@@ -73,13 +93,13 @@ pub(crate) fn claims(markdown: &str) -> Vec<Range<usize>> {
     }
     runs.extend(run);
 
-    let mut claims: Vec<Range<usize>> = Vec::new();
+    let (mut claims, mut unbroken) = (Vec::<Range<usize>>::new(), Covering::of(unbroken));
     for run in runs {
         let mut start = run.start;
         for sentence in sentences(&markdown[run.clone()]) {
             // A marker cannot stand inside emphasis, code or a link, so a sentence that ends there runs to its end.
             let end = run.start + sentence.end;
-            let end = unbroken.iter().filter(|span| span.start < end).map(|span| span.end).fold(end, usize::max);
+            let end = unbroken.reach(end).max(end);
             if start < end {
                 claims.push(end - markdown[start..end].trim_start().len()..end);
                 start = end;

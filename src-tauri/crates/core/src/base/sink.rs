@@ -14,6 +14,10 @@ impl Sink {
         Self(Some(Arc::new(receive)))
     }
 
+    pub(crate) fn is_heard(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub(crate) fn send(&self, progress: Progress) {
         if let Some(receive) = &self.0 {
             receive(progress);

@@ -12,7 +12,7 @@ use crate::chat::conversations::{messages, title};
 use crate::chat::jobs::{self, Purpose};
 use crate::chat::memory;
 use crate::model;
-use crate::session::jobs::lease;
+use crate::session::jobs::free_leases;
 use crate::session::{Call, Holds, Kept};
 
 /// After this many, a job is dropped. A title stays as it is, and a question makes the summary that it needs.
@@ -60,11 +60,12 @@ pub(crate) async fn finish(call: &Call, request: FinishTurn) -> Result<()> {
 /// Runs the member's jobs that nobody holds. One that fails keeps its lease, and so waits before its next attempt.
 pub(crate) async fn run(call: &Call, only: Option<ConversationId>) -> Result<()> {
     let _alone = call.session.hold::<Deriving>().await;
+    free_leases(call).await?;
     while next(&mut call.read().await?, only).await?.is_some() {
         call.session.urgency.until_busy(false).await;
         let mut scope = call.session.gate.write().await?;
         let Some(job) = next(&mut scope, only).await? else { break };
-        lease(&mut scope, job.id).await?;
+        scope.lease(job.id).await?;
         scope.commit().await?;
 
         let name = match job.purpose {
@@ -79,7 +80,7 @@ pub(crate) async fn run(call: &Call, only: Option<ConversationId>) -> Result<()>
         };
         step.audit(result.as_ref().unwrap_or(&Err(Fault::Cancelled)), started).await;
         let sql = match result {
-            None => sql!("UPDATE jobs SET leased_until = 0, attempts = attempts - 1 WHERE id = ?"),
+            None => sql!("UPDATE jobs SET leased_by = NULL, attempts = attempts - 1 WHERE id = ?"),
             Some(Err(fault)) if fault.code() == Code::Locked => return Err(fault),
             Some(Err(_)) if job.attempts + 1 < ATTEMPTS => continue,
             Some(_) => sql!("DELETE FROM jobs WHERE id = ?"),
@@ -98,7 +99,7 @@ pub(crate) async fn run(call: &Call, only: Option<ConversationId>) -> Result<()>
 async fn next(scope: &mut Scope<'_>, only: Option<ConversationId>) -> Result<Option<Job>> {
     let sql = sql!(
         "SELECT j.* FROM me, jobs j CROSS JOIN conversations c ON c.id = j.conversation_id
-               WHERE j.purpose IN ('title', 'summary', 'proposal') AND j.leased_until < me.now AND coalesce(c.id = ?, 1)
+               WHERE j.purpose IN ('title', 'summary', 'proposal') AND j.leased_by IS NULL AND coalesce(c.id = ?, 1)
                ORDER BY j.purpose = 'summary', j.id DESC LIMIT 1"
     );
     Ok(scope.query(sql).bind(only).optional().await?)

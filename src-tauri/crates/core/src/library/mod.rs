@@ -3,5 +3,6 @@
 pub(crate) mod copies;
 pub(crate) mod documents;
 pub(crate) mod imports;
+pub(crate) mod originals;
 pub(crate) mod records;
 pub(crate) mod search;

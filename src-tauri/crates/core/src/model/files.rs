@@ -38,7 +38,7 @@ pub(crate) async fn list(host: &Arc<Host>, _: ListModels, _: Sink) -> Result<Cat
         download_bytes: name.entry().download_bytes(),
         installed_bytes: name.entry().installed_bytes(),
         memory_bytes: name.entry().memory_bytes(),
-        installed: store.chat_model(name.entry()).is_some(),
+        installed: store.has(name.entry()),
         fits: name.entry().fits(),
         recommended: name.is_recommended(),
     });
@@ -55,6 +55,7 @@ pub(crate) async fn list(host: &Arc<Host>, _: ListModels, _: Sink) -> Result<Cat
 
 fn report(sink: &Sink, progress: PullProgress) {
     let stage = match progress.stage {
+        PullStage::Replacing => DownloadStage::Replacing,
         PullStage::Downloading => DownloadStage::Downloading,
         PullStage::Verifying => DownloadStage::Verifying,
         PullStage::Converting => DownloadStage::Converting,

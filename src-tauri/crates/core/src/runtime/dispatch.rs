@@ -2,6 +2,7 @@
 
 use std::pin::Pin;
 
+use carrel_access::Mend;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -64,7 +65,7 @@ impl App {
         if self.has_guest() && traits.suits != Suits::Guests {
             return Err(Fault::Guest);
         }
-        let result = work.await;
+        let result = work.await.map_err(|fault| fault.placed(&self.0.workspaces));
         tracing::debug!(operation = name, outcome = outcome(&result));
         result
     }
@@ -78,13 +79,26 @@ impl App {
         sink: Sink,
         handler: impl for<'a> Fn(&'a Call) -> Replying<'a, T>,
     ) -> Result<T> {
-        let mut repeats = 0;
+        let (mut repeats, mut has_mended) = (0, false);
         loop {
             let call = Call::new(&self.0, self.0.session(handle)?, name, sink.clone());
             let _working = call.session.working()?;
             let is_allowed = call.session.gate.pass().is_none() || traits.suits == Suits::Guests;
             let work = if is_allowed { handler(&call) } else { Box::pin(async { Err(Fault::Guest) }) };
-            let response = call.perform(work).await?;
+            let response = match call.perform(work).await {
+                Err(fault) if fault.is_damage() && !has_mended => {
+                    // A reader is not worth a loss. A change cannot be made without one.
+                    let when = if call.has_written() { Mend::AtAnyCost } else { Mend::WithoutLoss };
+                    let step = call.step("mend_job");
+                    has_mended = Box::pin(step.perform(step.mend(when))).await.unwrap_or(false);
+                    match (has_mended, call.has_left_no_trace()) {
+                        (true, true) => continue,
+                        (true, false) => return Err(Fault::Damaged(carrel_words::words!(damage.mended))),
+                        (false, _) => return Err(fault),
+                    }
+                }
+                response => response?,
+            };
             // A response of no size holds nothing that a change of rights, or idle time, could take back.
             let is_empty = size_of::<T>() == 0;
             if !is_empty && call.session.is_hidden() {

@@ -2,7 +2,7 @@
 
 use crate::admin::backups::schedule;
 use crate::admin::erasure::retention;
-use crate::base::api::{FinishJobs, RunUpkeep};
+use crate::base::api::{FinishJobs, RunUpkeep, RunUpkeepIfFree};
 use crate::base::error::Result;
 use crate::chat::derive;
 use crate::library::imports;
@@ -17,13 +17,20 @@ pub(super) async fn run_upkeep(call: &Call, _: RunUpkeep) -> Result<()> {
     schedule::run_if_due(call).await
 }
 
+pub(super) async fn run_upkeep_if_free(call: &Call, _: RunUpkeepIfFree) -> Result<()> {
+    call.leave_unaudited();
+    if call.session.gate.work_under_way().is_some() { Ok(()) } else { run_upkeep(call, RunUpkeep {}).await }
+}
+
 pub(super) async fn finish(call: &Call, _: FinishJobs) -> Result<()> {
     run(call).await
 }
 
 /// Runs until no job is left that this session can do.
 pub(super) async fn run(call: &Call) -> Result<()> {
-    jobs::purge(call).await?;
+    if !call.session.gate.is_purging() {
+        jobs::purge(call, &[]).await?;
+    }
     before_vectors(call).await?;
     embed::run(call, || before_vectors(call)).await
 }

@@ -5,7 +5,7 @@ use super::app::App;
 use super::dispatch::{ByName, Operation};
 use super::jobs;
 use super::traits::{Gives, Suits, Traits, Travels};
-use crate::admin::{audit, backups, doubts, erasure, exchange, keychain, locking, passes, passphrases, people};
+use crate::admin::{audit, backups, damage, doubts, erasure, exchange, keychain, locking, passes, passphrases, people};
 use crate::admin::{places, preferences, workspaces};
 use crate::base::Sink;
 use crate::base::api::*;
@@ -42,7 +42,11 @@ operations! {
         [Data, Plain, Members]  forget_key: ForgetKey => () = keychain::forget,
         [Data, Plain, Guests]   describe_session: DescribeSession => SessionInfo = workspaces::describe,
         [Data, Plain, Members]  update_workspace: UpdateWorkspace => () = workspaces::update,
-        [Data, Plain, Members]  check_workspace: CheckWorkspace => Checked = backups::check::check,
+        [Data, Plain, Members]  describe_attention: DescribeAttention => Attention = workspaces::attention,
+        [Data, Plain, Members]  check_workspace: CheckWorkspace => Checked = damage::check,
+        [Data, Sealed, Members] repair_workspace: RepairWorkspace => Damage = damage::repair,
+        [List, Plain, Members]  describe_damage: DescribeDamage => Damage = damage::describe,
+        [Data, Plain, Members]  discard_damaged_files: DiscardDamagedFiles => () = damage::discard,
         [Data, Plain, Members]  save_place: SavePlace => () = places::save,
         [Data, Plain, Members]  read_place: ReadPlace => String = places::read,
         [Data, Plain, Members]  finish_jobs: FinishJobs => () = jobs::finish,
@@ -117,7 +121,7 @@ operations! {
         [Data, Plain, Members]  update_conversation: UpdateConversation => () = conversations::update,
         [Data, Plain, Guests]   delete_conversation: DeleteConversation => Receipt = erasure::delete_conversation,
         [Data, Plain, Members]  export_conversation: ExportConversation => () = exchange::export::conversation,
-        [Data, Plain, Members]  export_archive: ExportArchive => Exported = exchange::export::archive,
+        [Data, Plain, Members]  export_archive: ExportArchive => Exported = exchange::archive::write,
         [Data, Plain, Members]  preview_conversations: PreviewConversations => ConversationPreview = exchange::import::preview,
         [Data, Plain, Members]  import_conversations: ImportConversations => Imported = exchange::import::import,
         [Data, Plain, Members]  preview_move: PreviewMove => Crossing = exchange::moving::preview,
@@ -134,6 +138,7 @@ operations! {
         [Data, Plain, Members]  describe_retention: DescribeRetention => Retention = erasure::retention::describe,
         [Data, Plain, Members]  set_retention: SetRetention => () = erasure::retention::set,
         [Data, Plain, Members]  note_warnings_seen: NoteWarningsSeen => () = erasure::retention::note_seen,
+        [Data, Plain, Members]  confirm_date: ConfirmDate => () = erasure::retention::confirm_date,
         [Data, Plain, Members]  waive_warnings: WaiveWarnings => () = erasure::retention::waive,
         [Data, Plain, Members]  set_hold: SetHold => () = erasure::retention::set_hold,
 
@@ -142,6 +147,7 @@ operations! {
         [Data, Plain, Members]  schedule_backups: ScheduleBackups => () = backups::schedule::set,
         [Data, Plain, Members]  read_again: ReadAgain => () = imports::reread::run,
         [Data, Plain, Members]  run_upkeep: RunUpkeep => () = jobs::run_upkeep,
+        [Data, Plain, Members]  run_upkeep_if_free: RunUpkeepIfFree => () = jobs::run_upkeep_if_free,
 
         [Text, Plain, Members]  list_memories: ListMemories => Vec<Memory> = memory::list,
         [Text, Plain, Members]  add_memory: AddMemory => SavedMemory = memory::add,

@@ -4,35 +4,39 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use carrel_access::{Error, Record, Scope};
+use carrel_access::{Error, NewFile, Record};
 use uuid::Uuid;
 
 use super::files::Files;
 use super::host::Host;
 use super::unlocked::Session;
-use crate::base::api::{AuditDetails, Code, ConversationId, Decision, DocumentId, Event, Item, Progress, Stage};
+use crate::base::api::{
+    AuditDetails, Code, ConversationId, Decision, DocumentId, Event, Item, Progress, Stage, Ticket,
+};
 use crate::base::error::{Fault, Result, outcome};
 use crate::base::{Config, Sink, locked, milliseconds};
 
 pub(crate) struct Call {
     host: Arc<Host>,
     pub session: Arc<Session>,
-    operation: &'static str,
-    request: Uuid,
+    pub(super) operation: &'static str,
+    pub(super) request: Uuid,
     sink: Sink,
     details: Mutex<AuditDetails>,
-    conversation: Mutex<Option<ConversationId>>,
+    pub(super) conversation: Mutex<Option<ConversationId>>,
     ends_session: AtomicBool,
-    unaudited: AtomicBool,
-    entry: Uuid,
-    has_written: AtomicBool,
+    pub(super) unaudited: AtomicBool,
+    pub(super) entry: Uuid,
+    pub(super) has_written: AtomicBool,
+    pub(super) has_committed: AtomicBool,
+    has_used_files: AtomicBool,
     /// Revisions of rights.
-    rights: Mutex<Seen>,
+    pub(super) rights: Mutex<Seen>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Seen {
-    at_last_read: Option<i64>,
+pub(super) struct Seen {
+    pub at_last_read: Option<i64>,
     when_audited: Option<i64>,
 }
 
@@ -50,6 +54,8 @@ impl Call {
             unaudited: AtomicBool::new(false),
             entry: Uuid::new_v4(),
             has_written: AtomicBool::new(false),
+            has_committed: AtomicBool::new(false),
+            has_used_files: AtomicBool::new(false),
             rights: Mutex::default(),
         }
     }
@@ -59,7 +65,18 @@ impl Call {
     }
 
     pub(crate) fn files(&self) -> &Files {
+        self.has_used_files.store(true, Ordering::Relaxed);
         &self.host.files
+    }
+
+    /// Begins a file at a place that the user chose. If the process is killed, the next unlock removes it.
+    pub(crate) async fn begin_file(&self, ticket: Ticket) -> Result<NewFile> {
+        Ok(self.session.gate.note_partial(self.files().create(ticket)?).await)
+    }
+
+    /// Says which disk is full, if that is the fault.
+    pub(crate) fn placed(&self, fault: Fault) -> Fault {
+        fault.placed(&self.host.workspaces)
     }
 
     pub(crate) fn announce(&self, event: Event) {
@@ -88,7 +105,7 @@ impl Call {
         let result = tokio::select! {
             biased;
             () = cancelled => Err(Error::Locked.into()),
-            result = work => result,
+            result = work => result.map_err(|fault| self.placed(fault)),
         };
         let lost_session = result.as_ref().is_err_and(|fault| fault.code() == Code::Locked);
         let ends_session = lost_session || self.ends_session.load(Ordering::Relaxed);
@@ -106,7 +123,7 @@ impl Call {
     }
 
     /// Writes this call's audit entry. A full disk does not keep anyone from reading, so a failure is only logged.
-    /// If the write waited for a rotation that shut the member out, the session ends here.
+    /// If a rotation has shut the member out meanwhile, the session ends here.
     pub(crate) fn audit<T>(&self, result: &Result<T>, started: Instant) -> impl Future<Output = ()> + use<'_, T> {
         let mut details = std::mem::take(&mut *locked(&self.details));
         details.pass = self.session.gate.pass();
@@ -120,7 +137,7 @@ impl Call {
             entry: self.entry,
             request: self.request,
             conversation: *locked(&self.conversation),
-            operation: self.operation,
+            operation: self.operation.into(),
             decision: if denied { Decision::Denied } else { Decision::Allowed },
             outcome: outcome(result),
             duration_ms: milliseconds(started),
@@ -182,6 +199,11 @@ impl Call {
         }
     }
 
+    /// Whether someone has asked for it, and it is no background work.
+    pub(super) fn is_watched(&self) -> bool {
+        self.sink.is_heard() && !self.session.is_hidden()
+    }
+
     /// For a progress figure that a window asks for every second, and for the background, whose steps have entries.
     pub(crate) fn leave_unaudited(&self) {
         self.unaudited.store(true, Ordering::Relaxed);
@@ -194,30 +216,7 @@ impl Call {
         step.await.inspect_err(|_| self.ends_session.store(false, Ordering::Relaxed))
     }
 
-    pub(crate) async fn read(&self) -> Result<Scope<'_>> {
-        let scope = self.session.gate.read().await?;
-        locked(&self.rights).at_last_read = Some(scope.rights());
-        Ok(scope)
-    }
-
-    pub(crate) async fn write(&self) -> Result<Scope<'_>> {
-        self.begin_change(self.session.gate.write().await?).await
-    }
-
-    pub(crate) async fn rotate(&self) -> Result<Scope<'_>> {
-        self.begin_change(self.session.gate.rotate().await?).await
-    }
-
-    async fn begin_change<'a>(&self, mut scope: Scope<'a>) -> Result<Scope<'a>> {
-        self.has_written.store(true, Ordering::Relaxed);
-        if !self.unaudited.load(Ordering::Relaxed) {
-            scope.begin_record(self.entry, self.request, self.operation).await?;
-        }
-        Ok(scope)
-    }
-
-    /// Whether it only read, and rights changed before its audit entry was written. That write may have waited for
-    /// the very change, so what it read is not handed out.
+    /// Whether it only read, and rights changed before its audit entry was written. What it read is then not handed out.
     pub(crate) fn is_overtaken(&self) -> bool {
         let Seen { at_last_read, when_audited } = *locked(&self.rights);
         at_last_read.zip(when_audited).is_some_and(|(read, audited)| read != audited) && !self.has_written()
@@ -227,42 +226,8 @@ impl Call {
         self.has_written.load(Ordering::Relaxed)
     }
 
-    /// Narrows a scope that writes to one of the member's conversations, whose messages it can then read. With or
-    /// without one, it can read their memories.
-    pub(crate) async fn within<'a>(&self, mut scope: Scope<'a>, conversation: impl Into<Place>) -> Result<Scope<'a>> {
-        self.enter(&mut scope, conversation.into()).await?;
-        scope.judge().await?;
-        Ok(scope)
-    }
-
-    async fn enter(&self, scope: &mut Scope<'_>, place: Place) -> Result<()> {
-        let Some(conversation) = place else { return Ok(()) };
-        *locked(&self.conversation) = Some(conversation);
-        Ok(scope.enter(conversation).await?)
-    }
-
-    /// The same for reading. After a change of rights, derived text must first be judged again.
-    pub(crate) async fn read_in(&self, conversation: impl Into<Place>) -> Result<Scope<'_>> {
-        let place = conversation.into();
-        let judge = async || self.within(self.session.gate.write().await?, place).await;
-        for is_first in [true, false] {
-            let mut scope = self.read().await?;
-            self.enter(&mut scope, place).await?;
-            if scope.is_judged().await? {
-                return Ok(scope);
-            }
-            drop(scope);
-            if is_first && judge().await?.commit().await.is_err() {
-                break;
-            }
-        }
-        // Rights keep changing, or the disk is full. Verdicts that are never committed serve this reading as well.
-        judge().await
-    }
-
-    pub(crate) async fn write_in(&self, conversation: impl Into<Place>) -> Result<Scope<'_>> {
-        self.within(self.write().await?, conversation).await
+    /// Whether running it again would be the same as running it once.
+    pub(crate) fn has_left_no_trace(&self) -> bool {
+        !self.has_committed.load(Ordering::Relaxed) && !self.has_used_files.load(Ordering::Relaxed)
     }
 }
-
-type Place = Option<ConversationId>;

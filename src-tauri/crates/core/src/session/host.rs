@@ -33,9 +33,11 @@ pub(crate) struct Host {
 impl Host {
     pub(crate) fn new(config: Config, animate: Animate) -> Arc<Self> {
         let root = config.home.join("workspaces");
+        let workspaces = Workspaces::new(root.clone());
+        workspaces.sweep();
         Arc::new(Self {
             config,
-            workspaces: Workspaces::new(root.clone()),
+            workspaces,
             files: Files::new(root),
             activity: Activity::default(),
             animate,

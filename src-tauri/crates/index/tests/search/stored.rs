@@ -81,3 +81,28 @@ fn the_analysis_is_the_one_that_its_version_names() {
     ]);
     assert_eq!((blob[0], u64::from_le_bytes(*blob.last_chunk().unwrap())), (3, 17_465_852_281_494_696_956));
 }
+
+#[test]
+fn an_index_for_one_query_gives_what_a_whole_one_gives_and_names_damaged_terms() {
+    let texts = [
+        "The rent is due on the first, and invoices are paid monthly.",
+        "Der Mietvertrag und die Kündigungsfristen sind in der Anlage geregelt.",
+        "To be or not to be: order A-1001 of €1,200.00 was rented by Müller.",
+        "合同的租金每月支付。",
+        "",
+    ];
+    let (whole, all) = crate::index_of(&texts);
+    let mut blobs = texts.map(|text| pack_terms(&[text])).to_vec();
+    blobs.push(b"damaged".into());
+    for query in ["rent invoice", "Vertrag Kündigungsfrist", "to be or not", "a1001 1200 muller", "租金"] {
+        let (index, damaged) = Index::for_query(query, &mut (0..).zip(blobs.iter().map(Vec::as_slice)));
+        assert_eq!(damaged, [5]);
+        for admitted in [&all[..], &all[1..4]] {
+            let (view, right) = (index.within(admitted), whole.within(admitted));
+            let hits = right.search(Some(query), None, 10);
+            assert!(!hits.is_empty() || admitted != all, "{query}");
+            assert!(view.search(Some(query), None, 10) == hits, "{query}");
+            assert_eq!(texts.map(|text| view.share(query, text)), texts.map(|text| right.share(query, text)));
+        }
+    }
+}

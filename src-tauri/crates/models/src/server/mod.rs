@@ -12,7 +12,7 @@ mod transport;
 use std::{
     fmt,
     sync::{Arc, OnceLock},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 pub(crate) use estimate::estimate_tokens;
@@ -23,10 +23,11 @@ use reqwest::{
     redirect,
 };
 use secrecy::{ExposeSecret, SecretString};
+use tokio::sync::watch;
 use url::Url;
 
 use self::probe::{Findings, Software};
-use crate::{Error, Message, Options, Reply, Tools, http, reasoning::Draft};
+use crate::{ConnectionFault, Error, Message, Options, Reply, Tools, http, reasoning::Draft};
 
 /// A server without a GPU can take minutes to load its model and read a prompt.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -112,10 +113,29 @@ impl Server {
     ) -> Result<Reply, Error> {
         let software = self.identify().await?.0;
         let messages = messages::write(messages, tools.map_or(&[], |tools| tools.rounds), software);
-        match software {
-            Software::Ollama => ollama::generate(self, messages, tools, options, draft).await,
-            _ => openai::generate(self, software, messages, tools, options, draft).await,
+        let pieces = draft.pieces();
+        let replying = async {
+            match software {
+                Software::Ollama => ollama::generate(self, messages, tools, options, draft).await,
+                _ => openai::generate(self, software, messages, tools, options, draft).await,
+            }
+        };
+        tokio::select! {
+            biased;
+            reply = replying => reply,
+            error = self.lose_patience(pieces, options.max_tokens) => Err(error),
         }
+    }
+
+    /// Ends the wait for a server that keeps its connection alive and sends no text, or that drips text past its limit.
+    async fn lose_patience(&self, mut pieces: watch::Receiver<usize>, max_tokens: usize) -> Error {
+        let started = Instant::now();
+        while let Ok(Ok(())) = tokio::time::timeout(self.patience, pieces.changed()).await {
+            if *pieces.borrow() > 2 * max_tokens && started.elapsed() > self.patience {
+                return Error::EndlessReply;
+            }
+        }
+        Error::ServerConnection(ConnectionFault::TimedOut)
     }
 
     fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use carrel_words::words;
 
-use super::{PullProgress, PullStage, Reporter, Store, is_whole};
+use super::{PullProgress, PullStage, Reporter, Store, checksum, is_sound, is_whole};
 use crate::catalogue::{ENCODERS, Source};
 use crate::download::Failure;
 use crate::{Error, ModelName};
@@ -41,7 +41,7 @@ impl Store {
             places.iter().find(|place| source.files.iter().all(|file| has_size(place.join(file.name), file.bytes)));
         let mut kept = places.iter().map(|place| Store::new(place.clone()).path(source, "gguf"));
         let kept = kept.find(|file| file.is_file());
-        if (published.is_none() && kept.is_none()) || is_whole(&target).await {
+        if (published.is_none() && kept.is_none()) || is_sound(source, &target).await == Some(true) {
             return Ok(published.is_some() || kept.is_some());
         }
 
@@ -55,11 +55,15 @@ impl Store {
             self.complete(source, lock, reporter).await?;
         } else if let Some(file) = kept {
             let copy = staging.join("copied");
-            tokio::fs::copy(file, &copy).await?;
-            if !is_whole(&copy).await {
+            tokio::fs::copy(&file, &copy).await?;
+            let copied = copy.clone();
+            let sum =
+                tokio::task::spawn_blocking(move || checksum::of(&copied)).await.map_err(std::io::Error::other)??;
+            if !is_whole(&copy).await || checksum::noted(&file).is_some_and(|noted| noted != sum) {
                 return Err(std::io::Error::other(words!(cause.model_cut_short)).into());
             }
             tokio::fs::File::options().write(true).open(&copy).await?.sync_all().await?;
+            tokio::fs::write(checksum::record(&target), sum).await?;
             tokio::fs::rename(copy, target).await?;
             let _ = tokio::fs::remove_dir_all(staging).await;
         }

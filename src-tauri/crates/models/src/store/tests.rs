@@ -94,6 +94,36 @@ async fn a_model_is_fetched_once_at_its_revision_with_progress() {
 }
 
 #[tokio::test]
+async fn a_flipped_bit_in_the_weights_is_found_before_use_and_the_file_is_fetched_again() {
+    let scene = Scene::new(|request, _| honest(request)).await;
+    scene.pull_succeeds().await;
+    let (file, mut bytes) = (scene.installed().unwrap(), MODEL.clone());
+    *bytes.last_mut().unwrap() ^= 1;
+    let damage = |is_noticed| {
+        fs::write(&file, &bytes).unwrap();
+        let time = std::time::SystemTime::UNIX_EPOCH + Duration::from_secs(if is_noticed { 1 << 33 } else { 0 });
+        File::options().write(true).open(&file).unwrap().set_modified(time).unwrap();
+    };
+    assert!(!checksum::is_damaged(&file));
+    damage(true);
+    let error = crate::Worker::new("none".into()).embed(&file, &["text".into()]).await.unwrap_err();
+    assert!(error.to_string().contains(file.to_str().unwrap()) && !scene.store.has(ModelName::Standard), "{error}");
+    scene.pull_succeeds().await;
+
+    // A disk changes no date, and an earlier Carrel noted no checksum.
+    for has_checksum in [true, false] {
+        damage(false);
+        (!has_checksum).then(|| checksum::forget(&file));
+        let stages = Mutex::new(Vec::new());
+        scene.store.pull_source(&SOURCE, &|progress| stages.lock().unwrap().push(progress.stage)).await.unwrap();
+        assert!(stages.into_inner().unwrap()[0] == PullStage::Replacing && fs::read(&file).unwrap() == *MODEL);
+    }
+    checksum::forget(&file);
+    scene.pull_succeeds().await;
+    assert_eq!((scene.hub.requests().len(), checksum::verify(&file)), (4, Some(true)));
+}
+
+#[tokio::test]
 async fn removing_takes_a_model_and_half_a_download_but_not_one_under_way() {
     let scene = Scene::new(|request, _| honest(request)).await;
     scene.store.remove(ModelName::Standard).unwrap();

@@ -16,6 +16,7 @@ mod serve;
 mod tool_format;
 
 use std::{
+    collections::HashSet,
     fmt, mem,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
@@ -27,7 +28,7 @@ use protocol::{Event, Job, MAX_FRAME_BYTES, Task};
 pub use serve::serve;
 use tool_format::{ToolFormat, Toolbox};
 
-use crate::{Error, Message, Options, Reply, Tools, computer, reasoning::Draft};
+use crate::{Error, Message, Options, Reply, Tools, computer, reasoning::Draft, store::checksum};
 
 /// A binary that is started with this as its first argument must call [`serve`].
 pub const WORKER_ARGUMENT: &str = "--model-worker";
@@ -45,6 +46,8 @@ pub struct Worker {
     threads: u16,
     state: Mutex<State>,
     device: Mutex<Option<Device>>,
+    /// The files that have been found so.
+    sound: tokio::sync::Mutex<HashSet<PathBuf>>,
 }
 
 enum State {
@@ -61,6 +64,7 @@ impl Worker {
             threads: computer::model_threads(),
             state: Mutex::new(State::NotStarted),
             device: Mutex::default(),
+            sound: Default::default(),
         }
     }
 
@@ -74,7 +78,7 @@ impl Worker {
                 let text = texts[index].trim_start();
                 text[..text.floor_char_boundary(MAX_EMBEDDED_BYTES)].to_owned()
             });
-            let mut call = self.call(model, None, Task::Embed(openings.collect()))?;
+            let mut call = self.call(model, None, Task::Embed(openings.collect())).await?;
             let Event::Vectors(found) = self.next(&mut call).await? else {
                 return Err(Error::WorkerDied);
             };
@@ -90,7 +94,8 @@ impl Worker {
         let mut logits = Vec::new();
         for group in pairs.chunks(TEXTS_PER_EMBEDDING * self.threads()) {
             let opening = |text: &str| text[..text.floor_char_boundary(MAX_EMBEDDED_BYTES)].to_owned();
-            let mut call = self.call(model, None, Task::Score(group.iter().map(|pair| pair.map(opening)).collect()))?;
+            let mut call =
+                self.call(model, None, Task::Score(group.iter().map(|pair| pair.map(opening)).collect())).await?;
             let Event::Vectors(found) = self.next(&mut call).await? else {
                 return Err(Error::WorkerDied);
             };
@@ -126,7 +131,7 @@ impl Worker {
     }
 
     pub(crate) async fn context_tokens(&self, file: &Path, context: Option<usize>) -> Result<usize, Error> {
-        match self.next(&mut self.call(file, context, Task::Context)?).await? {
+        match self.next(&mut self.call(file, context, Task::Context).await?).await? {
             Event::Context(tokens) => Ok(tokens),
             _ => Err(Error::WorkerDied),
         }
@@ -142,7 +147,7 @@ impl Worker {
         // A long history goes in several frames; a text's length prefix takes up to four bytes.
         let longest = texts.iter().map(String::len).max().unwrap_or(0);
         for group in texts.chunks((MAX_FRAME_BYTES / 2 / (longest + 4)).max(1)) {
-            match self.next(&mut self.call(file, context, Task::Count(group.to_vec()))?).await? {
+            match self.next(&mut self.call(file, context, Task::Count(group.to_vec())).await?).await? {
                 Event::Counts(found) => counts.extend(found),
                 _ => return Err(Error::WorkerDied),
             }
@@ -159,7 +164,7 @@ impl Worker {
     }
 
     async fn tool_format(&self, file: &Path, context: Option<usize>) -> Result<Option<ToolFormat>, Error> {
-        match self.next(&mut self.call(file, context, Task::ToolFormat)?).await? {
+        match self.next(&mut self.call(file, context, Task::ToolFormat).await?).await? {
             Event::ToolFormat(format) => Ok(format),
             _ => Err(Error::WorkerDied),
         }
@@ -175,7 +180,7 @@ impl Worker {
         mut draft: Draft<'_>,
     ) -> Result<Reply, Error> {
         let (messages, tools) = (messages.to_vec(), tools.map(Toolbox::new));
-        let mut call = self.call(file, context, Task::Generate { messages, tools, options })?;
+        let mut call = self.call(file, context, Task::Generate { messages, tools, options }).await?;
         loop {
             match self.next(&mut call).await? {
                 Event::Piece(piece) => draft.push(&piece)?,
@@ -185,8 +190,19 @@ impl Worker {
         }
     }
 
-    fn call(&self, file: &Path, context: Option<usize>, task: Task) -> Result<Call, Error> {
-        let job = Job { file: file.into(), context, task };
+    async fn call(&self, file: &Path, context: Option<usize>, task: Task) -> Result<Call, Error> {
+        let mut sound = self.sound.lock().await;
+        if !sound.contains(file) {
+            let model = file.to_owned();
+            if tokio::task::spawn_blocking(move || checksum::is_damaged(&model)).await.unwrap_or(false) {
+                return Err(Error::DamagedFile(file.into()));
+            }
+            sound.insert(file.into());
+        }
+        self.send(Job { file: file.into(), context, task })
+    }
+
+    fn send(&self, job: Job) -> Result<Call, Error> {
         let mut state = self.state();
         match &*state {
             State::ShutDown => Err(Error::WorkerShutDown),

@@ -13,6 +13,7 @@ pub(super) struct Census {
     rows: BTreeMap<String, u64>,
     /// What `parts.sql` lists, each with its table.
     parts: BTreeMap<String, String>,
+    views: Vec<String>,
     /// The highest id that each `AUTOINCREMENT` table has ever given.
     counters: Vec<(String, i64)>,
     /// What the key file is written from. A change here would lock someone out for good.
@@ -30,11 +31,14 @@ impl Census {
         }
         let parts: Vec<(String, String)> =
             sqlx::query_as(include_str!("parts.sql")).fetch_all(&mut *connection).await?;
+        let views = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'view'")
+            .fetch_all(&mut *connection)
+            .await?;
         let counters = sqlx::query_as("SELECT name, seq FROM sqlite_sequence").fetch_all(&mut *connection).await?;
         let key_holders = "SELECT json_array(name, public_key, sealed_key, suspended) FROM members
                            UNION ALL SELECT recovery_recipient FROM workspace ORDER BY 1";
         let key_holders = sqlx::query_scalar(key_holders).fetch_all(connection).await?;
-        Ok(Self { rows, parts: parts.into_iter().collect(), counters, key_holders })
+        Ok(Self { rows, parts: parts.into_iter().collect(), views, counters, key_holders })
     }
 
     /// Turns the census of `before` into what is expected after `step`.
@@ -77,8 +81,10 @@ impl Census {
         if let Some(lost) = expected.parts.keys().find(|part| !self.parts.contains_key(*part)) {
             return broken(lost);
         }
-        // Calling a table dropped and keeping it would exempt it from every check.
-        if let Some(kept) = step.drops.iter().find(|dropped| self.parts.contains_key(**dropped)) {
+        // Calling a table dropped and keeping it would exempt it from every check. A view may take its name.
+        let is_view =
+            |name: &str| self.views.iter().any(|view| view == name) && !expected.views.iter().any(|view| view == name);
+        if let Some(kept) = step.drops.iter().find(|dropped| self.parts.contains_key(**dropped) && !is_view(dropped)) {
             return broken(kept);
         }
         if self.key_holders != expected.key_holders {

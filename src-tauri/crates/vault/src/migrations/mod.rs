@@ -19,10 +19,12 @@
 //! - To rebuild a table, do as `tests/rebuild.sql` does: create the new one, name each column as you copy the rows in
 //!   the order of their rowids, drop the old one, rename the new one under `legacy_alter_table`, and create its
 //!   indexes and triggers again. Renaming the old one first would take all references to it along.
+//! - A table with a twin must keep the same columns as that has, in the same order.
 //! - An `AUTOINCREMENT` counter is put back after the step, so that no id is given twice. If a step both adds rows to a
 //!   table and rebuilds it, it adds them first. A copy may renumber other rowids, so nothing stores one.
 
 mod census;
+mod format_2;
 #[cfg(test)]
 mod tests;
 mod upgrade;
@@ -38,10 +40,7 @@ use crate::{Error, Result};
 /// Every step, from an empty file to the current format.
 pub(crate) type Steps = &'static [Step];
 
-pub(crate) const MIGRATIONS: Steps = &[
-    Step::sql(include_str!("../../migrations/0001_initial.sql")),
-    Step::sql(include_str!("../../migrations/0002_reading.sql")),
-];
+pub(crate) const MIGRATIONS: Steps = &[Step::sql(include_str!("../../migrations/0001_initial.sql")), format_2::STEP];
 
 /// The part of a step that SQL cannot say.
 pub(crate) type Rust = fn(&mut SqliteConnection) -> Pin<Box<dyn Future<Output = Result<()>> + Send + '_>>;
@@ -71,7 +70,13 @@ impl Step {
         Self { sql, rust: None, drops: &[], counts: &[] }
     }
 
-    async fn take(&self, copy: &mut SqliteConnection, format: u32, mut expected: Census) -> Result<Census> {
+    async fn take(
+        &self,
+        copy: &mut SqliteConnection,
+        format: u32,
+        mut expected: Census,
+        has_gaps: bool,
+    ) -> Result<Census> {
         expected.allow_for(self, copy).await?;
         copy.execute(self.sql).await?;
         if let Some(rust) = self.rust {
@@ -86,7 +91,7 @@ impl Step {
         found.compare(&expected, self, format)?;
         census::compile_triggers_and_views(copy).await?;
         let orphans = sqlx::query_scalar(r#"SELECT "table" FROM pragma_foreign_key_check LIMIT 1"#);
-        match orphans.fetch_optional(copy).await? {
+        match orphans.fetch_optional(copy).await?.filter(|_| !has_gaps) {
             Some(part) => Err(Error::MigrationBreaks { format, part }),
             None => Ok(found),
         }
@@ -110,17 +115,17 @@ pub(crate) async fn pending(connection: &mut SqliteConnection, steps: Steps) -> 
 
 /// Gives a new file the current schema.
 pub(crate) async fn create(new: &mut SqliteConnection, steps: Steps) -> Result<()> {
-    run(new, steps, Census::default()).await
+    run(new, steps, Census::default(), false).await
 }
 
 /// Takes a copy through its pending steps. `census` is of what it was copied from. After an error the copy is of no
-/// use, as nothing is rolled back.
-async fn run(copy: &mut SqliteConnection, steps: Steps, mut census: Census) -> Result<()> {
+/// use, as nothing is rolled back. One that `has_gaps` from damage has its references mended afterwards.
+async fn run(copy: &mut SqliteConnection, steps: Steps, mut census: Census, has_gaps: bool) -> Result<()> {
     // With foreign keys on, dropping a table deletes its children. A journal would hold each dropped table once more.
     copy.execute("PRAGMA foreign_keys = OFF; PRAGMA journal_mode = OFF; BEGIN").await?;
     let done = version(copy).await?;
     for (format, step) in (1..).zip(steps).skip(done) {
-        census = step.take(copy, format, census).await.map_err(|error| match error {
+        census = step.take(copy, format, census, has_gaps).await.map_err(|error| match error {
             Error::Database(cause) => Error::MigrationFailed { format, cause: cause.to_string() },
             other => other,
         })?;

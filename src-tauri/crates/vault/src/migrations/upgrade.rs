@@ -1,17 +1,13 @@
 //! Bringing a workspace or an unpacked backup to the current format, and finding the room for it.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
-use sqlx::{Connection, SqliteConnection};
+use sqlx::{Connection, Executor, SqliteConnection};
 
 use super::{Census, Steps, pending, run};
 use crate::database_key::DatabaseKey;
-use crate::{Database, Error, Result, connection, database};
-
-const MB: u64 = 1_000_000;
-/// As SQLCipher 4 has it.
-const PAGE_BYTES: u64 = 4096;
+use crate::room::{MB, free_space};
+use crate::{Boxed, Database, Error, Result, Work, connection, database};
 
 impl Database {
     /// Migrates a copy, which takes over as the next generation of a rotation does. A process of an older version
@@ -20,42 +16,58 @@ impl Database {
         if pending(&mut *self.read().await?, self.steps).await?.is_empty() {
             return Ok(());
         }
-        match self.replace_with_migrated_copy().await {
+        match self.replace_with_migrated_copy(false).await {
             // Damage that was there before trips the same checks as a bad step.
-            Err(
-                error @ (Error::DamagedDatabase
-                | Error::MigrationMiscounts { .. }
-                | Error::MigrationBreaks { .. }
-                | Error::MigrationFailed { .. }),
-            ) => self.check().await.and(Err(of_a_sound_original(error, self.steps))),
+            Err(error) if is_of_the_data(&error) => match self.check().await {
+                Err(Error::DamagedDatabase) => (self.replace_with_migrated_copy(true).await)
+                    .map_err(|error| if is_of_the_data(&error) { Error::Unrepairable } else { error }),
+                checked => checked.and(Err(of_a_sound_original(error, self.steps))),
+            },
             other => other,
         }
     }
 
-    async fn replace_with_migrated_copy(&self) -> Result<()> {
-        let lock = self.folder.lock_exclusive().await?;
-        let current = self.current(&lock).await?;
-        let mut old = current.pool.acquire().await?;
-        // Another process may have had the lock first.
-        if pending(&mut old, self.steps).await?.is_empty() {
-            return Ok(());
-        }
-        // The draft of one that was killed would count against the room.
-        self.folder.sweep(current.number, &lock);
-        let room = Room { copy: bytes_in_use(&mut old).await?, free: free_space(&self.folder.0) };
-        if room.free < room.copy {
-            return Err(room.refusal());
-        }
-        let census = Census::take(&mut old).await?;
-        drop(old);
+    fn replace_with_migrated_copy<'a>(&'a self, is_damaged: bool) -> Boxed<'a, Result<()>> {
+        Box::pin(async move {
+            // The older version knows no other lock.
+            let (writer, lock) = self.folder.lock_all(Work::Copy).await?;
+            let held = self.hold(writer, Some(lock)).await?;
+            let mut old = held.old.pool.acquire().await?;
+            // Another process may have had the lock first.
+            if pending(&mut old, self.steps).await?.is_empty() {
+                return Ok(());
+            }
+            let room = Room { copy: held.bytes, free: free_space(&self.folder.0) };
+            if room.free < room.copy {
+                return Err(room.refusal());
+            }
+            let census = if is_damaged { None } else { Some(Census::take(&mut old).await?) };
+            drop(old);
 
-        let migrating = async {
-            let mut draft = self.copy(lock).await?;
-            run(&mut draft, self.steps, census).await?;
-            draft.commit(None).await
-        };
-        migrating.await.map_err(|error| room.explain(error))
+            let migrating = async {
+                let (mut draft, gaps) = held.copy(is_damaged).await?;
+                let census = match census.filter(|_| gaps.is_none()) {
+                    Some(census) => census,
+                    None => Census::take(&mut draft).await?,
+                };
+                run(&mut draft, self.steps, census, gaps.is_some()).await?;
+                if let Some(gaps) = gaps {
+                    draft.has_lost = gaps.settle(&mut draft).await?;
+                }
+                draft.commit(None).await
+            };
+            migrating.await.map_err(|error| room.explain(error))
+        })
     }
+}
+
+fn is_of_the_data(error: &Error) -> bool {
+    use Error::*;
+
+    matches!(
+        error,
+        DamagedDatabase | Database(_) | MigrationMiscounts { .. } | MigrationBreaks { .. } | MigrationFailed { .. }
+    )
 }
 
 /// Checks and migrates a backup's database where it was unpacked, since that is a copy already.
@@ -69,7 +81,16 @@ pub(crate) async fn upgrade_unpacked(path: &Path, key: &DatabaseKey, steps: Step
     let room = Room { copy: unpacked, free: free_space(path).saturating_add(unpacked) };
     let migrating = async {
         let census = Census::take(&mut copy).await?;
-        run(&mut copy, steps, census).await?;
+        if !sqlx::query_scalar::<_, bool>("PRAGMA auto_vacuum").fetch_one(&mut copy).await? {
+            // Only a new file can be made to give space back.
+            let new = path.with_file_name("draft.db");
+            copy.execute("PRAGMA auto_vacuum = INCREMENTAL").await?;
+            sqlx::query("VACUUM INTO ?").bind(connection::name(&new)?).execute(&mut copy).await?;
+            copy.close().await?;
+            std::fs::rename(new, path)?;
+            copy = connection::open(path, key).await?;
+        }
+        run(&mut copy, steps, census, false).await?;
         copy.close().await?;
         let mut fresh = connection::open(path, key).await?;
         database::check(&mut fresh).await?;
@@ -105,23 +126,7 @@ impl Room {
     }
 
     fn explain(&self, error: Error) -> Error {
-        let is_of_the_disk = match &error {
-            Error::Io(error) => error.kind() == ErrorKind::StorageFull,
-            other => matches!(other, Error::Unwritable(_)),
-        };
+        let is_of_the_disk = error.is_full() || matches!(error, Error::Unwritable(_));
         if is_of_the_disk && self.free < self.enough() { self.refusal() } else { error }
     }
-}
-
-async fn bytes_in_use(connection: &mut SqliteConnection) -> Result<u64> {
-    let pages: u64 =
-        sqlx::query_scalar("SELECT page_count - freelist_count FROM pragma_page_count, pragma_freelist_count")
-            .fetch_one(connection)
-            .await?;
-    Ok(pages * PAGE_BYTES)
-}
-
-/// A file system that does not say is taken to have room: the copy then finds out.
-fn free_space(path: &Path) -> u64 {
-    fs4::available_space(path).unwrap_or(u64::MAX)
 }

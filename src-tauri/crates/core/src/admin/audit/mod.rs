@@ -28,6 +28,8 @@ pub(crate) async fn list(call: &Call, request: ListAudit) -> Result<Vec<AuditEnt
                        SELECT now - audit_days * 86400000 FROM me, workspace WHERE audit_limit_from <= now AND held_since IS NULL
                    ), 0)
                ORDER BY number DESC LIMIT ?");
+    // What is in the log can be read even if no more can be put there.
+    let _ = call.session.gate.complete_log().await;
     let mut scope = call.read().await?;
     if let Some(member) = request.member {
         let sql = sql!("SELECT 1 FROM members WHERE id = ? UNION ALL SELECT 1 FROM audit WHERE member_id = ? LIMIT 1");

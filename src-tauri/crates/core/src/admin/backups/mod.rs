@@ -1,12 +1,11 @@
 //! Backing a workspace up, and restoring one.
 
-pub(crate) mod check;
 pub(crate) mod schedule;
 
 use std::io::Read;
 use std::sync::Arc;
 
-use carrel_access::{BackupSecret, Label, Location, NewFile, Scope, sql};
+use carrel_access::{BackupSecret, Label, Location, Mend, NewFile, Scope, sql};
 use carrel_words::words;
 use sha2::{Digest, Sha256};
 
@@ -20,7 +19,7 @@ use crate::session::{Call, Host};
 
 pub(crate) async fn back_up(call: &Call, request: BackUp) -> Result<Backup> {
     call.read().await?.require_admin()?;
-    write(call, call.files().create(request.ticket)?, false).await
+    write(call, call.begin_file(request.ticket).await?, false).await
 }
 
 async fn write(call: &Call, file: NewFile, is_scheduled: bool) -> Result<Backup> {
@@ -36,16 +35,24 @@ async fn write(call: &Call, file: NewFile, is_scheduled: bool) -> Result<Backup>
     scope.commit().await?;
 
     let writing = async {
-        call.session.gate.back_up(&file).await?;
+        match call.session.gate.back_up(&file).await {
+            Err(error) if error.is_damage() && call.mend(Mend::AtAnyCost).await? => {
+                call.session.gate.back_up(&file).await?
+            }
+            written => written?,
+        }
+        if file.path().exists() && has_news_of_loss(&mut call.read().await?).await? {
+            return Err(Fault::Damaged(words!(damage.keeps_backup)));
+        }
         tokio::task::spawn_blocking(|| file.finish()).await?.map_err(Fault::Write)
     };
-    let (written, time) = (writing.await, Time::now());
+    let (written, time, path) = (writing.await, Time::now(), format!("{directory}{name}"));
+    let digest = tokio::task::spawn_blocking(move || digest(&path)).await?;
     let recording = async {
         let mut scope = call.write().await?;
         if written.is_ok() {
             let sql = sql!("DELETE FROM copies WHERE item IS NULL AND directory = ? AND name = ? AND id <> ?");
             scope.query(sql).bind(&directory).bind(&name).bind(id).run().await?;
-            let digest = digest(&format!("{directory}{name}"));
             scope
                 .query(sql!("UPDATE copies SET time = ?, digest = ? WHERE id = ?"))
                 .bind(time)
@@ -62,6 +69,11 @@ async fn write(call: &Call, file: NewFile, is_scheduled: bool) -> Result<Backup>
     written.and(recorded).map(|()| Backup { path: directory + &name, time, is_there: true })
 }
 
+/// Until a repair has named what is lost, an older backup may be all that still has it.
+async fn has_news_of_loss(scope: &mut Scope<'_>) -> Result<bool> {
+    Ok(scope.query(sql!("SELECT 1 FROM losses WHERE NOT is_told LIMIT 1")).exists().await?)
+}
+
 /// Of a file's start, in which no two backups are alike.
 fn digest(path: &str) -> Option<Vec<u8>> {
     let (mut start, file) =
@@ -75,8 +87,9 @@ fn is_there(path: &str, expected: Option<Vec<u8>>) -> bool {
     digest(path).is_some_and(|found| expected.is_none_or(|expected| expected == found))
 }
 
-async fn known(scope: &mut Scope<'_>) -> Result<Vec<Backup>> {
-    let rows = scope.query(sql!("SELECT path, time, digest FROM backups ORDER BY time DESC")).all().await?;
+/// The last one made first, whatever the clock said.
+pub(super) async fn known(scope: &mut Scope<'_>) -> Result<Vec<Backup>> {
+    let rows = scope.query(sql!("SELECT path, time, digest FROM backups ORDER BY id DESC")).all().await?;
     let backup = |(path, time, digest): (String, _, _)| Backup { is_there: is_there(&path, digest), path, time };
     Ok(tokio::task::spawn_blocking(move || rows.into_iter().map(backup).collect()).await?)
 }
@@ -89,18 +102,21 @@ pub(crate) async fn describe(call: &Call, _: DescribeBackups) -> Result<Backups>
     Ok(Backups { schedule: schedule::read(&mut scope).await?, failure, failure_words, known: known(&mut scope).await? })
 }
 
-pub(crate) async fn restore(host: &Arc<Host>, request: RestoreWorkspace, _: Sink) -> Result<Workspace> {
-    let name = request.name.map(|name| names::name(words!(noun.workspace_name), &name)).transpose()?;
-    let relabel = |label: Label| Label { name: name.unwrap_or(label.name), colour: label.colour };
-    let secret = match &request.key {
+pub(super) fn secret(key: &BackupKey) -> BackupSecret<'_> {
+    match key {
         BackupKey::Passphrase { member, passphrase } => {
             BackupSecret::Passphrase { member: member.as_deref(), passphrase: &passphrase.0 }
         }
         BackupKey::RecoveryKey { recovery_key } => BackupSecret::RecoveryKey(&recovery_key.0),
-    };
+    }
+}
+
+pub(crate) async fn restore(host: &Arc<Host>, request: RestoreWorkspace, _: Sink) -> Result<Workspace> {
+    let name = request.name.map(|name| names::name(words!(noun.workspace_name), &name)).transpose()?;
+    let relabel = |label: Label| Label { name: name.unwrap_or(label.name), colour: label.colour };
     let path = host.files.peek_one(request.ticket)?;
     let file = std::fs::File::open(&path).map_err(Fault::Read)?;
-    let id = host.workspaces.restore(file, copies::located(&path), secret, relabel).await?;
+    let id = host.workspaces.restore(file, copies::located(&path), secret(&request.key), relabel).await?;
     drop(host.files.redeem(request.ticket));
     Ok(listing::shown(host.workspaces.describe(id)))
 }

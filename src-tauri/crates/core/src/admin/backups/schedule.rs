@@ -14,12 +14,13 @@ use crate::session::Call;
 /// How long after an attempt has begun the next may, should it fail or be killed.
 const RETRY: i64 = 10 * 60_000;
 
+/// Only a clock that was ahead puts the next more than a period away, so that is due now.
 pub(super) async fn read(scope: &mut Scope<'_>) -> Result<Option<BackupSchedule>> {
     let sql = sql!(
-        "SELECT backup_directory, backup_days, backups_kept, backup_due FROM administration
-               WHERE backup_directory IS NOT NULL"
+        "SELECT backup_directory, backup_days, backups_kept, iif(backup_due > now + backup_days * ?, now, backup_due)
+               FROM administration, me WHERE backup_directory IS NOT NULL"
     );
-    let row = scope.query(sql).optional().await?;
+    let row = scope.query(sql).bind(DAY).optional().await?;
     Ok(row.map(|(directory, every_days, keep, next)| BackupSchedule { directory, every_days, keep, next }))
 }
 
@@ -54,14 +55,14 @@ pub(crate) async fn set(call: &Call, request: ScheduleBackups) -> Result<()> {
 }
 
 pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
-    let Some(schedule) = read(&mut call.read().await?).await?.filter(|schedule| schedule.next <= Time::now()) else {
-        return Ok(());
-    };
-    let mut scope = call.write().await?;
-    let claim = scope.query(sql!("UPDATE workspace SET backup_due = (SELECT now FROM me) + ? WHERE backup_due = ?"));
-    if claim.bind(RETRY).bind(schedule.next).run().await? == 0 {
+    let is_due = |schedule: &BackupSchedule| schedule.next <= Time::now();
+    if read(&mut call.read().await?).await?.filter(is_due).is_none() {
         return Ok(());
     }
+    let mut scope = call.write().await?;
+    // Another session may have come first.
+    let Some(schedule) = read(&mut scope).await?.filter(is_due) else { return Ok(()) };
+    scope.query(sql!("UPDATE workspace SET backup_due = (SELECT now FROM me) + ?")).bind(RETRY).run().await?;
     scope.commit().await?;
 
     let (step, started) = (call.step("backup_job"), Instant::now());
@@ -70,7 +71,7 @@ pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
     let numbers = (1..).map(|number| if number == 1 { String::new() } else { format!(" ({number})") });
     let mut paths = numbers.map(|number| directory.join(format!("{name} {moment}{number}.carrel-backup")));
     let file = call.files().create_at(&paths.find(|path| !path.exists()).unwrap_or_default(), false);
-    let result = async { super::write(&step, file?, true).await }.await;
+    let result = async { super::write(&step, call.session.gate.note_partial(file?).await, true).await }.await;
     step.audit(&result, started).await;
 
     let failure = result.as_ref().err().map(|fault| fault.words().to_stored());
@@ -79,7 +80,7 @@ pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
         "UPDATE workspace SET backup_failure = ?, backup_due = iif(?, (SELECT now FROM me) + backup_days * ?, backup_due)"
     );
     scope.query(sql).bind(failure).bind(result.is_ok()).bind(DAY).run().await?;
-    if result.is_ok() && scope.require_no_hold().await.is_ok() {
+    if result.is_ok() && scope.require_no_hold().await.is_ok() && !super::has_news_of_loss(&mut scope).await? {
         prune(&mut scope, schedule.keep).await?;
     }
     scope.commit().await?;
@@ -89,7 +90,7 @@ pub(crate) async fn run_if_due(call: &Call) -> Result<()> {
 
 /// Removes the older scheduled backups. One on a drive that is not plugged in stays known.
 async fn prune(scope: &mut Scope<'_>, keep: u32) -> Result<()> {
-    let sql = sql!("SELECT id, path, digest FROM backups WHERE scheduled ORDER BY time DESC LIMIT -1 OFFSET ?");
+    let sql = sql!("SELECT id, path, digest FROM backups WHERE scheduled ORDER BY id DESC LIMIT -1 OFFSET ?");
     for (id, path, digest) in scope.query(sql).bind(keep).all::<(i64, String, _)>().await? {
         let is_gone = match super::is_there(&path, digest) {
             true => tokio::fs::remove_file(&path).await.is_ok(),

@@ -43,10 +43,17 @@ pub(crate) fn reach(derived: bool, descendants: bool) -> Reach {
 
 /// Erases `items` as `scope` commits. The purge that clears their rows is a job, which outlives a crash.
 pub(crate) async fn erase(call: &Call, mut scope: Scope<'_>, items: &[Item], reach: Reach) -> Result<Receipt> {
-    let receipt = scope.erase(items, reach).await?;
+    let mut receipt = scope.erase(items, reach).await?;
     scope.commit().await?;
     let_go(call, items).await;
-    Ok(Receipt { complete: jobs::purge_quietly(call).await, ..receipt })
+    let own =
+        Vec::from_iter(items.iter().filter_map(|item| if let Item::Document(id) = item { Some(*id) } else { None }));
+    receipt.complete &= jobs::purge_quietly(call, &own).await;
+    // The purge may have met damage.
+    let kept = call.session.gate.sweep_strays().await.unwrap_or_default();
+    let is_new = |copy: &KnownCopy| copy.kind == CopyKind::Damaged && !receipt.copies.contains(copy);
+    receipt.copies.extend(Vec::from_iter(kept.into_iter().filter(is_new)));
+    Ok(receipt)
 }
 
 pub(crate) async fn erase_items(call: &Call, request: EraseItems) -> Result<Receipt> {

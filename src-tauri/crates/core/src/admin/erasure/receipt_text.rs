@@ -48,6 +48,10 @@ impl Display for ReceiptText<'_> {
                 CopyKind::Backup => writeln!(out, "- Backup of {time}: {place}"),
                 CopyKind::Export => writeln!(out, "- Export of {time}: {place}"),
                 CopyKind::Original => writeln!(out, "- Original, read on {time}: {place}"),
+                CopyKind::Stray => {
+                    writeln!(out, "- Unfinished backup, restore or export of {time}, not yet removed: {place}")
+                }
+                CopyKind::Damaged => writeln!(out, "- Damaged database of {time}, which a repair has kept: {place}"),
                 CopyKind::Moved => {
                     writeln!(out, "- Quotes in a conversation that moved to another workspace on {time}")
                 }

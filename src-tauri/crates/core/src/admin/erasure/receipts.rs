@@ -16,13 +16,13 @@ pub(crate) async fn list(call: &Call, _: ListReceipts) -> Result<Vec<Receipt>> {
         call.read().await?.query(sql!("SELECT receipt FROM receipts ORDER BY number DESC")).all().await?;
     let mut receipts = rows.iter().map(|(json,)| serde_json::from_str(json)).collect::<Result<Vec<Receipt>, _>>()?;
     let unfinished = call.session.gate.oldest_purge().await?;
-    receipts.iter_mut().for_each(|receipt| receipt.complete = unfinished.is_none_or(|since| receipt.time < since));
+    receipts.iter_mut().for_each(|receipt| receipt.complete &= unfinished.is_none_or(|since| receipt.time < since));
     Ok(receipts)
 }
 
 pub(crate) async fn save(call: &Call, request: SaveReceipt) -> Result<()> {
     call.read().await?;
-    let file = write(call, &request.receipt, request.ticket)?;
+    let file = write(call, &request.receipt, request.ticket).await?;
     let mut scope = call.write().await?;
     scope.require_replaceable(&copies::located(file.path())).await?;
     scope.note_export(&Sha256::digest(ReceiptText(&request.receipt).to_string()), Vec::new()).await?;
@@ -31,8 +31,8 @@ pub(crate) async fn save(call: &Call, request: SaveReceipt) -> Result<()> {
 }
 
 /// The file has all its text, and not yet its name.
-pub(super) fn write(call: &Call, receipt: &Receipt, ticket: Ticket) -> Result<NewFile> {
-    let file = call.files().create(ticket)?;
+pub(super) async fn write(call: &Call, receipt: &Receipt, ticket: Ticket) -> Result<NewFile> {
+    let file = call.begin_file(ticket).await?;
     file.open().and_then(|mut out| out.write_all(ReceiptText(receipt).to_string().as_bytes())).map_err(Fault::Write)?;
     Ok(file)
 }

@@ -43,6 +43,14 @@ pub(crate) async fn note_seen(call: &Call, _: NoteWarningsSeen) -> Result<()> {
     Ok(scope.commit().await?)
 }
 
+pub(crate) async fn confirm_date(call: &Call, _: ConfirmDate) -> Result<()> {
+    let mut scope = call.write().await?;
+    scope.confirm_date().await?;
+    scope.commit().await?;
+    call.announce(Event::Changed { workspace: call.session.workspace });
+    Ok(())
+}
+
 pub(crate) async fn waive(call: &Call, request: WaiveWarnings) -> Result<()> {
     let mut scope = call.write().await?;
     scope.waive_warnings(request.member).await?;
@@ -114,12 +122,12 @@ pub(crate) async fn set_hold(call: &Call, request: SetHold) -> Result<()> {
 /// Does what retention and the Trash have due.
 pub(crate) async fn apply(call: &Call) -> Result<()> {
     let (step, started) = (call.step("retention_job"), Instant::now());
-    let count = call.session.gate.expire().await?;
+    let count = call.saying_why(call.session.gate.expire()).await?;
     if count > 0 {
         step.note(|details| details.hits = u32::try_from(count).ok());
         step.audit(&Ok(()), started).await;
         call.announce(Event::Changed { workspace: call.session.workspace });
-        jobs::purge_quietly(call).await;
+        jobs::purge_quietly(call, &[]).await;
     }
     Ok(())
 }

@@ -14,17 +14,25 @@ use crate::session::{Call, Host};
 
 pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Receipt> {
     let mut scope = call.read().await?;
-    let copies = scope.all_copies().await?;
+    let mut copies = scope.all_copies().await?;
     scope.require_no_hold().await?;
     drop(scope);
     passphrases::confirm(call, &request.passphrase).await?;
 
+    // What is in the workspace's own folder goes with it.
+    let own = call.session.workspace.to_string();
+    let is_outside = |copy: &KnownCopy| copy.path.as_ref().is_none_or(|path| !path.contains(&own));
+    copies.extend(call.session.gate.sweep_strays().await?.into_iter().filter(is_outside));
+    let complete = copies.iter().all(|copy| copy.kind != CopyKind::Stray);
     let Workspace { id, name, .. } = listing::own(call);
     let erased = vec![Erased { item: None, name }];
     let receipt =
-        Receipt { time: Time::now(), erased, derived: None, copies, twins: Vec::new(), is_kept: false, complete: true };
+        Receipt { time: Time::now(), erased, derived: None, copies, twins: Vec::new(), is_kept: false, complete };
     // Written first, so that the workspace stays if its receipt cannot be.
-    let file = request.receipt.map(|ticket| receipts::write(call, &receipt, ticket)).transpose()?;
+    let file = match request.receipt {
+        Some(ticket) => Some(receipts::write(call, &receipt, ticket).await?),
+        None => None,
+    };
     keychain::clear(call.host(), id).await?;
 
     call.end_session_by(async { Ok(call.session.gate.delete_workspace(&call.host().workspaces).await?) }).await?;

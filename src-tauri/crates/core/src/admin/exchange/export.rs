@@ -3,18 +3,16 @@
 //! Writing takes time. So the file takes its name only after its contents have been authorised again, and noted
 //! for receipts.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 
-use carrel_access::{NewFile, Revisions, Scope, sql};
-use carrel_exchange::{Archive, Format};
+use carrel_access::{NewFile, Outlet, Revisions, Scope, sql};
+use carrel_exchange::Format;
 use carrel_index::{Hashes, Sketch, SketchKey};
 use sha2::{Digest, Sha256};
 
 use super::conversion::{self, Outgoing};
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
-use crate::chat::memory;
 use crate::library::{copies, documents};
 use crate::session::Call;
 
@@ -30,25 +28,28 @@ impl From<ExportFormat> for Format {
 }
 
 /// A file that is being written, and what has gone into it.
-struct Export {
+pub(super) struct Export {
     file: NewFile,
     /// As they were before any of it was read.
     revisions: Revisions,
     /// Each with the documents that it quotes, and the number of its messages that were withheld.
     conversations: Vec<(ConversationId, Vec<DocumentId>, usize)>,
-    documents: Vec<(DocumentId, Action)>,
-    memories: Vec<MemoryId>,
+    pub documents: Vec<(DocumentId, Action)>,
+    pub memories: Vec<MemoryId>,
+    /// About what it takes on its disk.
+    pub bytes: u64,
     key: SketchKey,
     /// Of the conversations and memories in it. `None` for a saved original, which is known as its document.
     sketches: Option<Vec<Sketch>>,
 }
 
 impl Export {
-    async fn begin(call: &Call, ticket: Ticket) -> Result<(Self, BufWriter<File>)> {
-        let (mut scope, file) = (call.read().await?, call.files().create(ticket)?);
+    pub(super) async fn begin(call: &Call, ticket: Ticket) -> Result<(Self, Outlet)> {
+        call.read().await?;
+        let (file, mut scope) = (call.begin_file(ticket).await?, call.read().await?);
         scope.require_replaceable(&copies::located(file.path())).await?;
         let (revisions, key, sketches) = (scope.revisions().await?, scope.sketch_key().await?, Some(Vec::new()));
-        let out = BufWriter::new(file.open()?);
+        let out = file.outlet()?;
         Ok((
             Self {
                 file,
@@ -56,6 +57,7 @@ impl Export {
                 conversations: Vec::new(),
                 documents: Vec::new(),
                 memories: Vec::new(),
+                bytes: 0,
                 key,
                 sketches,
             },
@@ -63,11 +65,11 @@ impl Export {
         ))
     }
 
-    fn sketch<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
+    pub(super) fn sketch<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
         self.sketches.get_or_insert_default().push(Hashes::of(&self.key, texts).sketch());
     }
 
-    async fn take(
+    pub(super) async fn take(
         &mut self,
         call: &Call,
         id: ConversationId,
@@ -84,6 +86,7 @@ impl Export {
                 &contents,
                 &mut written,
             )?;
+            self.bytes += written.len() as u64;
             self.sketch([&*String::from_utf8_lossy(&written)]);
         }
         call.note(|details| details.sources.extend(&quoted));
@@ -113,7 +116,11 @@ impl Export {
         if is_readable { Ok(()) } else { Err(Fault::ExportOvertaken) }
     }
 
-    async fn finish(mut self, call: &Call) -> Result<()> {
+    pub(super) async fn finish(mut self, call: &Call, out: Outlet) -> Result<()> {
+        if let Err(error) = tokio::task::spawn_blocking(|| out.finish()).await? {
+            return Err(self.file.lacks_room(&error, self.bytes).map_or(Fault::Write(error), Fault::from));
+        }
+        tracing::debug!(step = "written", "export");
         let (mut written, mut digest) = (self.file.open()?, Sha256::new());
         let hashing = move || {
             written.rewind()?;
@@ -124,15 +131,37 @@ impl Export {
             Ok(digest.finalize())
         };
         let digest = writing(hashing).await?;
-        let (mut scope, path) = (call.write().await?, self.file.path());
+        // On a full disk or from a damaged workspace, an export is how the user gets their work out. So it does not depend
+        // on being noted.
+        let is_of_the_disk = |fault: &Fault| matches!(fault.code(), Code::Storage | Code::Damaged);
+        let mut scope = match call.write().await {
+            Err(fault) if is_of_the_disk(&fault) => call.read().await?,
+            scope => scope?,
+        };
         if !scope.revisions().await?.has_same_rights(&self.revisions) {
             match self.authorise(&mut scope).await {
                 Err(fault) if matches!(fault.code(), Code::NotFound | Code::Forbidden) => Err(Fault::ExportOvertaken),
                 authorised => authorised,
             }?;
         }
+        // Erasing a conversation changes no right.
+        for (id, ..) in &self.conversations {
+            scope.enter(*id).await?;
+        }
+        match self.note(scope, &digest).await {
+            Err(fault) if is_of_the_disk(&fault) => {
+                tracing::warn!("an export was not noted, so no receipt will name it")
+            }
+            noted => noted?,
+        }
+        writing(|| self.file.finish()).await
+    }
+
+    async fn note(&mut self, mut scope: Scope<'_>, digest: &[u8]) -> Result<()> {
+        scope.require_writer()?;
+        let path = self.file.path();
         for (id, quoted, _) in &self.conversations {
-            // Erasing a conversation changes no right. Nothing stays of a temporary chat, its file's name included.
+            // Nothing stays of a temporary chat, its file's name included.
             scope.enter(*id).await?;
             if scope.is_temporary() {
                 continue;
@@ -146,20 +175,13 @@ impl Export {
             copies::note(&mut scope, CopyKind::Export, path, Item::Document(*id), None).await?;
         }
         if let Some(sketches) = self.sketches.take() {
-            scope.note_export(&digest, sketches).await?;
+            scope.note_export(digest, sketches).await?;
         }
-        // On a full disk, an export is how the user gets their work out. So it does not depend on the note.
-        match scope.commit().await.map_err(Fault::from) {
-            Err(fault) if fault.code() == Code::Storage => {
-                tracing::warn!("an export was not noted, so no receipt will name it")
-            }
-            noted => noted?,
-        }
-        writing(|| self.file.finish()).await
+        Ok(scope.commit().await?)
     }
 }
 
-async fn writing<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> Result<T> {
+pub(super) async fn writing<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await?.map_err(Fault::Write)
 }
 
@@ -167,105 +189,23 @@ pub(crate) async fn conversation(call: &Call, request: ExportConversation) -> Re
     call.read_in(request.conversation).await?;
     let (mut export, mut out) = Export::begin(call, request.ticket).await?;
     let contents = export.take(call, request.conversation, request.format).await?;
-    writing(move || carrel_exchange::write(request.format.into(), &contents, &mut out).and_then(|()| out.flush()))
-        .await?;
-    export.finish(call).await
+    let out = writing(move || carrel_exchange::write(request.format.into(), &contents, &mut out).map(|()| out)).await?;
+    export.finish(call, out).await
 }
 
 pub(crate) async fn original(call: &Call, request: SaveOriginal) -> Result<()> {
-    call.read().await?.require_document(request.document, Action::Download).await?;
-    let (mut export, mut out) = Export::begin(call, request.ticket).await?;
-    let bytes = documents::original(call, &mut call.read().await?, request.document, request.revision).await?;
-    let sql = sql!("SELECT 1 FROM documents WHERE id = ? AND revision > ?");
-    let is_earlier = call.read().await?.query(sql).bind(request.document).bind(request.revision).exists().await?;
-    export.documents.push((request.document, if is_earlier { Action::Manage } else { Action::Download }));
-    export.sketches = None;
-    writing(move || out.write_all(&bytes).and_then(|()| out.flush())).await?;
-    export.finish(call).await
-}
-
-#[derive(sqlx::FromRow)]
-struct Listed {
-    id: DocumentId,
-    folder: String,
-    name: String,
-    revision: u32,
-    is_current: bool,
-    level: Action,
-}
-
-type Zip = Archive<BufWriter<File>>;
-
-pub(crate) async fn archive(call: &Call, request: ExportArchive) -> Result<Exported> {
-    let (is_whole, mut scope) = (request.conversations.is_none(), call.read().await?);
-    let (conversations, documents): (Vec<ConversationId>, Vec<Listed>) = match request.conversations {
-        Some(chosen) => (chosen, Vec::new()),
-        None => {
-            let sql =
-                sql!("SELECT id FROM conversations WHERE session IS NULL AND head IS NOT NULL ORDER BY created_at");
-            let conversations = scope.query(sql).all().await?.into_iter().map(|(id,)| id).collect();
-            let sql = sql!(
-                "SELECT d.id, d.folder, iif(is_current, d.name, r.file_name) AS name, r.number AS revision, is_current, d.level
-                 FROM readable d CROSS JOIN revisions r ON r.document_id = d.id
-                 WHERE conversation_id IS NULL OR conversation_id IN (SELECT id FROM conversations) ORDER BY is_current DESC, r.id"
-            );
-            (conversations, scope.query(sql).all().await?)
-        }
-    };
-    drop(scope);
-
-    let (mut export, out) = Export::begin(call, request.ticket).await?;
-    let (mut zip, mut exported, total) =
-        (Archive::new(out), Exported::default(), conversations.len() + documents.len());
-    let report = |Exported { conversations, originals, texts }: &Exported| {
-        call.report(Progress::Export { done: conversations + originals + texts, total: total as u32 });
-    };
-    for id in conversations {
-        let contents = export.take(call, id, request.format).await?;
-        zip = writing(move || zip.add_conversation(request.format.into(), &contents).map(|()| zip)).await?;
-        exported.conversations += 1;
-        report(&exported);
-    }
-    for document in documents {
-        let action = document.level.min(Action::Download);
-        *(if action == Action::Download { &mut exported.originals } else { &mut exported.texts }) += 1;
-        export.documents.push((document.id, if document.is_current { action } else { Action::Manage }));
-        zip = add_document(call, zip, document).await?;
-        report(&exported);
-    }
-    if is_whole {
-        let mut memories = memory::list(call, ListMemories {}).await?;
-        memories.retain(|memory| memory.standing < Standing::Withheld);
-        export.memories = memories.iter().map(|memory| memory.id).collect();
-        let text: String = memories.iter().rev().map(|memory| format!("{}\n\n", memory.text)).collect();
-        if !text.is_empty() {
-            export.sketch([text.as_str()]);
-            zip = writing(move || zip.add_file(&[], "memories.txt", text.as_bytes()).map(|()| zip)).await?;
-        }
-    }
-    writing(|| zip.finish()?.flush()).await?;
-    export.finish(call).await.map(|()| exported)
-}
-
-async fn add_document(call: &Call, mut zip: Zip, document: Listed) -> Result<Zip> {
-    let Listed { id, folder, name, revision, is_current, level } = document;
     let mut scope = call.read().await?;
-    let (name, bytes) = if level >= Action::Download {
-        (name, documents::original(call, &mut scope, id, Some(revision)).await?)
-    } else {
-        call.note_source(id);
-        (
-            format!("{name}.txt"),
-            DocumentText { pages: documents::pages(&mut scope, id, revision).await? }.to_string().into(),
-        )
-    };
+    let original = documents::original(call, &mut scope, request.document, request.revision).await?;
+    let is_earlier = documents::is_earlier(&mut scope, request.document, request.revision).await?;
     drop(scope);
-    writing(move || {
-        let earlier = ["earlier revisions"].into_iter().filter(|_| !is_current);
-        let folders = Vec::from_iter(["documents"].into_iter().chain(folder.split_terminator('/')).chain(earlier));
-        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        let name = if is_current { name.clone() } else { format!("{stem} (revision {revision}){extension}") };
-        zip.add_file(&folders, &name, &bytes).map(|()| zip)
-    })
-    .await
+    let (mut export, mut out) = Export::begin(call, request.ticket).await?;
+    export.documents.push((request.document, if is_earlier { Action::Manage } else { Action::Download }));
+    (export.sketches, export.bytes) = (None, original.length);
+    let mut pieces = original.pieces();
+    while !out.has_failed()
+        && let Some(piece) = pieces.next().await?
+    {
+        out = writing(move || out.write_all(&piece).map(|()| out)).await?;
+    }
+    export.finish(call, out).await
 }

@@ -108,8 +108,7 @@ pub(crate) async fn preview(call: &Call, request: PreviewConversations) -> Resul
         (Reader::start(call.files().peek_one(request.ticket)?), ConversationPreview::default());
     let (mut seen, neighbours) = (HashSet::new(), Neighbours::of(call));
     while let Some(batch) = reader.next(call).await? {
-        // Comparing needs the verdicts on the answers here, which are not kept.
-        let mut scope = call.session.gate.write().await?;
+        let mut scope = call.read().await?;
         for (source, conversation) in batch {
             let key = hex::encode(origin(source, &conversation));
             if conversation.messages.is_empty() {
@@ -145,7 +144,7 @@ pub(crate) async fn import(call: &Call, request: ImportConversations) -> Result<
     let only: Option<HashSet<String>> = request.only.map(HashSet::from_iter);
     let (mut reader, mut outcome) = (Reader::start(path.clone()), Imported::default());
     while let Some(batch) = reader.next(call).await? {
-        let mut scope = call.write().await?;
+        let mut scope = call.write_for(carrel_access::Work::Import).await?;
         for (source, conversation) in batch {
             let origin = origin(source, &conversation);
             if only.as_ref().is_some_and(|only| !only.contains(&hex::encode(&origin))) {

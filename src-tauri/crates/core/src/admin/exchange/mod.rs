@@ -1,5 +1,6 @@
 //! Conversations and documents on their way out of a workspace, into one, or from one to another.
 
+pub(crate) mod archive;
 mod conversion;
 pub(crate) mod export;
 pub(crate) mod import;

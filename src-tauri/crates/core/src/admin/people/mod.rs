@@ -37,7 +37,7 @@ async fn member(call: &Call, scope: &mut Scope<'_>, id: MemberId) -> Result<Memb
     Ok(member)
 }
 
-/// Rotation copies the whole database and stops every other session meanwhile, so a request is checked before it
+/// Rotation copies the whole database and stops every other writer meanwhile, so a request is checked before it
 /// as well as within it.
 async fn rotate_for<'a>(call: &'a Call, id: MemberId) -> Result<(Scope<'a>, Member)> {
     let mut scope = call.read().await?;
@@ -194,7 +194,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
         scope.query(sql).bind(member.id).run().await?;
     }
     scope.commit().await?;
-    jobs::purge_quietly(call).await;
+    jobs::purge_quietly(call, &[]).await;
     Ok(outcome)
 }
 
@@ -206,6 +206,6 @@ pub(crate) async fn remove(call: &Call, request: RemoveMember) -> Result<NewReco
     scope.query(sql!("DELETE FROM jobs WHERE purpose <> 'purge' AND actor_id = ?")).bind(member.id).run().await?;
     scope.query(sql!("DELETE FROM members WHERE id = ?")).bind(member.id).run().await?;
     scope.commit().await?;
-    jobs::purge_quietly(call).await;
+    jobs::purge_quietly(call, &[]).await;
     Ok(outcome)
 }

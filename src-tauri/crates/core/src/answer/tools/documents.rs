@@ -102,7 +102,7 @@ pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, re
     // Read again, so that this last scope vouches for all that is given.
     let (mut scope, mut findings) = (call.read_in(conversation).await?, Vec::new());
     for one in weighed.into_iter().take(limit) {
-        if let Some(passage) = search::read_hits(&mut scope, &[one.passage.hit]).await?.pop() {
+        if let Some(passage) = search::read_hits(&mut scope, &[one.passage.hit], &query).await?.pop() {
             let quote = Some(passage.text[one.quote.clone()].to_owned()).filter(|_| one.bears);
             let mut finding = finding(&mut scope, Weighed { passage, ..one }).await?;
             finding.shown["answers"] = one.bears.into();
@@ -133,14 +133,18 @@ pub(super) async fn read(call: &Call, conversation: Option<ConversationId>, requ
 }
 
 pub(super) async fn original(call: &Call, request: Read) -> Result<Vec<Finding>> {
-    let bytes = documents::original(call, &mut call.read().await?, request.document()?, None).await?;
-    if bytes.len() > LARGEST_ORIGINAL {
+    let original = documents::original(call, &mut call.read().await?, request.document()?, None).await?;
+    if original.length as usize > LARGEST_ORIGINAL {
         return Err(Fault::Invalid(words!(
             general.too_many_bytes,
             what = words!(noun.file),
-            size = bytes.len(),
+            size = original.length,
             limit = LARGEST_ORIGINAL
         )));
+    }
+    let (mut pieces, mut bytes) = (original.pieces(), Vec::new());
+    while let Some(piece) = pieces.next().await? {
+        bytes.extend(piece);
     }
     let shown = json!({ "base64": base64::engine::general_purpose::STANDARD.encode(bytes) });
     Ok(vec![Finding { shown, counts: 1, ..Finding::default() }])

@@ -63,7 +63,7 @@ pub(crate) async fn run(
     let findings = match (tool, question) {
         (Some(Tool::SearchDocuments), _) => documents::search(call, conversation, parsed(arguments)?).await?,
         (Some(Tool::ReadPassage), _) => documents::read(call, conversation, parsed(arguments)?).await?,
-        (Some(Tool::QueryRecords), _) => records::query(call, conversation, parsed(arguments)?).await?,
+        (Some(Tool::QueryRecords), _) => records::query(call, question, parsed(arguments)?).await?,
         (Some(Tool::SearchHistory), Some(question)) => history::search(call, question, parsed(arguments)?).await?,
         (Some(Tool::ListDocuments), None) => documents::list(call, parsed(arguments)?).await?,
         (Some(Tool::GetOriginal), None) => documents::original(call, parsed(arguments)?).await?,

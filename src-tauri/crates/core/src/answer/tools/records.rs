@@ -6,12 +6,15 @@ use serde_json::{Map, Value, json};
 
 use super::Finding;
 use crate::answer::evidence::Weighed;
-use crate::base::api::{Comparison, ConversationId, DocumentId, QueryRecords, RecordFilter, same_name};
+use crate::base::api::{Comparison, DocumentId, QueryRecords, RecordFilter, same_name};
 use crate::base::error::{Fault, Result};
+use crate::chat::conversations::Question;
 use crate::library::records::query::Found;
 use crate::library::{records, search};
 use crate::session::Call;
 
+/// More would leave a prompt no room for rows.
+const MOST_COLUMNS: usize = 40;
 const MOST_TABLES: usize = 8;
 const ROWS: u32 = 20;
 
@@ -37,7 +40,8 @@ fn text(value: Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
 }
 
-pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, query: Query) -> Result<Vec<Finding>> {
+pub(super) async fn query(call: &Call, question: Option<&Question>, query: Query) -> Result<Vec<Finding>> {
+    let conversation = question.map(|question| question.conversation);
     // Models fill arguments that they do not need with empty text.
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     let filter = |Filter { column, comparison, value }| RecordFilter {
@@ -63,6 +67,8 @@ pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, que
         tables.retain(|(id, name)| id.to_string() == wanted || same_name(name, &wanted) || stem(name));
     }
 
+    let columns = request.filters.iter().map(|filter| &filter.column).chain(&request.sum);
+    let asked = Vec::from_iter(columns.chain(question.map(|question| &question.text)).map(String::as_str)).join(" ");
     // Every table's totals come before any row, since rows may not all fit.
     let (mut totals, mut rows) = (Vec::new(), Vec::new());
     for (document, name) in tables {
@@ -92,7 +98,10 @@ pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, que
         if request.key.is_some() && found.count == 0 {
             continue;
         }
-        let mut shown = json!({ "table": name, "columns": found.columns, "count": found.count });
+        let mut shown = json!({ "table": name, "count": found.count });
+        if question.is_none() || found.columns.len() <= MOST_COLUMNS {
+            shown["columns"] = json!(found.columns);
+        }
         if request.sum.is_some() {
             (shown["sum"], shown["not_numbers"]) = (found.sum.into(), found.not_summed.into());
         }
@@ -103,9 +112,11 @@ pub(super) async fn query(call: &Call, conversation: Option<ConversationId>, que
             shown["not_comparable"] = found.not_compared.into();
         }
         totals.push(Finding { shown, behind, counts: found.count, ..Finding::default() });
-        for (cells, passage) in found.rows.into_iter().zip(search::read_passages(&mut scope, &keys).await?) {
+        for (cells, passage) in found.rows.into_iter().zip(search::read_rows(&mut scope, &keys, &asked).await?) {
             let row: Map<String, Value> =
                 found.columns.iter().cloned().zip(cells.into_iter().map(Value::from)).collect();
+            // A program has room for all of a wide row.
+            let row = passage.excerpt.clone().filter(|_| question.is_some()).map_or(row.into(), Value::from);
             rows.push(Finding {
                 shown: json!({ "table": name, "row": row }),
                 passage: Some(Weighed::bearing(passage)),

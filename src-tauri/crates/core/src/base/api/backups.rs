@@ -1,4 +1,4 @@
-//! Backups, and checking a workspace.
+//! Backups.
 
 use carrel_access::data;
 use carrel_words::Words;
@@ -55,6 +55,9 @@ data! {
     /// Does what is due: retention, emptying the Trash, and a scheduled backup. A window's session does it unasked.
     pub struct RunUpkeep {}
 
+    /// The same, unless that would mean waiting for another writer.
+    pub struct RunUpkeepIfFree {}
+
     /// Makes a new, locked workspace from a backup, with its schedule off. It never overwrites one. After a failure
     /// the ticket stays good.
     pub struct RestoreWorkspace {
@@ -70,15 +73,5 @@ data! {
         Passphrase { member: Option<String>, passphrase: Secret },
         /// Follow with `recover` to set a new passphrase.
         RecoveryKey { recovery_key: Secret },
-    }
-
-    /// Reads the whole database and the index, and rebuilds what can be derived. If anything else is damaged, it
-    /// fails with `damaged`, and says what and where the last backup is.
-    pub struct CheckWorkspace {}
-
-    /// The outcome of a check after which all is sound.
-    pub struct Checked {
-        /// Something was damaged, and has been rebuilt.
-        pub rebuilt: bool,
     }
 }

@@ -39,6 +39,8 @@ data! {
         pub indexing: bool,
         /// An earlier reader has stored it, and it is to be read again.
         pub outdated: bool,
+        /// Damage has cost its original or its text. A repair with a backup, or adding its file again, mends it.
+        pub damaged: bool,
         /// Who sent a message, and when. Both need the right to read it.
         pub sender: Option<String>,
         pub sent_at: Option<Time>,

@@ -127,6 +127,9 @@ data! {
     /// Says that the member has been shown `expiring`. The 7 days of each warning count from the first time.
     pub struct NoteWarningsSeen {}
 
+    /// Says that the clock is right. What waited for that in the Trash, and in the audit log, is erased a week later.
+    pub struct ConfirmDate {}
+
     /// Lets retention take the conversations of a member who has not seen its warning. For administrators.
     pub struct WaiveWarnings {
         pub member: MemberId,

@@ -2,7 +2,7 @@
 
 use carrel_access::data;
 
-use super::{ConversationId, Ticket, Time};
+use super::{ConversationId, Lost, Ticket, Time};
 
 data! {
     /// The form of an exported conversation. JSON holds every branch, and the others the current one.
@@ -36,6 +36,8 @@ data! {
         pub conversations: u32,
         pub originals: u32,
         pub texts: u32,
+        /// What damage has kept out of it.
+        pub left_out: Vec<Lost>,
     }
 
     /// Lists the conversations in an export of ChatGPT, Claude, Open WebUI, Jan or Carrel: a zip file, a JSON file

@@ -129,6 +129,8 @@ data! {
         NotDownloaded,
         /// The member may not change the document or folder that it would go to.
         Forbidden,
+        /// The workspace's disk is too full for it.
+        NoRoom,
     }
 
     /// What became of one file, and why.

@@ -66,6 +66,8 @@ data! {
     /// What a download is doing.
     #[derive(Copy, PartialEq, Eq)]
     pub enum DownloadStage {
+        /// The installed file is damaged, and is fetched again.
+        Replacing,
         Downloading,
         Verifying,
         Converting,

@@ -31,8 +31,22 @@ data! {
         Export { done: u32, total: u32 },
         /// So many of an export's conversations have been read.
         Conversations { done: u32 },
+        /// Another writer, perhaps of another program, holds it up.
+        Waiting { wait: Wait },
+        /// So many bytes of the database have been copied, for a new key or a repair.
+        Copying { done: u64, total: u64 },
         /// `model` is `null` for each of the encoders.
         Download { model: Option<ModelName>, stage: DownloadStage, done: u64, total: u64 },
+    }
+
+    /// What a change waits for.
+    #[derive(Copy, PartialEq, Eq)]
+    pub enum Wait {
+        Import,
+        Erasure,
+        /// The copy of the database that a new key, a repair or an upgrade needs.
+        Copy,
+        Change,
     }
 
     /// Tells a window to look again. It carries no content.
@@ -47,6 +61,10 @@ data! {
         Answered { workspace: WorkspaceId },
         /// A pass of this app has been issued or used, or has ended.
         Passes { workspace: WorkspaceId },
+        /// Something that was asked for here has waited for a second.
+        Waiting { workspace: WorkspaceId, wait: Wait },
+        /// The database is being copied, for a new key or a repair.
+        Copying { workspace: WorkspaceId, percent: u32 },
     }
 
     /// The stable part of an error.

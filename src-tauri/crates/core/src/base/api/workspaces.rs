@@ -84,6 +84,17 @@ data! {
         pub must_change_passphrase: bool,
     }
 
+    /// Asks what has happened unasked that the member must know of.
+    pub struct DescribeAttention {}
+
+    /// What waits for the member.
+    pub struct Attention {
+        /// Damage has cost something, and no repair has named it yet.
+        pub has_losses: bool,
+        /// The clock has moved on by more than a week since upkeep last ran, and what came due waits for `confirm_date`.
+        pub doubts_date: bool,
+    }
+
     /// Renames or recolours the workspace. For administrators.
     pub struct UpdateWorkspace {
         pub name: Option<String>,

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use base64::Engine;
-use carrel_access::{Drawable, Scope, sql};
-use carrel_extract::{Highlight, Source};
+use carrel_access::{Scope, sql};
+use carrel_extract::Highlight;
 use carrel_words::words;
 
 use super::messages;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
+use crate::library::originals::{Original, Readable};
 use crate::session::Call;
 
 /// How much of a long page is shown on each side of a cited passage, in bytes.
@@ -122,13 +123,14 @@ pub(crate) async fn draw_citation(call: &Call, request: DrawCitation) -> Result<
     if !(200..=2400).contains(&request.width) {
         return Err(Fault::Invalid(words!(document.page_width)));
     }
-    let Drawable { bytes, password } = scope.drawable(page.revision).await?;
+    let password = scope.password_to_draw(page.revision).await?;
+    let original = Original::stored(call, &mut scope, page.revision, true).await?;
     drop(scope);
 
-    let source = Source { name: cited.name.clone(), bytes, password, encoding: None };
+    let source = Readable { password, ..Readable::new(&cited.name, original) };
     let ranges = vec![page.passage(), page.quote(&cited)];
     let highlight = Highlight { page: number, width: request.width, text: page.text, ranges };
-    let drawn = carrel_extract::draw(&call.config().program, &source, &highlight).await.map_err(Fault::Drawing)?;
+    let drawn = source.draw(call, &highlight).await?.map_err(Fault::Drawing)?;
     // Drawing takes time.
     find(call, &mut call.read_in(request.conversation).await?, request.message, request.number)
         .await?

@@ -1,7 +1,7 @@
 //! Search of a member's own history. As with documents, only messages that they may read now are ranked, and each
 //! hit is checked again as its text is read.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
 
 use carrel_access::{Scope, sql};
 use carrel_index::{Index, View, pack_terms};
@@ -15,13 +15,17 @@ use crate::session::{Call, Holds, Kept};
 /// An excerpt takes in the sentences after its best one up to about this many bytes.
 const EXCERPT: usize = 160;
 
-/// A session's index of messages, each under its number. It is filled by the first search.
+/// The stored terms of a member's messages, which each search goes through. They are loaded by the first.
 #[derive(Default)]
 struct HistoryIndex {
-    index: Index,
-    conversations: HashMap<i64, ConversationId>,
-    /// Numbers only grow, and a message never changes.
-    loaded_through: i64,
+    /// By number. Numbers only grow, and a message never changes.
+    messages: Vec<Stored>,
+}
+
+struct Stored {
+    number: i64,
+    conversation_id: ConversationId,
+    packed: Vec<u8>,
 }
 
 impl Kept for HistoryIndex {
@@ -38,49 +42,97 @@ pub(crate) async fn store_terms(scope: &mut Scope<'_>, number: i64, text: &str) 
 }
 
 impl HistoryIndex {
-    /// Loads what is new, and gives the messages that may be searched.
-    async fn refresh(&mut self, call: &Call) -> Result<Vec<i64>> {
-        let mut scope = call.read().await?;
-        let sql = sql!("SELECT number, conversation_id, packed FROM message_terms WHERE number > ? ORDER BY number");
-        let rows: Vec<(i64, ConversationId, Vec<u8>)> = scope.query(sql).bind(self.loaded_through).all().await?;
-        let admitted = scope.searchable_messages().await?;
-        drop(scope);
-        for (number, conversation, packed) in rows {
-            if self.index.insert(number, &packed, &[]).is_err() {
-                self.rebuild(call, conversation, number).await?;
+    /// Loads what is new.
+    async fn refresh(&mut self, scope: &mut Scope<'_>) -> Result<()> {
+        // A row for each message would take longer to hand over than to read.
+        let sql = sql!(
+            "SELECT conversation_id, json_group_array(json_array(number, length(packed))), CAST(group_concat(packed, '') AS BLOB)
+             FROM message_terms WHERE +number > ? GROUP BY conversation_id"
+        );
+        let last = self.messages.last().map_or(0, |message| message.number);
+        let mut new = Vec::new();
+        for (conversation_id, sizes, all) in scope.query(sql).bind(last).all::<(_, String, Option<Vec<u8>>)>().await? {
+            let mut rest = all.as_deref().unwrap_or_default();
+            for (number, length) in serde_json::from_str::<Vec<(i64, usize)>>(&sizes)? {
+                new.push(Stored {
+                    number,
+                    conversation_id,
+                    packed: rest.split_off(..length).unwrap_or_default().into(),
+                });
             }
-            self.conversations.insert(number, conversation);
-            self.loaded_through = number;
         }
-        Ok(admitted)
+        new.sort_by_key(|message| message.number);
+        self.messages.append(&mut new);
+        Ok(())
     }
 
-    /// Terms that are damaged, or of another version, are made again from the text. Those of a message that is withheld
-    /// or in the Trash wait for a later session.
-    async fn rebuild(&mut self, call: &Call, conversation: ConversationId, number: i64) -> Result<()> {
-        let mut scope = match call.write_in(conversation).await {
-            Err(fault) if fault.code() == Code::NotFound => return Ok(()),
-            scope => scope?,
-        };
-        let sql = sql!("SELECT text FROM messages WHERE number = ? AND standing < {withheld}");
-        if let Some((text,)) = scope.query(sql).bind(number).optional::<(String,)>().await? {
-            store_terms(&mut scope, number, &text).await?;
-            self.index.insert(number, &terms(&text), &[]).map_err(|_| carrel_access::VaultError::DamagedDatabase)?;
+    fn message(&mut self, number: i64) -> &mut Stored {
+        let at = self.messages.partition_point(|message| message.number < number);
+        &mut self.messages[at]
+    }
+
+    async fn for_query(&mut self, query: &str) -> Result<(Index, Vec<i64>)> {
+        let (messages, query) = (std::mem::take(&mut self.messages), query.to_owned());
+        let scan =
+            move || (Index::for_query(&query, &mut messages.iter().map(|one| (one.number, &*one.packed))), messages);
+        let made;
+        (made, self.messages) = tokio::task::spawn_blocking(scan).await?;
+        Ok(made)
+    }
+
+    /// Terms that are damaged, or of another version, are made again from the text, and stored unless there is a writer.
+    async fn rebuild(&mut self, call: &Call, numbers: Vec<i64>) -> Result<()> {
+        let mut by_conversation = BTreeMap::<ConversationId, Vec<i64>>::new();
+        numbers
+            .into_iter()
+            .for_each(|number| by_conversation.entry(self.message(number).conversation_id).or_default().push(number));
+        for (conversation, numbers) in by_conversation {
+            let mut scope = match call.read_in(conversation).await {
+                Err(fault) if fault.code() == Code::NotFound => continue,
+                scope => scope?,
+            };
+            let sql = sql!(
+                "SELECT number, text FROM messages WHERE number IN (SELECT value FROM json_each(?)) AND standing < {withheld}"
+            );
+            let texts: Vec<(i64, String)> = scope.query(sql).bind(serde_json::to_string(&numbers)?).all().await?;
+            drop(scope);
+            texts.iter().for_each(|(number, text)| self.message(*number).packed = terms(text));
+            let Some(mut scope) = call.session.gate.write_if_free().await? else { continue };
+            for (number, _) in texts {
+                // An erasure meanwhile has taken the row away.
+                let sql = sql!("UPDATE message_terms SET packed = ? WHERE number = ?");
+                scope.query(sql).bind(&self.message(number).packed).bind(number).run().await?;
+            }
+            // On a full disk they are made again next time.
+            let _ = scope.commit().await;
         }
-        Ok(scope.commit().await?)
+        Ok(())
     }
 }
 
 pub(crate) async fn search(call: &Call, request: SearchHistory) -> Result<HistoryResults> {
     let limit = search::checked(&request.query, request.limit.unwrap_or(20))?;
     let mut history = call.session.hold::<HistoryIndex>().await;
-    let admitted = call.stage("filter", history.refresh(call)).await?;
-    let view = history.index.within(&admitted);
+    let mut scope = call.read().await?;
+    history.refresh(&mut scope).await?;
+    let filter = call.stage("filter", async { Ok(scope.searchable_messages().await?) });
+    let (scanned, admitted) = tokio::join!(history.for_query(&request.query), filter);
+    let ((mut index, mut damaged), admitted) = (scanned?, admitted?);
+    drop(scope);
+    if !damaged.is_empty() {
+        let readable = HashSet::<&i64>::from_iter(&admitted);
+        damaged.retain(|number| readable.contains(number));
+    }
+    if !damaged.is_empty() {
+        history.rebuild(call, damaged).await?;
+        (index, _) = history.for_query(&request.query).await?;
+    }
+    let view = index.within(&admitted);
     let hits = view.search(Some(&request.query), None, limit);
 
     let mut results = Vec::new();
     for hit in &hits {
-        let mut scope = match call.read_in(history.conversations[&hit.part]).await {
+        let mut scope = match call.read_in(history.message(hit.part).conversation_id).await {
             Err(fault) if fault.code() == Code::NotFound => continue,
             scope => scope?,
         };

@@ -9,6 +9,7 @@ use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::base::names;
 use crate::base::stored_words;
+use crate::library::originals::Original;
 use crate::session::Call;
 
 pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Document>> {
@@ -22,6 +23,7 @@ pub(crate) async fn list(call: &Call, request: ListDocuments) -> Result<Vec<Docu
             (SELECT sender FROM revisions WHERE document_id = d.id AND is_current) AS sender,
             (SELECT sent_at FROM revisions WHERE document_id = d.id AND is_current) AS sent_at,
             EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND reader < ?) AS outdated,
+            EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND (lacks_original OR lacks_text)) AS damaged,
             d.key_column IS NOT NULL AND d.level >= {read} AS records,
             EXISTS (SELECT 1 FROM revisions WHERE document_id = d.id AND is_current AND NOT is_complete) AS incomplete,
             EXISTS (SELECT 1 FROM watched_files WHERE document_id = d.id) AS watched,
@@ -57,13 +59,31 @@ async fn revision(
     action: Action,
 ) -> Result<(i64, u32)> {
     scope.require_document(id, action).await?;
-    if scope.query(sql!("SELECT 1 FROM documents WHERE id = ? AND revision > ?")).bind(id).bind(number).exists().await?
-    {
+    if is_earlier(scope, id, number).await? {
         scope.require_document(id, Action::Manage).await.map_err(|_| Fault::EarlierRevision)?;
     }
     call.note_source(id);
     let sql = sql!("SELECT id, number FROM revisions WHERE document_id = ? AND coalesce(number = ?, is_current)");
     scope.query(sql).bind(id).bind(number).optional().await?.ok_or(Fault::missing(words!(noun.revision)))
+}
+
+pub(crate) async fn is_earlier(scope: &mut Scope<'_>, id: DocumentId, number: Option<u32>) -> Result<bool> {
+    Ok(scope
+        .query(sql!("SELECT 1 FROM documents WHERE id = ? AND revision > ?"))
+        .bind(id)
+        .bind(number)
+        .exists()
+        .await?)
+}
+
+/// Part of a text must not pass for all of it.
+pub(crate) async fn require_whole_text(scope: &mut Scope<'_>, id: DocumentId, number: u32) -> Result<()> {
+    let sql = sql!("SELECT 1 FROM revisions WHERE document_id = ? AND number = ? AND lacks_text");
+    if scope.query(sql).bind(id).bind(number).exists().await? {
+        Err(Fault::Damaged(words!(damage.no_text)))
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) async fn read(call: &Call, request: ReadDocument) -> Result<DocumentText> {
@@ -74,7 +94,8 @@ pub(crate) async fn read(call: &Call, request: ReadDocument) -> Result<DocumentT
 
 pub(crate) async fn outline(call: &Call, request: ReadOutline) -> Result<Vec<OutlineEntry>> {
     let mut scope = call.read().await?;
-    revision(call, &mut scope, request.document, None, Action::Read).await?;
+    let (_, number) = revision(call, &mut scope, request.document, None, Action::Read).await?;
+    require_whole_text(&mut scope, request.document, number).await?;
     let sql = sql!(
         "SELECT o.kind, o.number, o.heading, o.level, x.page_number AS page, x.text
          FROM parts p CROSS JOIN outlines o ON o.part_id = p.id CROSS JOIN passages x ON x.part_id = p.id AND x.ordinal = o.passage
@@ -84,6 +105,7 @@ pub(crate) async fn outline(call: &Call, request: ReadOutline) -> Result<Vec<Out
 }
 
 pub(crate) async fn pages(scope: &mut Scope<'_>, document: DocumentId, revision: u32) -> Result<Vec<PageText>> {
+    require_whole_text(scope, document, revision).await?;
     let sql = sql!(
         "SELECT x.number AS page, x.text FROM parts p JOIN pages x ON x.part_id = p.id
                WHERE p.document_id = ? AND p.revision = ? AND NOT p.superseded ORDER BY x.ordinal, p.id"
@@ -97,9 +119,9 @@ pub(crate) async fn original(
     scope: &mut Scope<'_>,
     document: DocumentId,
     number: Option<u32>,
-) -> Result<Vec<u8>> {
+) -> Result<Original> {
     let (id, _) = revision(call, scope, document, number, Action::Download).await?;
-    Ok(scope.query(sql!("SELECT bytes FROM originals WHERE revision_id = ?")).bind(id).one::<(Vec<u8>,)>().await?.0)
+    Original::stored(call, scope, id, false).await
 }
 
 pub(crate) async fn update(call: &Call, request: UpdateDocument) -> Result<()> {

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use carrel_access::{Scope, sql};
-use carrel_extract::Source;
 use carrel_words::words;
 use secrecy::ExposeSecret;
 
@@ -13,6 +12,7 @@ use super::tables::Columns;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::library::copies;
+use crate::library::originals::Readable;
 use crate::session::{Call, jobs};
 
 const MOST_AT_ONCE: usize = 20;
@@ -68,12 +68,12 @@ pub(crate) async fn attach(call: &Call, request: AttachFiles) -> Result<Vec<Atta
 /// The inner error is the file's own.
 async fn parse(call: &Call, path: PathBuf, request: &AttachFiles) -> Result<Result<Revision, Refusal>> {
     let name = files::name_of(&path);
-    let Contents { bytes, .. } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
+    let Contents { original, .. } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
         Ok(contents) => contents,
         Err(refusal) => return Ok(Err(refusal)),
     };
     let password = request.password.as_ref().map(|password| password.0.expose_secret().to_owned());
-    let source = Source { name, bytes, password, encoding: request.encoding.clone() };
+    let source = Readable { name, original, password, encoding: request.encoding.clone() };
     Ok(Revision::read(call, source, &Columns::default()).await?.map_err(|refused| refused.refusal))
 }
 

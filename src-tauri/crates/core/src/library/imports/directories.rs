@@ -147,7 +147,9 @@ async fn with_the_same_files(scope: &mut Scope<'_>, paths: &[PathBuf]) -> Result
         }
         let reading = path.clone();
         let Ok(contents) = tokio::task::spawn_blocking(move || files::read(&reading)).await? else { continue };
-        for folder in scope.folders_with(&Origin::of(&key, path, Some(&contents.sha256), Way::InDirectory)).await? {
+        for folder in
+            scope.folders_with(&Origin::of(&key, path, Some(&contents.original.sha256), Way::InDirectory)).await?
+        {
             *counts.entry(folder).or_default() += 1;
         }
     }

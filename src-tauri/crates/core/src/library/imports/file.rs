@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use carrel_access::{Arrival, Known, Origin, Scope, Way, Whereabouts, sql};
-use carrel_extract::Source;
+use carrel_access::{Arrival, Known, Origin, Scope, Way, Whereabouts, Work, sql};
 use carrel_index::Hashes;
 use carrel_words::words;
 
@@ -19,6 +18,7 @@ use crate::base::error::Result;
 use crate::base::{milliseconds, paths};
 use crate::library::copies;
 use crate::library::documents::folders;
+use crate::library::originals::Readable;
 use crate::session::Call;
 
 /// A file whose turn it is.
@@ -94,6 +94,8 @@ pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
         Err(fault) if fault.code() == Code::InvalidInput => {
             Refusal { code: FileFault::Unreadable, words: fault.words() }
         }
+        // Left waiting, it would fail every later import.
+        Err(fault) if fault.lacks_room() => Refusal { code: FileFault::NoRoom, words: call.placed(fault).words() },
         Err(fault) => return Err(fault),
     };
     let mut scope = call.write().await?;
@@ -124,9 +126,10 @@ async fn attempt(call: &Call, file: &Waiting, started: Instant) -> Result<Result
         Ok(parsed) => parsed,
         Err(refusal) => return Ok(Err(refusal)),
     };
+    tracing::trace!(step = "parsed", "import");
     // Parsing takes time, so the rights are checked again with the write. If its document has changed meanwhile, it stays
     // waiting, and is parsed at its next turn: stored as it was read, rows could lose their owners.
-    let mut scope = call.write().await?;
+    let mut scope = call.write_for(Work::Import).await?;
     if !claim(&mut scope, file, started).await?
         || before(&mut scope, file, &parsed.source, &parsed.origin).await? != parsed.before
     {
@@ -238,11 +241,11 @@ async fn before(scope: &mut Scope<'_>, file: &Waiting, source: &Path, origin: &O
 
 async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
     let path = paths::from_bytes(file.full_path.clone());
-    let Contents { bytes, sha256, source } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
+    let Contents { original, source } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
         Ok(contents) => contents,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    let (mut scope, way) = (call.read().await?, file.way());
+    let (mut scope, way, sha256) = (call.read().await?, file.way(), original.sha256.clone());
     let key = scope.sketch_key().await?;
     let origin = Origin::of(&key, &source, Some(&sha256), way);
     let before = before(&mut scope, file, &source, &origin).await?;
@@ -268,9 +271,9 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
         return Ok(Ok(Parsed { source, sha256, origin, before, reading: Reading::Spared(fate) }));
     }
 
-    let input = Source {
+    let input = Readable {
         name: files::name_of(&source),
-        bytes,
+        original,
         password: file.password.clone(),
         encoding: file.encoding.clone(),
     };
@@ -293,7 +296,7 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
 /// What opened the revision before is tried only when the file asks for it.
 async fn read(
     call: &Call,
-    input: Source,
+    input: Readable,
     columns: &Columns,
     current: Option<&Current>,
 ) -> Result<Result<Revision, Refused>> {
@@ -302,13 +305,13 @@ async fn read(
             Err(Refused { refusal: Refusal { code: FileFault::NeedsPassword, .. }, source: input }),
             Some(Current { password: Some(known), .. }),
         ) if input.password.is_none() => {
-            Revision::read(call, Source { password: Some(known.clone()), ..input }, columns).await
+            Revision::read(call, Readable { password: Some(known.clone()), ..input }, columns).await
         }
         (
             Err(Refused { refusal: Refusal { code: FileFault::Encoding, .. }, source: input }),
             Some(Current { encoding: Some(known), .. }),
         ) if input.encoding.is_none() => {
-            Revision::read(call, Source { encoding: Some(known.clone()), ..input }, columns).await
+            Revision::read(call, Readable { encoding: Some(known.clone()), ..input }, columns).await
         }
         (read, _) => Ok(read),
     }

@@ -12,10 +12,13 @@ use walkdir::{DirEntry, WalkDir};
 use crate::base::api::FileFault;
 use crate::base::error::{Fault, Result};
 use crate::base::names;
+use crate::library::originals::{Original, PIECE_BYTES};
 
 const MOST_FILES: usize = 200_000;
 /// So many bytes tell a file's type.
 const START: u64 = 1024;
+/// A larger file is not kept in memory, but read again whenever it is needed.
+const SMALL: u64 = 4 * PIECE_BYTES as u64;
 
 /// A file, or a directory that could not be listed.
 pub(crate) struct Found {
@@ -78,7 +81,8 @@ impl Refusal {
     /// The same file may be read at another time.
     pub(super) fn may_pass(&self) -> bool {
         let lasting = [words!(cause.not_ordinary), words!(cause.linked_directory)].map(|cause| not_opened(cause).words);
-        self.code == FileFault::Forbidden || (self.words.key() == lasting[0].key() && !lasting.contains(&self.words))
+        matches!(self.code, FileFault::Forbidden | FileFault::NoRoom)
+            || (self.words.key() == lasting[0].key() && !lasting.contains(&self.words))
     }
 }
 
@@ -152,8 +156,7 @@ pub(crate) fn find(picked: &[PathBuf]) -> Result<Vec<Found>> {
 
 /// A file as it was read.
 pub(crate) struct Contents {
-    pub bytes: Vec<u8>,
-    pub sha256: Vec<u8>,
+    pub original: Original,
     /// The path that identifies it, however it was named.
     pub source: PathBuf,
 }
@@ -174,9 +177,23 @@ pub(crate) fn read(path: &Path) -> Result<Contents, Refusal> {
     let (mut bytes, file) = (Vec::new(), std::fs::File::open(path).map_err(unreadable)?);
     (&file).take(START).read_to_end(&mut bytes).map_err(unreadable)?;
     carrel_extract::check_start(&name_of(path), &bytes)?;
-    bytes.reserve_exact((metadata.len() as usize).saturating_sub(bytes.len()));
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(Contents { sha256: Sha256::digest(&bytes).to_vec(), bytes, source: identity(path).map_err(unreadable)? })
+    bytes.reserve_exact((metadata.len().min(SMALL) as usize + 1).saturating_sub(bytes.len()));
+    (&file).take(SMALL - bytes.len() as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    let source = identity(path).map_err(unreadable)?;
+    if (bytes.len() as u64) < SMALL {
+        return Ok(Contents { original: Original::in_memory(&bytes), source });
+    }
+    let (mut digest, mut length) = (Sha256::new(), 0);
+    while !bytes.is_empty() {
+        digest.update(&bytes);
+        length += bytes.len() as u64;
+        if length > MAX_FILE_BYTES {
+            return Err(carrel_extract::Error::too_large().into());
+        }
+        bytes.clear();
+        (&file).take(SMALL).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    Ok(Contents { original: Original::in_file(source.clone(), length, digest.finalize().to_vec()), source })
 }
 
 /// The directory resolved, and the file's own name, so that a link to a file is not the file that it leads to.

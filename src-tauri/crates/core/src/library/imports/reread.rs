@@ -6,15 +6,16 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use carrel_access::{Scope, name_key, sql};
-use carrel_extract::{READER, Source};
+use carrel_access::{Scope, Work, name_key, sql};
+use carrel_extract::READER;
 use carrel_words::{Words, words};
 
 use super::misread::Text;
 use super::store::Revision;
 use super::tables::Columns;
-use crate::base::api::{DocumentId, MemberId, Progress, ReadAgain};
+use crate::base::api::{Code, DocumentId, MemberId, Progress, ReadAgain};
 use crate::base::error::Result;
+use crate::library::originals::{Original, Readable};
 use crate::library::search::stored;
 use crate::session::{Call, Holds, Kept};
 
@@ -32,7 +33,7 @@ macro_rules! with_outdated {
         sql!(concat!(
             ", outdated AS NOT MATERIALIZED (
                 SELECT r.*, d.owner_column, d.key_column FROM readable d CROSS JOIN revisions r ON r.document_id = d.id
-                WHERE r.is_current AND r.reader < ? AND d.is_whole AND (d.level = {manage} OR d.conversation_id IS NOT NULL)
+                WHERE r.is_current AND r.reader < ? AND NOT r.lacks_original AND d.is_whole AND (d.level = {manage} OR d.conversation_id IS NOT NULL)
             ) ",
             $sql
         ))
@@ -40,10 +41,9 @@ macro_rules! with_outdated {
 }
 
 #[derive(sqlx::FromRow)]
-struct Original {
+struct Outdated {
     id: i64,
     file_name: String,
-    bytes: Vec<u8>,
     password: Option<String>,
     encoding: Option<String>,
     names: Option<String>,
@@ -54,6 +54,10 @@ struct Original {
 pub(crate) async fn run(call: &Call, _: ReadAgain) -> Result<()> {
     // Mostly nothing is due, and each document that is has an entry of its own.
     call.leave_unaudited();
+    all(call).await
+}
+
+pub(crate) async fn all(call: &Call) -> Result<()> {
     let _alone = call.session.hold::<Rereading>().await;
     let sql = with_outdated!("SELECT document_id FROM outdated ORDER BY id DESC");
     let due: Vec<(DocumentId,)> = call.read().await?.query(sql).bind(READER).all().await?;
@@ -65,7 +69,8 @@ pub(crate) async fn run(call: &Call, _: ReadAgain) -> Result<()> {
         step.note_source(*document);
         let result = read_again(&step, *document).await;
         step.audit(&result, started).await;
-        result?;
+        // One damaged original holds up no other.
+        result.or_else(|fault| if fault.code() == Code::Damaged { Ok(()) } else { Err(fault) })?;
         call.session.jobs_due.notify_one();
     }
     Ok(())
@@ -74,13 +79,14 @@ pub(crate) async fn run(call: &Call, _: ReadAgain) -> Result<()> {
 async fn read_again(call: &Call, document: DocumentId) -> Result<()> {
     let mut scope = call.read().await?;
     let sql = with_outdated!(
-        "SELECT r.id, r.file_name, o.bytes, r.password, r.encoding, r.columns AS names, r.owner_column, r.key_column
-         FROM outdated r JOIN originals o ON o.revision_id = r.id WHERE r.document_id = ?"
+        "SELECT r.id, r.file_name, r.password, r.encoding, r.columns AS names, r.owner_column, r.key_column
+         FROM outdated r WHERE r.document_id = ?"
     );
-    let Some(original): Option<Original> = scope.query(sql).bind(READER).bind(document).optional().await? else {
+    let Some(outdated): Option<Outdated> = scope.query(sql).bind(READER).bind(document).optional().await? else {
         return Ok(());
     };
-    let owners = owners(&mut scope, document, &original).await?;
+    let owners = owners(&mut scope, document, &outdated).await?;
+    let original = Original::stored(call, &mut scope, outdated.id, false).await?;
     let sql = sql!(
         "SELECT x.part_id, x.ordinal, x.page_number, x.text FROM parts p CROSS JOIN passages x ON x.part_id = p.id
          WHERE p.document_id = ? AND p.is_current ORDER BY p.id, x.ordinal"
@@ -88,9 +94,9 @@ async fn read_again(call: &Call, document: DocumentId) -> Result<()> {
     let before: Vec<(i64, u32, Option<u32>, String)> = scope.query(sql).bind(document).all().await?;
     drop(scope);
 
-    let Original { id, file_name, bytes, password, encoding, columns, .. } = original;
-    let read =
-        Revision::read_among(call, Source { name: file_name, bytes, password, encoding }, &columns, owners).await?;
+    let Outdated { id, file_name, password, encoding, columns, .. } = outdated;
+    let read = Revision::read_among(call, Readable { name: file_name, original, password, encoding }, &columns, owners)
+        .await?;
     let compare = move || {
         let revision = read.map_err(|refused| refused.refusal.words)?;
         revision.check_no_loss(before.iter().map(|(.., page, text)| (*page, text.len())))?;
@@ -103,7 +109,7 @@ async fn read_again(call: &Call, document: DocumentId) -> Result<()> {
     let outcome = tokio::task::spawn_blocking(compare).await?;
 
     // Reading takes time, so the rights are checked again with the write.
-    let mut scope = call.write().await?;
+    let mut scope = call.write_for(Work::Import).await?;
     let sql = with_outdated!("UPDATE revisions SET reader = ? WHERE id IN (SELECT id FROM outdated WHERE id = ?)");
     if scope.query(sql).bind(READER).bind(READER).bind(id).run().await? == 0 {
         return Ok(());
@@ -127,13 +133,13 @@ async fn read_again(call: &Call, document: DocumentId) -> Result<()> {
 }
 
 /// Who owned the rows of each name. To match the names with today's members would change rights.
-async fn owners(scope: &mut Scope<'_>, document: DocumentId, original: &Original) -> Result<HashMap<String, MemberId>> {
-    let names: Vec<String> = serde_json::from_str(original.names.as_deref().unwrap_or("[]"))?;
-    let owners = original.columns.owner_column.as_deref().map(name_key);
+async fn owners(scope: &mut Scope<'_>, document: DocumentId, outdated: &Outdated) -> Result<HashMap<String, MemberId>> {
+    let names: Vec<String> = serde_json::from_str(outdated.names.as_deref().unwrap_or("[]"))?;
+    let owners = outdated.columns.owner_column.as_deref().map(name_key);
     let Some(column) = names.iter().position(|name| Some(name_key(name)) == owners) else { return Ok(HashMap::new()) };
     let sql = sql!(
-        "SELECT DISTINCT r.folded ->> ?, p.owner_id FROM parts p CROSS JOIN records r ON r.part_id = p.id
+        "SELECT DISTINCT coalesce(r.folded ->> ?, r.cells ->> ?), p.owner_id FROM parts p CROSS JOIN records r ON r.part_id = p.id
          WHERE p.document_id = ? AND p.is_current AND length(p.owner_id) > 0"
     );
-    Ok(scope.query(sql).bind(column as u32).bind(document).all().await?.into_iter().collect())
+    Ok(scope.query(sql).bind(column as u32).bind(column as u32).bind(document).all().await?.into_iter().collect())
 }

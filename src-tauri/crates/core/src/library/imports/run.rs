@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use carrel_access::sql;
+use carrel_access::{Work, sql};
 
 use super::file::{self, Waiting};
-use crate::base::api::{FinishImport, ImportId, Progress};
+use crate::base::api::{FinishImport, ImportId, Progress, Wait};
 use crate::base::error::Result;
 use crate::session::{Call, Holds, Kept, jobs};
 
@@ -37,7 +37,10 @@ pub(crate) async fn finish(call: &Call, request: FinishImport) -> Result<()> {
         call.report(Progress::Import { done: done.min(total), total });
         match turn(call, Some(request.import)).await? {
             Turn::Read(_) => done += 1,
-            Turn::Taken => tokio::time::sleep(WAIT).await,
+            Turn::Taken => {
+                call.report(Progress::Waiting { wait: Wait::Import });
+                tokio::time::sleep(WAIT).await;
+            }
             Turn::Idle => return Ok(()),
         }
     }
@@ -73,9 +76,10 @@ async fn turn(call: &Call, only: Option<ImportId>) -> Result<Turn> {
     call.session.urgency.until_busy(false).await;
     let _alone = call.session.hold::<Reading>().await;
     call.session.gate.catch_up().await?;
-    let mut scope = call.write().await?;
+    jobs::free_leases(call).await?;
+    let mut scope = call.write_for(Work::Import).await?;
     let sql = sql!(
-        "SELECT j.id, j.import_id, j.leased_until < me.now OR j.leased_by = me.session AS is_free
+        "SELECT j.id, j.import_id, coalesce(j.leased_by = me.session, 1) AS is_free
                FROM jobs j JOIN imports i ON i.id = j.import_id, me
                WHERE j.purpose = 'import' AND NOT i.paused AND coalesce(i.id = ?, 1)
                ORDER BY is_free DESC, j.id DESC LIMIT 1"
@@ -93,7 +97,7 @@ async fn turn(call: &Call, only: Option<ImportId>) -> Result<Turn> {
         scope.commit().await?;
         return Ok(Turn::Read(import));
     };
-    jobs::lease(&mut scope, job).await?;
+    scope.lease(job).await?;
     scope.commit().await?;
     file::import(call, waiting).await?;
     Ok(Turn::Read(import))

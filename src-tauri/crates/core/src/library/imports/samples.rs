@@ -1,13 +1,13 @@
 //! Documents to try Carrel on. The companies and the building in them are made up.
 
 use carrel_access::sql;
-use carrel_extract::Source;
 
 use super::store::{self, Revision};
 use super::tables::Columns;
 use crate::base::api::{AddSamples, DocumentId};
 use crate::base::error::{Fault, Result};
 use crate::library::documents::folders;
+use crate::library::originals::{Original, Readable};
 use crate::session::Call;
 
 const FOLDER: &str = "Samples";
@@ -22,12 +22,8 @@ pub(crate) async fn add(call: &Call, _: AddSamples) -> Result<()> {
     folders::descend(&mut call.read().await?, None, &path).await?;
     let mut revisions = Vec::new();
     for (name, text) in SAMPLES {
-        let read = Revision::read(
-            call,
-            Source { name: name.into(), bytes: text.into(), ..Source::default() },
-            &Columns::default(),
-        )
-        .await?;
+        let read = Revision::read(call, Readable::new(name, Original::in_memory(text.as_bytes())), &Columns::default())
+            .await?;
         revisions.push((name, read.map_err(|refused| Fault::Unreadable(refused.refusal.words))?));
     }
     let mut scope = call.write().await?;

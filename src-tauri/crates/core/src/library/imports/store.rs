@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use carrel_access::{Permitted, Scope, sql};
-use carrel_extract::{Page, Passage, READER, Sent, Source};
+use carrel_extract::{Page, Passage, READER, Sent};
 use carrel_index::PartKey;
 use carrel_words::{Words, words};
 use serde::Serialize;
@@ -15,6 +15,7 @@ use super::tables::{self, Columns, Layout, Owner, Parsed, Share};
 use crate::base::api::{DocumentId, FolderId, ImportId, MemberId, Time};
 use crate::base::error::Result;
 use crate::base::paths;
+use crate::library::originals::Readable;
 use crate::library::search::{embed, stored, with_context};
 use crate::session::Call;
 
@@ -22,7 +23,7 @@ const ROWS_AT_ONCE: usize = 500;
 
 /// A parsed file, with the slow work done before the write lock is taken.
 pub(crate) struct Revision {
-    source: Source,
+    source: Readable,
     pub(super) sha256: Vec<u8>,
     format: String,
     unread_pages: Vec<u32>,
@@ -35,7 +36,7 @@ pub(crate) struct Revision {
 /// A file that could not be read, given back for another try.
 pub(super) struct Refused {
     pub refusal: Refusal,
-    pub source: Source,
+    pub source: Readable,
 }
 
 struct Part {
@@ -64,10 +65,11 @@ pub(super) struct Current {
     pub columns: Columns,
 }
 
-/// `None` for a document that has been erased.
+/// `None` for a document that has been erased. One that damage has cost something is like no file, so that its own mends it.
 pub(super) async fn current(scope: &mut Scope<'_>, id: DocumentId) -> Result<Option<Current>> {
     let sql = sql!(
-        "SELECT document_id, 0 AS is_trashed, sha256, text_digest, is_complete, password, encoding, owner_column, key_column
+        "SELECT document_id, 0 AS is_trashed, sha256, iif(lacks_original OR lacks_text, x'', text_digest) AS text_digest,
+                   is_complete AND NOT (lacks_original OR lacks_text) AS is_complete, password, encoding, owner_column, key_column
                FROM readable d CROSS JOIN revisions r ON r.document_id = d.id WHERE d.id = ? AND is_current
                UNION ALL SELECT id, 1, x'', x'', 1, NULL, NULL, owner_column, key_column
                FROM documents WHERE id = ? AND trashed_at IS NOT NULL AND level = {manage}"
@@ -126,7 +128,8 @@ impl Part {
                     page.number,
                     range.start,
                     place,
-                    context,
+                    // The header of a table of records is stored once, with its revision.
+                    if records.is_empty() { context.as_str() } else { "" },
                     text,
                     is_margin,
                 ));
@@ -145,6 +148,12 @@ impl Part {
             records: in_chunks(&records),
             outline: in_chunks(&Vec::from_iter(outline.iter().enumerate())),
         }
+    }
+
+    /// About its room in the database.
+    fn bytes(&self) -> u64 {
+        let texts = self.pages.iter().map(|page| &page.text).chain(&self.passages).chain(&self.records);
+        (texts.map(String::len).sum::<usize>() + self.terms.bytes()) as u64
     }
 
     async fn store(self, scope: &mut Scope<'_>, document: DocumentId, revision: u32) -> Result<PartKey> {
@@ -188,7 +197,7 @@ impl Part {
 
 impl Revision {
     /// Parses it in a child process, as records if `columns` names any. The inner error is the file's own.
-    pub(super) async fn read(call: &Call, source: Source, columns: &Columns) -> Result<Result<Self, Refused>> {
+    pub(super) async fn read(call: &Call, source: Readable, columns: &Columns) -> Result<Result<Self, Refused>> {
         let members = if columns.are_named() { call.read().await?.members_by_name().await? } else { HashMap::new() };
         Self::read_among(call, source, columns, members).await
     }
@@ -196,24 +205,22 @@ impl Revision {
     /// The same, with the member whom each name in the owners' column stands for.
     pub(super) async fn read_among(
         call: &Call,
-        source: Source,
+        source: Readable,
         columns: &Columns,
         members: HashMap<String, MemberId>,
     ) -> Result<Result<Self, Refused>> {
-        let program = &call.config().program;
         let parsed = if columns.are_named() {
-            let (table, columns) = (carrel_extract::extract_table(program, &source).await, columns.clone());
+            let (table, columns) = (source.table(call).await?, columns.clone());
             tokio::task::spawn_blocking(move || tables::divide(table?, &columns, &members)).await?
         } else {
-            carrel_extract::extract(program, &source).await.map(Parsed::from).map_err(Refusal::from)
+            source.text(call).await?.map(Parsed::from).map_err(Refusal::from)
         };
         let Parsed { format, unread_pages, warnings, shares, layout, sent } = match parsed {
             Ok(parsed) => parsed,
             Err(refusal) => return Ok(Err(Refused { refusal, source })),
         };
         let preparing = move || {
-            let (sha256, parts) =
-                (Sha256::digest(&source.bytes).to_vec(), shares.into_iter().map(Part::prepare).collect());
+            let (sha256, parts) = (source.original.sha256.clone(), shares.into_iter().map(Part::prepare).collect());
             Self { source, sha256, format, unread_pages, warnings, parts, layout, sent }
         };
         Ok(Ok(tokio::task::spawn_blocking(preparing).await?))
@@ -252,21 +259,32 @@ impl Revision {
 
     /// Stores it as the document's current revision.
     pub(super) async fn store(
-        mut self,
+        self,
         scope: &mut Scope<'_>,
         document: DocumentId,
         import: Option<ImportId>,
     ) -> Result<()> {
-        let Source { name, bytes, password, encoding } = std::mem::take(&mut self.source);
+        let Readable { name, original, password, encoding } = &self.source;
+        scope.require_room(original.length + self.parts.iter().map(Part::bytes).sum::<u64>())?;
         let sql = sql!(
             "INSERT INTO revisions (sha256, bytes, file_name, password, encoding, created_at, document_id, number,
                                           text_digest, format, unread_pages, warnings)
                    SELECT ?, ?, ?, ?, ?, updated_at, id, revision, x'', '', '[]', '[]' FROM documents
                    WHERE id = ? AND (level = {manage} OR is_attached_here)"
         );
-        let values = scope.query(sql).bind(&self.sha256).bind(bytes.len() as i64).bind(name);
+        let values = scope.query(sql).bind(&self.sha256).bind(original.length as i64).bind(name);
         let revision = values.bind(password).bind(encoding).bind(document).insert().await?;
-        scope.query(sql!("INSERT INTO originals VALUES (?, ?)")).bind(revision).bind(bytes).run().await?;
+        let (mut pieces, mut ordinal) = (original.pieces(), 0_u32);
+        while let Some(piece) = pieces.next().await? {
+            scope
+                .query(sql!("INSERT INTO pieces VALUES (?, ?, ?)"))
+                .bind(revision)
+                .bind(ordinal)
+                .bind(piece)
+                .run()
+                .await?;
+            ordinal += 1;
+        }
         self.store_reading(scope, document, import).await
     }
 

@@ -1,7 +1,6 @@
 //! Reading a stored document's originals again, to store them elsewhere or otherwise.
 
 use carrel_access::{Arrival, Scope, Way, sql};
-use carrel_extract::Source;
 use carrel_index::Hashes;
 use carrel_words::words;
 
@@ -10,6 +9,7 @@ use super::tables::Columns;
 use crate::base::api::{Action, CopyKind, DocumentId, DocumentState, FolderId, Item};
 use crate::base::error::{Fault, Result};
 use crate::base::paths;
+use crate::library::originals::Readable;
 use crate::library::{copies, documents};
 use crate::session::Call;
 
@@ -23,12 +23,12 @@ pub(crate) struct Portable {
 }
 
 /// A revision's original, with what opened it. It needs `download`.
-pub(crate) async fn source(call: &Call, document: DocumentId, number: u32) -> Result<Source> {
+pub(crate) async fn source(call: &Call, document: DocumentId, number: u32) -> Result<Readable> {
     let mut scope = call.read().await?;
-    let bytes = documents::original(call, &mut scope, document, Some(number)).await?;
+    let original = documents::original(call, &mut scope, document, Some(number)).await?;
     let sql = sql!("SELECT file_name, password, encoding FROM revisions WHERE document_id = ? AND number = ?");
     let (name, password, encoding) = scope.query(sql).bind(document).bind(number).one().await?;
-    Ok(Source { name, bytes, password, encoding })
+    Ok(Readable { name, original, password, encoding })
 }
 
 async fn read_again(call: &Call, document: DocumentId, number: u32, columns: &Columns) -> Result<Revision> {

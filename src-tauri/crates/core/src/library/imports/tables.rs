@@ -8,6 +8,7 @@ use carrel_words::{Parameter, Words, words};
 
 use super::files::Refusal;
 use crate::base::api::{FileFault, MemberId, UnmatchedOwner};
+use crate::library::records::wide;
 
 const MOST_UNMATCHED: usize = 100;
 /// So many of them are named in the warning.
@@ -44,15 +45,16 @@ impl Owner {
     }
 }
 
-/// A row of the `records` table, less its part.
+/// A row of the `records` table, less its part. The lists after `cells` leave out what they can: their last nulls, and in
+/// `folded` a cell that is its own folded form.
 #[derive(serde::Serialize)]
 pub(super) struct Record {
     ordinal: usize,
     position: usize,
     key: String,
     cells: Vec<String>,
-    folded: Vec<String>,
-    numbers: Vec<Option<f64>>,
+    folded: Vec<Option<String>>,
+    numbers: Vec<Option<serde_json::Number>>,
     currencies: Vec<Option<String>>,
     dates: Vec<Option<String>>,
 }
@@ -96,6 +98,12 @@ fn position(columns: &[String], name: &str) -> Result<usize, Refusal> {
     })
 }
 
+fn trimmed<T>(values: impl IntoIterator<Item = Option<T>>) -> Vec<Option<T>> {
+    let mut values = Vec::from_iter(values);
+    values.truncate(values.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+    values
+}
+
 impl Share {
     fn new(owner: Owner, header: &str) -> Self {
         Self {
@@ -112,9 +120,16 @@ impl Share {
         let start = page.text.len() + 1;
         page.text += &format!("\n{}", cells.join(" | "));
         let place = Some(cells[key].clone()).filter(|key| !key.is_empty());
-        page.passages.push(Passage { range: start..page.text.len(), place, context: header.into(), is_margin: false });
-        let folded: Vec<String> = cells.iter().map(|cell| name_key(cell)).collect();
-        let (ordinal, key) = (self.records.len(), folded[key].clone());
+        let context = wide::context(header, page.passages.len());
+        page.passages.push(Passage { range: start..page.text.len(), place, context, is_margin: false });
+        let folded = trimmed(cells.iter().map(|cell| Some(name_key(cell)).filter(|folded| folded != cell)));
+        let short = |number: f64| match number as i32 {
+            whole if f64::from(whole) == number => Some(whole.into()),
+            _ => serde_json::Number::from_f64(number),
+        };
+        let numbers = trimmed(numbers.into_iter().map(|number| number.and_then(short)));
+        let (ordinal, key, currencies, dates) =
+            (self.records.len(), name_key(&cells[key]), trimmed(currencies), trimmed(dates));
         self.records.push(Record { ordinal, position, key, cells, folded, numbers, currencies, dates });
     }
 }

@@ -3,12 +3,14 @@
 pub(crate) mod named;
 pub(crate) mod query;
 pub(crate) mod sheets;
+pub(crate) mod wide;
 
 use carrel_access::{Scope, sql};
 use carrel_words::words;
 
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
+use crate::library::documents;
 use crate::library::imports::stored_files;
 use crate::library::imports::tables::Columns;
 use crate::session::Call;
@@ -28,6 +30,7 @@ async fn read(scope: &mut Scope<'_>, document: DocumentId) -> Result<(u32, Optio
         _,
         _,
     ) = scope.query(sql).bind(document).one().await?;
+    documents::require_whole_text(scope, document, revision).await?;
     let Some(columns) = columns else { return Ok((revision, None)) };
     let (columns, unmatched) =
         (serde_json::from_str(&columns)?, serde_json::from_str(unmatched.as_deref().unwrap_or("[]"))?);
@@ -46,7 +49,7 @@ pub(crate) async fn describe(call: &Call, request: DescribeRecords) -> Result<Re
     scope.require_admin().map_err(|_| NO_TABLE)?;
     drop(scope);
     let source = stored_files::source(call, request.document, revision).await?;
-    let table = carrel_extract::extract_table(&call.config().program, &source).await;
+    let table = source.table(call).await?;
     // Parsing takes time.
     call.read().await?.require_document(request.document, Action::Read).await?;
     let columns = table.map_err(|error| Fault::Unreadable(error.words()))?.columns;

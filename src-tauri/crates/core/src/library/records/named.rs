@@ -41,7 +41,7 @@ pub(crate) async fn rows(call: &Call, conversation: ConversationId, question: &s
     );
     let keys: Vec<PassageKey> =
         scope.query(sql).bind(serde_json::to_string(&candidates(question))?).bind(MOST_ROWS).all().await?;
-    search::read_passages(&mut scope, &keys).await
+    search::read_rows(&mut scope, &keys, question).await
 }
 
 /// Whether any of the parts is of a table of records.

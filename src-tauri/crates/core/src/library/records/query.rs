@@ -44,14 +44,15 @@ macro_rules! with_found {
                                 ELSE NOT is_less
                             END END
                         END AS holds FROM (
-                            SELECT comparison, text, r.folded ->> at AS cell,
-                                r.folded ->> at = text OR coalesce(r.numbers ->> at = number, own = given, 0) AS is_equal,
+                            SELECT comparison, text, cell,
+                                cell = text OR coalesce(r.numbers ->> at = number, own = given, 0) AS is_equal,
                                 CASE WHEN number IS NOT NULL THEN r.numbers ->> at < number
                                     WHEN date IS NOT NULL THEN own < given
-                                    WHEN coalesce(r.numbers ->> at, r.dates ->> at) IS NULL THEN r.folded ->> at < text
+                                    WHEN coalesce(r.numbers ->> at, r.dates ->> at) IS NULL THEN cell < text
                                 END AS is_less
                             FROM (
-                                SELECT *, substr(r.dates ->> at, 1, length(date)) AS own, substr(date, 1, length(r.dates ->> at)) AS given
+                                SELECT *, coalesce(r.folded ->> at, r.cells ->> at) AS cell,
+                                    substr(r.dates ->> at, 1, length(date)) AS own, substr(date, 1, length(r.dates ->> at)) AS given
                                 FROM filters
                             )
                         )
@@ -104,7 +105,7 @@ pub(crate) async fn run(scope: &mut Scope<'_>, request: &QueryRecords) -> Result
     let sql = with_found!(
         "SELECT coalesce(currencies ->> s.at, '') AS currency, count(*) AS rows, count(*) FILTER (WHERE matches) AS count,
              sum(1.0 * (numbers ->> s.at)) FILTER (WHERE matches) AS sum,
-             count(*) FILTER (WHERE matches AND numbers ->> s.at IS NULL AND folded ->> s.at <> '') AS not_summed,
+             count(*) FILTER (WHERE matches AND numbers ->> s.at IS NULL AND coalesce(folded ->> s.at, cells ->> s.at) <> '') AS not_summed,
              count(*) FILTER (WHERE matches IS NULL) AS not_compared
          FROM (SELECT ? AS at) s CROSS JOIN weighed GROUP BY 1"
     );

@@ -21,6 +21,7 @@ pub(crate) struct Sheet {
     columns: Option<String>,
     key_column: Option<String>,
     level: Action,
+    reader: u32,
 }
 
 pub(crate) struct Rows {
@@ -34,11 +35,17 @@ pub(crate) struct Rows {
 /// Those that a conversation searches.
 pub(crate) async fn all(call: &Call, conversation: ConversationId) -> Result<Vec<Sheet>> {
     let sql = sql!(
-        "SELECT d.id, d.revision, r.columns, d.key_column, d.level
+        "SELECT d.id, d.revision, r.columns, d.key_column, d.level, r.reader
          FROM readable d CROSS JOIN revisions r ON r.document_id = d.id AND r.is_current
-         WHERE r.columns IS NOT NULL OR r.format IN ('csv', 'tsv', 'xlsx', 'xls', 'ods')"
+         WHERE r.columns IS NOT NULL OR r.format IN ('csv', 'tsv', 'xlsx', 'xls', 'ods') AND NOT r.lacks_original"
     );
     Ok(call.read_in(conversation).await?.query(sql).all().await?)
+}
+
+fn padded<T: serde::de::DeserializeOwned + Clone>(json: &str, length: usize) -> Result<Vec<Option<T>>> {
+    let mut values: Vec<Option<T>> = serde_json::from_str(json)?;
+    values.resize(length, None);
+    Ok(values)
 }
 
 impl Sheet {
@@ -58,14 +65,13 @@ impl Sheet {
         );
         let stored = call.read_in(conversation).await?.query(sql).bind(serde_json::to_string(parts)?).all().await?;
         let row = |(part, ordinal, cells, numbers, currencies, dates): (_, _, String, String, String, String)| {
-            let (cells, numbers) = (serde_json::from_str(&cells)?, serde_json::from_str(&numbers)?);
-            let (currencies, dates) = (serde_json::from_str(&currencies)?, serde_json::from_str(&dates)?);
+            let (cells, numbers) = (serde_json::from_str(&cells)?, padded(&numbers, columns.len())?);
+            let (currencies, dates) = (padded(&currencies, columns.len())?, padded(&dates, columns.len())?);
             Ok((PassageKey { part, ordinal }, Row { cells, numbers, currencies, dates }))
         };
         let rows: Vec<(_, Row)> = stored.into_iter().map(row).collect::<Result<_>>()?;
         // A table from an earlier reader has no currencies until it is read again.
-        let is_current = rows.iter().all(|(_, row)| row.currencies.len() == columns.len());
-        Ok(is_current.then_some(Rows { columns, key, rows }))
+        Ok((self.reader >= 2).then_some(Rows { columns, key, rows }))
     }
 
     async fn read_again(&self, call: &Call, part: PartKey) -> Result<Option<Rows>> {
@@ -73,7 +79,7 @@ impl Sheet {
             return Ok(None);
         }
         let source = stored_files::source(call, self.id, self.revision).await?;
-        let table = carrel_extract::extract_table(&call.config().program, &source).await.ok();
+        let table = source.table(call).await?.ok();
         let table = table.filter(|table| table.warnings.iter().all(|warning| HARMLESS.contains(&warning.key())));
         Ok(table.map(|table| {
             let rows = table.rows.into_iter().filter(|row| !row.is_total(0));

@@ -45,6 +45,7 @@ pub(crate) async fn request_vectors(scope: &mut Scope<'_>, part: PartKey, import
 pub(crate) async fn run<F: Future<Output = Result<()>>>(call: &Call, first: impl Fn() -> F) -> Result<()> {
     let Some(embedder) = call.config().store().embedder() else { return Ok(()) };
     let _alone = call.session.hold::<Embedding>().await;
+    jobs::free_leases(call).await?;
     let has_job = next_job(&mut call.read().await?, 0).await?.is_some();
     let (mut done, mut total) = (0, remaining(call).await?);
     if total == 0 && !has_job {
@@ -65,6 +66,7 @@ pub(crate) async fn run<F: Future<Output = Result<()>>>(call: &Call, first: impl
                 0 => return Ok(()),
                 left => total = done + left,
             }
+            jobs::free_leases(call).await?;
             if !take_over(call).await? {
                 tokio::time::sleep(WAIT).await;
             }
@@ -83,9 +85,11 @@ async fn remaining(call: &Call) -> Result<u32> {
 /// Makes this member the actor for readable parts that nobody is working on, such as those of a member who has
 /// locked. False if there are none.
 async fn take_over(call: &Call) -> Result<bool> {
-    let sql = sql!("INSERT INTO jobs (purpose, actor_id, document_id, part_id, created_at)
+    let sql = sql!(
+        "INSERT INTO jobs (purpose, actor_id, document_id, part_id, created_at)
                SELECT 'embed', me.id, p.document_id, p.id, me.now FROM unembedded p, me WHERE true
-               ON CONFLICT (part_id) DO UPDATE SET actor_id = excluded.actor_id WHERE leased_until < excluded.created_at");
+               ON CONFLICT (part_id) DO UPDATE SET actor_id = excluded.actor_id WHERE leased_by IS NULL"
+    );
     let mut scope = call.write().await?;
     let taken = scope.query(sql).run().await?;
     scope.commit().await?;
@@ -93,9 +97,11 @@ async fn take_over(call: &Call) -> Result<bool> {
 }
 
 async fn next_job(scope: &mut Scope<'_>, after: i64) -> Result<Option<(i64, PartKey, DocumentId)>> {
-    let sql = sql!("SELECT j.id, j.part_id, j.document_id FROM jobs j, me
-               WHERE j.purpose = 'embed' AND j.actor_id = me.id AND j.id > ? AND j.leased_until < me.now AND NOT j.is_paused
-               ORDER BY j.id LIMIT 1");
+    let sql = sql!(
+        "SELECT j.id, j.part_id, j.document_id FROM jobs j, me
+               WHERE j.purpose = 'embed' AND j.actor_id = me.id AND j.id > ? AND j.leased_by IS NULL AND NOT j.is_paused
+               ORDER BY j.id LIMIT 1"
+    );
     Ok(scope.query(sql).bind(after).optional().await?)
 }
 
@@ -127,7 +133,7 @@ async fn lease(call: &Call) -> Result<Vec<Stretch>> {
         let sql = sql!("SELECT p.ordinal, p.context, p.text,
                        (SELECT packed FROM spare_vectors WHERE document_id = p.document_id AND digest = p.digest) AS spare
                    FROM passages p
-                   WHERE p.part_id = ? AND p.ordinal >= (SELECT embedded FROM parts WHERE id = ? AND is_current)
+                   WHERE p.part_id = ? AND p.ordinal >= (SELECT embedded FROM parts WHERE id = ? AND is_current AND NOT is_damaged)
                    ORDER BY p.ordinal LIMIT ?");
         let passages: Vec<Unembedded> = scope.query(sql).bind(part).bind(part).bind(BATCH).all().await?;
         let Some(first) = passages.first() else {
@@ -142,7 +148,7 @@ async fn lease(call: &Call) -> Result<Vec<Stretch>> {
             }
             continue;
         };
-        jobs::lease(&mut scope, job).await?;
+        scope.lease(job).await?;
         call.note(|details| details.sources.extend((first.ordinal == 0).then_some(document)));
         size += passages.len() as u32;
         batch.push(Stretch { job, part, passages });
@@ -166,11 +172,7 @@ async fn embed(call: &Call, embedder: &Path, batch: Vec<Stretch>) -> Result<u32>
             Err(_) => None,
         };
         let mut scope = call.write().await?;
-        scope
-            .query(sql!("UPDATE jobs SET leased_by = NULL, leased_until = 0 WHERE id = ?"))
-            .bind(stretch.job)
-            .run()
-            .await?;
+        scope.query(sql!("UPDATE jobs SET leased_by = NULL WHERE id = ?")).bind(stretch.job).run().await?;
         match packed {
             Some(Ok((packed, passage_ms))) => {
                 store(&mut scope, stretch, &packed, passage_ms).await?;

@@ -16,6 +16,7 @@ use carrel_words::{Words, words};
 use crate::base::api::{ConversationId, DocumentId, Search, SearchMode, SearchResult, SearchResults};
 use crate::base::error::{Fault, Result};
 use crate::base::{milliseconds, names};
+use crate::library::records::wide;
 use crate::model;
 use crate::session::Call;
 
@@ -81,6 +82,8 @@ pub(crate) struct Passage {
     pub text: String,
     /// It is a running header or footer.
     pub is_margin: bool,
+    /// Of a wide row: what a model reads in its place.
+    pub excerpt: Option<String>,
 }
 
 impl Passage {
@@ -90,7 +93,7 @@ impl Passage {
 
     /// What is indexed, and what a model reads.
     pub(crate) fn whole(&self) -> String {
-        with_context(&self.context, &self.text)
+        self.excerpt.clone().unwrap_or_else(|| with_context(&self.context, &self.text))
     }
 }
 
@@ -207,7 +210,7 @@ async fn best(call: &Call, reach: &Reach, wanted: Wanted<'_>, mode: SearchMode, 
         };
         let hits = call.stage("rank", ranking).await?;
         let suspects;
-        (passages, suspects) = call.stage("check", check(call, reach, &hits, typed, limit)).await?;
+        (passages, suspects) = call.stage("check", check(call, reach, &hits, query, typed, limit)).await?;
         if suspects.is_empty() {
             break;
         }
@@ -223,6 +226,7 @@ async fn check(
     call: &Call,
     reach: &Reach,
     hits: &[Hit],
+    asked: &str,
     query: Option<&Query>,
     limit: usize,
 ) -> Result<(Vec<Passage>, Vec<PartKey>)> {
@@ -232,7 +236,7 @@ async fn check(
     };
     let (mut passages, mut suspects, mut read) = (Vec::new(), Vec::new(), 0);
     for hits in hits.chunks(limit.max(CHECKED_AT_ONCE)) {
-        let kept = read_hits(&mut scope, hits).await?;
+        let kept = read_hits(&mut scope, hits, asked).await?;
         let keys: HashSet<PassageKey> = kept.iter().map(Passage::key).collect();
         suspects.extend(hits.iter().filter(|hit| !keys.contains(&(hit.part, hit.passage).into())).map(|hit| hit.part));
         passages.extend(
@@ -262,13 +266,18 @@ async fn query_vector(call: &Call, query: &str, mode: SearchMode) -> Result<Opti
 
 /// Passages that were found some other way than by a search, under the same check.
 pub(crate) async fn read_passages(scope: &mut Scope<'_>, keys: &[PassageKey]) -> Result<Vec<Passage>> {
+    read_rows(scope, keys, "").await
+}
+
+/// The same for rows, of which a wide one shows the columns that `question` speaks of.
+pub(crate) async fn read_rows(scope: &mut Scope<'_>, keys: &[PassageKey], question: &str) -> Result<Vec<Passage>> {
     let hits: Vec<Hit> =
         keys.iter().map(|key| Hit { part: key.part, passage: key.ordinal, score: 1.0, cosine: None }).collect();
-    if hits.is_empty() { Ok(Vec::new()) } else { read_hits(scope, &hits).await }
+    if hits.is_empty() { Ok(Vec::new()) } else { read_hits(scope, &hits, question).await }
 }
 
 /// The second check: right, revision and state are all part of the query that reads the text.
-pub(crate) async fn read_hits(scope: &mut Scope<'_>, hits: &[Hit]) -> Result<Vec<Passage>> {
+pub(crate) async fn read_hits(scope: &mut Scope<'_>, hits: &[Hit], question: &str) -> Result<Vec<Passage>> {
     type Row = (PartKey, u32, DocumentId, String, Option<u32>, Option<String>, String, String, bool);
     let wanted: Vec<(PartKey, u32)> = hits.iter().map(|hit| (hit.part, hit.passage)).collect();
     let sql = sql!("SELECT p.part_id, p.ordinal, p.document_id, p.name, p.page_number, p.place, p.context, p.text, p.is_margin
@@ -278,7 +287,9 @@ pub(crate) async fn read_hits(scope: &mut Scope<'_>, hits: &[Hit]) -> Result<Vec
     let mut rows: HashMap<(PartKey, u32), Row> = rows.into_iter().map(|row| ((row.0, row.1), row)).collect();
     let passage = |hit: &Hit| {
         let (_, _, document, name, page, place, context, text, is_margin) = rows.remove(&(hit.part, hit.passage))?;
-        Some(Passage { hit: *hit, document, name, page, place, context, text, is_margin })
+        Some(Passage { hit: *hit, document, name, page, place, context, text, is_margin, excerpt: None })
     };
-    Ok(hits.iter().filter_map(passage).collect())
+    let mut passages = Vec::from_iter(hits.iter().filter_map(passage));
+    wide::narrow(scope, &mut passages, question).await?;
+    Ok(passages)
 }

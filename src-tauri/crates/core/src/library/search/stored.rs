@@ -27,6 +27,10 @@ impl Terms {
         let passages = Vec::from_iter(passages.iter().map(String::as_str));
         Self { packed: carrel_index::pack_terms(&passages), words: carrel_index::vocabulary(&passages) }
     }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.packed.len() + self.words.len()
+    }
 }
 
 fn labelled(part: PartKey, packed: &[u8]) -> Vec<u8> {

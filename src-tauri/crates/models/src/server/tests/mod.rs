@@ -234,6 +234,33 @@ async fn an_endless_reply_is_stopped() {
     assert!(matches!(reply_to(stream).await, Err(Error::EndlessReply)));
 }
 
+#[tokio::test]
+async fn a_server_that_only_keeps_its_connection_alive_or_drips_text_for_ever_is_given_up() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    for (again, is_text) in [(": keep-alive\n\n".to_owned(), false), (piece(""), false), (piece("la"), true)] {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(async move {
+            while let Ok((mut stream, _)) = listener.accept().await {
+                let is_prompt = stream.read_u8().await.unwrap() == b'P';
+                let head =
+                    format!("HTTP/1.1 {} Mock\r\nconnection: close\r\n{EVENTS}\r\n", if is_prompt { 200 } else { 404 });
+                let _ = stream.read(&mut [0; 8192]).await.and(stream.write_all(head.as_bytes()).await);
+                while is_prompt && stream.write_all(again.as_bytes()).await.is_ok() {
+                    tokio::time::sleep(Duration::from_millis(2)).await;
+                }
+            }
+        });
+        let server = Server::with_patience(&url, "m", None, Duration::from_secs(1)).unwrap();
+        match ask(&Chat::Server(server)).await {
+            Err(Error::ServerConnection(ConnectionFault::TimedOut)) => assert!(!is_text),
+            Err(Error::EndlessReply) => assert!(is_text),
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
 #[test]
 fn settings_that_cannot_work_are_refused_at_once() {
     let new = |model, key: &str| Server::new("http://localhost/v1", model, Some(key.into()));

@@ -75,9 +75,10 @@ async fn in_a_namespace_a_disk_that_fills_during_the_copy_is_named_as_the_cause(
     place_workspace(&root);
     let database = unlock(&root, &[]).await.unwrap();
     leave_free(disk.path(), 300_000);
-    // A rotation makes the same copy, without asking for room first.
-    let error = database.rotate().await.err().unwrap();
-    assert!(matches!(error, Error::Unwritable(_)), "{error}");
+    // Past the question of room, as if another program had taken it meanwhile.
+    let held = database.hold(database.folder.try_writer(crate::Work::Copy).unwrap().unwrap(), None).await.unwrap();
+    let error = held.copy(false).await.err().unwrap();
+    assert!(error.is_full(), "{error}");
     database.close().await;
     assert!(files(&root) == files(&stored("workspace")), "{:?}", file_names(&root));
     run(Command::new("umount").arg("--lazy").arg(disk.path()));

@@ -92,7 +92,7 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         if entry.path().is_dir() {
             all.extend(files(&entry.path()));
-        } else if entry.metadata().unwrap().len() > 0 {
+        } else if entry.metadata().unwrap().len() > 0 && entry.file_name() != "writer" {
             all.insert(entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap());
         }
     }

@@ -80,7 +80,8 @@ async fn two_processes_that_unlock_at_once_migrate_once() {
 async fn an_older_version_that_has_it_open_keeps_what_it_was_writing_and_writes_no_more() {
     let root = format_1();
     let older = unlock(root.path(), &[]).await.unwrap();
-    let mut writing = older.write().await.unwrap();
+    // That version takes no lock but the shared one.
+    let mut writing = older.read().await.unwrap();
     let path = root.path().to_owned();
     let newer = tokio::spawn(async move { unlock(&path, &later()).await });
     while !is_barred(&older.folder) {
@@ -92,7 +93,7 @@ async fn an_older_version_that_has_it_open_keeps_what_it_was_writing_and_writes_
     let newer = newer.await.unwrap().unwrap();
     assert_eq!(number(&newer, "SELECT context_tokens FROM workspace").await, 1234);
     assert!(matches!(older.write().await, Err(Error::NewerFormat)));
-    assert!(matches!(older.rotate().await, Err(Error::NewerFormat)));
+    assert!(matches!(older.rotate(&|_, _| ()).await, Err(Error::NewerFormat)));
     assert!(matches!(unlock(root.path(), &[]).await, Err(Error::NewerFormat)));
     assert_eq!(contents(Ok(newer)).await.0, 3);
     assert_eq!(file_names(root.path()), ["data-3.db", "keys.json"]);

@@ -122,7 +122,8 @@ async fn damage_from_before_is_not_blamed_on_the_step() {
     fs::write(&path, bytes).unwrap();
     let before = files(root.path());
     let error = unlock(root.path(), &[Step::sql(REBUILD_DOCUMENTS)]).await.err().unwrap();
-    assert!(matches!(error, Error::DamagedDatabase), "{error}");
+    // Only the current format can be mended, and this step does not lead there.
+    assert!(matches!(error, Error::Unrepairable), "{error}");
     assert!(files(root.path()) == before);
     unlock(root.path(), &[]).await.unwrap().close().await;
 }

@@ -216,7 +216,7 @@ impl Changes {
             let may_be_one = present.obstacle.is_none() && sizes.contains(&present.stamp.bytes);
             let contents = may_be_one.then(|| files::read(&present.path).ok()).flatten();
             match contents
-                .and_then(|contents| by_content.get_mut(&Some(contents.sha256)))
+                .and_then(|contents| by_content.get_mut(&Some(contents.original.sha256)))
                 .filter(|same| !same.is_empty())
             {
                 Some(same) => {

@@ -1,0 +1,44 @@
+-- Fills what `losses` names from the database `backup`, which has the current format, unless it has lost that too.
+
+CREATE TEMP TABLE files AS SELECT l.id AS loss, r.id AS revision, min(b.id) AS source
+    FROM main.losses l JOIN main.revisions r ON r.id = l.revision_id JOIN backup.revisions b ON b.sha256 = r.sha256
+    WHERE l.kind = 'original' AND b.bytes = (SELECT sum(length(bytes)) FROM backup.pieces WHERE revision_id = b.id)
+    GROUP BY l.id;
+INSERT OR IGNORE INTO main.pieces SELECT f.revision, b.ordinal, b.bytes FROM files f JOIN backup.pieces b ON b.revision_id = f.source;
+
+-- A part never changes, so the same reading of the same revision has the same rows.
+CREATE TEMP TABLE texts AS SELECT l.id AS loss, r.id AS revision, b.reader, p.id AS part, r.number = d.revision AS is_current
+    FROM main.losses l JOIN main.revisions r ON r.id = l.revision_id JOIN main.documents d ON d.id = r.document_id
+    JOIN backup.revisions b ON (b.document_id, b.number, b.text_digest) = (r.document_id, r.number, r.text_digest)
+    JOIN main.parts p ON p.document_id = r.document_id AND p.revision = r.number AND p.is_damaged AND NOT p.superseded
+    JOIN backup.parts q ON (q.id, q.document_id, q.revision) = (p.id, p.document_id, p.revision) AND NOT q.is_damaged
+    WHERE l.kind = 'text';
+INSERT OR IGNORE INTO main.pages SELECT * FROM backup.pages WHERE part_id IN (SELECT part FROM texts);
+INSERT OR IGNORE INTO main.passages SELECT * FROM backup.passages WHERE part_id IN (SELECT part FROM texts);
+INSERT OR IGNORE INTO main.outlines SELECT * FROM backup.outlines WHERE part_id IN (SELECT part FROM texts);
+INSERT OR IGNORE INTO main.records SELECT * FROM backup.records WHERE part_id IN (SELECT part FROM texts WHERE is_current);
+UPDATE main.parts SET is_damaged = 0 WHERE id IN (SELECT part FROM texts);
+UPDATE main.revisions AS r SET reader = t.reader FROM texts t WHERE t.revision = r.id;
+
+-- 4 is the standing of erased text.
+CREATE TEMP TABLE turns AS SELECT l.id AS loss, m.id, m.number
+    FROM main.losses l JOIN main.messages m ON m.id = l.message_id JOIN backup.messages b ON b.id = m.id
+    WHERE NOT EXISTS (SELECT 1 FROM backup.losses WHERE message_id = m.id)
+        AND NOT EXISTS (SELECT 1 FROM main.source_sets WHERE id = m.set_id AND least_standing = 4);
+UPDATE main.messages AS m SET (read_all, grounding, ending, left_out, created_at, spans, text, reasoning, tools)
+    = (SELECT read_all, grounding, ending, left_out, created_at, spans, text, reasoning, tools FROM backup.messages WHERE id = m.id)
+    WHERE id IN (SELECT id FROM turns);
+INSERT OR IGNORE INTO main.citations SELECT * FROM backup.citations
+    WHERE message_id IN (SELECT id FROM turns) AND part_id IN (SELECT id FROM main.parts);
+REPLACE INTO main.message_terms SELECT number, x'' FROM turns;
+
+-- Later entries may be missing too, so these stay among the losses. Retention removes again what it had removed.
+INSERT OR IGNORE INTO main.audit SELECT * FROM backup.audit WHERE pending IS NULL AND 'audit' IN (SELECT kind FROM main.losses);
+INSERT OR IGNORE INTO main.manifests SELECT * FROM backup.manifests
+    WHERE 'manifests' IN (SELECT kind FROM main.losses) AND set_id IN (SELECT id FROM main.source_sets);
+
+DELETE FROM main.losses WHERE id IN (SELECT loss FROM files UNION SELECT loss FROM texts UNION SELECT loss FROM turns);
+UPDATE main.workspace SET rights_revision = rights_revision + 1;
+DROP TABLE files;
+DROP TABLE texts;
+DROP TABLE turns;
