@@ -28,7 +28,11 @@ export type SessionOperations = {
   forget_key: { request: ForgetKey; response: null };
   describe_session: { request: DescribeSession; response: SessionInfo };
   update_workspace: { request: UpdateWorkspace; response: null };
+  describe_attention: { request: DescribeAttention; response: Attention };
   check_workspace: { request: CheckWorkspace; response: Checked };
+  repair_workspace: { request: RepairWorkspace; response: Damage };
+  describe_damage: { request: DescribeDamage; response: Damage };
+  discard_damaged_files: { request: DiscardDamagedFiles; response: null };
   save_place: { request: SavePlace; response: null };
   read_place: { request: ReadPlace; response: string };
   finish_jobs: { request: FinishJobs; response: null };
@@ -114,6 +118,7 @@ export type SessionOperations = {
   describe_retention: { request: DescribeRetention; response: Retention };
   set_retention: { request: SetRetention; response: null };
   note_warnings_seen: { request: NoteWarningsSeen; response: null };
+  confirm_date: { request: ConfirmDate; response: null };
   waive_warnings: { request: WaiveWarnings; response: null };
   set_hold: { request: SetHold; response: null };
   back_up: { request: BackUp; response: Backup };
@@ -121,6 +126,7 @@ export type SessionOperations = {
   schedule_backups: { request: ScheduleBackups; response: null };
   read_again: { request: ReadAgain; response: null };
   run_upkeep: { request: RunUpkeep; response: null };
+  run_upkeep_if_free: { request: RunUpkeepIfFree; response: null };
   list_memories: { request: ListMemories; response: Array<Memory> };
   add_memory: { request: AddMemory; response: SavedMemory };
   update_memory: { request: UpdateMemory; response: null };
@@ -168,7 +174,11 @@ export const TRAITS = {
   forget_key: {"gives":"data","travels":"plain","suits":"members"},
   describe_session: {"gives":"data","travels":"plain","suits":"guests"},
   update_workspace: {"gives":"data","travels":"plain","suits":"members"},
+  describe_attention: {"gives":"data","travels":"plain","suits":"members"},
   check_workspace: {"gives":"data","travels":"plain","suits":"members"},
+  repair_workspace: {"gives":"data","travels":"sealed","suits":"members"},
+  describe_damage: {"gives":"list","travels":"plain","suits":"members"},
+  discard_damaged_files: {"gives":"data","travels":"plain","suits":"members"},
   save_place: {"gives":"data","travels":"plain","suits":"members"},
   read_place: {"gives":"data","travels":"plain","suits":"members"},
   finish_jobs: {"gives":"data","travels":"plain","suits":"members"},
@@ -254,6 +264,7 @@ export const TRAITS = {
   describe_retention: {"gives":"data","travels":"plain","suits":"members"},
   set_retention: {"gives":"data","travels":"plain","suits":"members"},
   note_warnings_seen: {"gives":"data","travels":"plain","suits":"members"},
+  confirm_date: {"gives":"data","travels":"plain","suits":"members"},
   waive_warnings: {"gives":"data","travels":"plain","suits":"members"},
   set_hold: {"gives":"data","travels":"plain","suits":"members"},
   back_up: {"gives":"data","travels":"plain","suits":"members"},
@@ -261,6 +272,7 @@ export const TRAITS = {
   schedule_backups: {"gives":"data","travels":"plain","suits":"members"},
   read_again: {"gives":"data","travels":"plain","suits":"members"},
   run_upkeep: {"gives":"data","travels":"plain","suits":"members"},
+  run_upkeep_if_free: {"gives":"data","travels":"plain","suits":"members"},
   list_memories: {"gives":"text","travels":"plain","suits":"members"},
   add_memory: {"gives":"text","travels":"plain","suits":"members"},
   update_memory: {"gives":"data","travels":"plain","suits":"members"},
@@ -423,6 +435,19 @@ export type Attachment = { id: DocumentId, name: string, pages: number | null, b
  * Pages or attachments were left out of it; `list_revisions` says which.
  */
 incomplete: boolean, };
+
+/**
+ * What waits for the member.
+ */
+export type Attention = { 
+/**
+ * Damage has cost something, and no repair has named it yet.
+ */
+has_losses: boolean, 
+/**
+ * The clock has moved on by more than a week since upkeep last ran, and what came due waits for `confirm_date`.
+ */
+doubts_date: boolean, };
 
 /**
  * How an operation went, in ids and numbers.
@@ -622,8 +647,8 @@ temperature: number, };
 export type CheckFiles = { ticket: Ticket, };
 
 /**
- * Reads the whole database and the index, and rebuilds what can be derived. If anything else is damaged, it
- * fails with `damaged`, and says what and where the last backup is.
+ * Reads the whole database and the index, and rebuilds what can be derived. If anything else is damaged, or is
+ * lost and no repair has named it, it fails with `damaged`, and says what and where the last backup is.
  */
 export type CheckWorkspace = Record<symbol, never>;
 
@@ -705,6 +730,11 @@ export type ConfigureAudit = {
 diagnostics_minutes: number | null, };
 
 /**
+ * Says that the clock is right. What waited for that in the Trash, and in the audit log, is erased a week later.
+ */
+export type ConfirmDate = Record<symbol, never>;
+
+/**
  * Says that the member has saved the recovery key that the window showed them.
  */
 export type ConfirmRecoveryKey = Record<symbol, never>;
@@ -767,7 +797,7 @@ empty: number, };
 /**
  * What kind of file a copy is.
  */
-export type CopyKind = "backup" | "export" | "original" | "moved";
+export type CopyKind = "backup" | "export" | "original" | "moved" | "stray" | "damaged";
 
 /**
  * A sentence of an answer, and the number of the citation that says otherwise.
@@ -842,6 +872,15 @@ quoted: Array<string>, attachments: Array<string>,
 revisions: number, };
 
 /**
+ * What damage has cost.
+ */
+export type Damage = { lost: Array<Lost>, 
+/**
+ * For administrators: the databases from before repairs. They hold what has been erased since.
+ */
+damaged_files: Array<string>, };
+
+/**
  * Whether an operation was let through.
  */
 export type Decision = "allowed" | "denied";
@@ -882,6 +921,11 @@ export type DeleteMemory = { memory: MemoryId, };
 export type DeleteWorkspace = { passphrase: Secret, receipt: Ticket | null, };
 
 /**
+ * Asks what has happened unasked that the member must know of.
+ */
+export type DescribeAttention = Record<symbol, never>;
+
+/**
  * Asks for the warnings and the audit settings. For administrators.
  */
 export type DescribeAudit = Record<symbol, never>;
@@ -890,6 +934,11 @@ export type DescribeAudit = Record<symbol, never>;
  * Asks for the schedule and the backups. For administrators.
  */
 export type DescribeBackups = Record<symbol, never>;
+
+/**
+ * Asks what damage has cost, without checking anything.
+ */
+export type DescribeDamage = Record<symbol, never>;
 
 /**
  * Asks what runs the built-in model; `null` until this session has loaded one.
@@ -933,6 +982,11 @@ fallback: string | null,
  * The key and parameters of `fallback`, which is English.
  */
 fallback_words: Words | null, };
+
+/**
+ * Removes the `damaged_files`. For administrators.
+ */
+export type DiscardDamagedFiles = Record<symbol, never>;
 
 /**
  * Removes a workspace that is too damaged to unlock. It needs the passphrase, unless the key file is damaged.
@@ -996,6 +1050,10 @@ indexing: boolean,
  */
 outdated: boolean, 
 /**
+ * Damage has cost its original or its text. A repair with a backup, or adding its file again, mends it.
+ */
+damaged: boolean, 
+/**
  * Who sent a message, and when. Both need the right to read it.
  */
 sender: string | null, sent_at: Time | null, updated_at: Time, };
@@ -1054,7 +1112,7 @@ names: Array<string>, count: number, };
 /**
  * What a download is doing.
  */
-export type DownloadStage = "downloading" | "verifying" | "converting";
+export type DownloadStage = "replacing" | "downloading" | "verifying" | "converting";
 
 /**
  * Draws the cited page of a PDF, in the revision that was quoted.
@@ -1130,7 +1188,7 @@ export type ErasurePreview = { derived: Doomed, descendants: Doomed, };
 /**
  * Tells a window to look again. It carries no content.
  */
-export type Event = { "kind": "locked", workspace: WorkspaceId, } | { "kind": "changed", workspace: WorkspaceId, } | { "kind": "answered", workspace: WorkspaceId, } | { "kind": "passes", workspace: WorkspaceId, };
+export type Event = { "kind": "locked", workspace: WorkspaceId, } | { "kind": "changed", workspace: WorkspaceId, } | { "kind": "answered", workspace: WorkspaceId, } | { "kind": "passes", workspace: WorkspaceId, } | { "kind": "waiting", workspace: WorkspaceId, wait: Wait, } | { "kind": "copying", workspace: WorkspaceId, percent: number, };
 
 /**
  * Asks who can do what with a folder or document, and why.
@@ -1182,12 +1240,16 @@ export type ExportFormat = "markdown" | "html" | "docx" | "json";
 /**
  * What an archive holds.
  */
-export type Exported = { conversations: number, originals: number, texts: number, };
+export type Exported = { conversations: number, originals: number, texts: number, 
+/**
+ * What damage has kept out of it.
+ */
+left_out: Array<Lost>, };
 
 /**
  * Why a file was not read.
  */
-export type FileFault = "needs_password" | "no_text" | "unsupported" | "encoding" | "too_large" | "unreadable" | "not_downloaded" | "forbidden";
+export type FileFault = "needs_password" | "no_text" | "unsupported" | "encoding" | "too_large" | "unreadable" | "not_downloaded" | "forbidden" | "no_room";
 
 /**
  * What became of one file, and why.
@@ -1616,6 +1678,19 @@ export type Lock = Record<symbol, never>;
 export type LockAll = Record<symbol, never>;
 
 /**
+ * Something that cannot be read.
+ */
+export type Lost = { 
+/**
+ * `null` for what is no document or conversation, or none that the member may know of.
+ */
+item: Item | null, what: string, 
+/**
+ * The key and parameters of `what`, which is English.
+ */
+what_words: Words, };
+
+/**
  * Someone who can unlock the workspace.
  */
 export type Member = { id: MemberId, name: string, is_admin: boolean, suspended: boolean, holds_recovery_key: boolean, };
@@ -1930,7 +2005,7 @@ folder: FolderId | null, };
 /**
  * News of a running operation, for its caller alone. None follows a lock.
  */
-export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "evidence", citations: Array<Citation>, found: boolean, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "reading_again", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
+export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "evidence", citations: Array<Citation>, found: boolean, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "reading_again", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "waiting", wait: Wait, } | { "kind": "copying", done: number, total: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
 
 /**
  * One piece of a prompt, or something that was left out of it.
@@ -2048,7 +2123,7 @@ twins: Array<Twin>,
  */
 is_kept: boolean, 
 /**
- * False while another program's reading holds up the last step. Carrel finishes it at the next chance.
+ * False while another program's reading holds up the last step, or a stray copy stays. Carrel finishes at the next chance.
  */
 complete: boolean, };
 
@@ -2134,6 +2209,20 @@ export type RemoveMember = { member: MemberId, };
  * Deletes a chat model's files, for every workspace.
  */
 export type RemoveModel = { name: ModelName, };
+
+/**
+ * Copies all that can be read into a sound database, and reads lost text again from its original. For
+ * administrators. After a failure the ticket stays good.
+ */
+export type RepairWorkspace = { 
+/**
+ * A backup, from which only what is lost is taken.
+ */
+backup: Ticket | null, 
+/**
+ * Needed if the member's passphrase has changed since that was made.
+ */
+key: BackupKey | null, };
 
 /**
  * Retires the recovery key, and gives this administrator a new one.
@@ -2238,6 +2327,11 @@ export type RuleId = string;
  * Does what is due: retention, emptying the Trash, and a scheduled backup. A window's session does it unasked.
  */
 export type RunUpkeep = Record<symbol, never>;
+
+/**
+ * The same, unless that would mean waiting for another writer.
+ */
+export type RunUpkeepIfFree = Record<symbol, never>;
 
 /**
  * Keeps what the member has typed and not sent. An empty text removes it, as does asking. It leaves no
@@ -2702,6 +2796,11 @@ export type UpdateWorkspace = { name: string | null, colour: Colour | null, };
  * Sets the workspace's chat model. For administrators.
  */
 export type UseModel = { choice: ModelChoice, };
+
+/**
+ * What a change waits for.
+ */
+export type Wait = "import" | "erasure" | "copy" | "change";
 
 /**
  * Lets retention take the conversations of a member who has not seen its warning. For administrators.

@@ -125,6 +125,7 @@ beforeEach(async () => {
     list_passes: () => [],
     describe_retention: () => ({ held_since: null, expiring: [] }),
     describe_backups: () => ({ failure: null }),
+    describe_attention: () => ({ has_losses: false, doubts_date: false }),
     read_place: () => "",
     save_place: () => null,
     read_draft: () => "",

@@ -20,6 +20,7 @@ import { useShortcut } from "../kit/shortcuts";
 import { Loaded, Loading } from "../kit/states";
 import { ToastArea } from "../kit/Toasts";
 import { useColour } from "./appearance";
+import { Busy } from "./Busy";
 import { Layout } from "./Layout";
 import { beforeLock, lock } from "./sessions";
 
@@ -62,6 +63,7 @@ export function SessionView({ handle, workspace }: { handle: Handle; workspace: 
                 </DoubtsArea>
               </ReceiptArea>
             </RecoveryKeyArea>
+            <Busy workspace={workspace.id} />
           </ToastArea>
         </DraftsContext>
       </AnswersContext>

@@ -46,6 +46,7 @@ const ROUTINE = new Set<string>([
   "describe_retention",
   "note_warnings_seen",
   "describe_backups",
+  "describe_damage",
 ] satisfies SessionOperation[]);
 
 /** The window repeats these after every change, so they far outnumber what people do. A refusal is never routine. */

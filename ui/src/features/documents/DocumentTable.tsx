@@ -153,7 +153,12 @@ function Name({ document, showFolder, embeds }: Omit<CellsProps, "folders">) {
               {t("documents.incomplete")}
             </button>
           )}
-          {document.outdated && (
+          {document.damaged && (
+            <span className="badge warning" title={t("backups.damage.badgeHint")}>
+              {t("backups.damage.badge")}
+            </span>
+          )}
+          {document.outdated && !document.damaged && (
             <span className="badge" title={t("documents.outdatedHint")}>
               {t("documents.outdated")}
             </span>

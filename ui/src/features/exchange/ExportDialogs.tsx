@@ -2,7 +2,7 @@
 
 import { LockOpen, MessagesSquare } from "lucide-react";
 import { useMemo, useState } from "react";
-import type { ConversationId, ExportFormat } from "../../api/generated";
+import type { ConversationId, ExportFormat, Lost } from "../../api/generated";
 import { useClient, useRead, useSessionInfo } from "../../api/session";
 import { FormDialog, STAY } from "../../kit/Dialog";
 import { Choice, Select } from "../../kit/fields";
@@ -11,6 +11,7 @@ import { dateStamp, formatDate, formatList } from "../../kit/format";
 import { Empty, Loaded, Notice, Working } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { LostList } from "../backups/Damage";
 import { Picker } from "./Picker";
 
 const EXTENSIONS: Record<ExportFormat, string> = { docx: "docx", html: "html", markdown: "md", json: "json" };
@@ -79,6 +80,7 @@ function useArchive() {
   const toasts = useToasts();
   const { name } = useSessionInfo().workspace;
   const [progress, setProgress] = useState<{ done: number; total: number } | null>(null);
+  const [leftOut, setLeftOut] = useState<Lost[]>([]);
 
   async function save(format: ExportFormat, conversations?: ConversationId[]) {
     const ticket = await client.pick({ kind: "save", name: `${name} ${dateStamp()}.zip` });
@@ -86,13 +88,23 @@ function useArchive() {
     const exported = await client
       .call("export_archive", { conversations, format, ticket }, (news) => news.kind === "export" && setProgress(news))
       .finally(() => setProgress(null));
+    setLeftOut(exported.left_out);
+    if (exported.left_out.length > 0) return STAY;
     const documents = exported.originals + exported.texts;
     const counts = [t("trash.counts.conversation", { count: exported.conversations })];
     if (documents > 0) counts.push(t("trash.counts.document", { count: documents }));
     toasts.say(t("exchange.export.doneArchive", { what: formatList(counts) }));
   }
 
-  return [save, progress && <Working label={t("exchange.export.progress", progress)} {...progress} />] as const;
+  const incomplete = leftOut.length > 0 && (
+    <Notice tone="warning">
+      <LostList heading={t("backups.damage.leftOut")} lost={leftOut} />
+    </Notice>
+  );
+  return [
+    save,
+    progress ? <Working label={t("exchange.export.progress", progress)} {...progress} /> : incomplete,
+  ] as const;
 }
 
 export function ExportWorkspaceDialog({ onClose }: Props) {

@@ -1,13 +1,11 @@
 // What becomes of the workspace's data: export and import, retention, a check, and deletion.
 
-import { Check } from "lucide-react";
 import { useState } from "react";
-import { useClient, useSessionInfo } from "../../api/session";
-import { ActionButton, Button } from "../../kit/Button";
+import { useSessionInfo } from "../../api/session";
+import { Button } from "../../kit/Button";
 import { Section } from "../../kit/Page";
-import { Notice } from "../../kit/states";
-import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
+import { DamageSettings } from "../backups/Damage";
 import { ExportSomeDialog, ExportWorkspaceDialog } from "../exchange/ExportDialogs";
 import { ImportDialog } from "../exchange/ImportDialog";
 import { useHeld } from "../retention/hold";
@@ -16,10 +14,8 @@ import { DeleteWorkspaceDialog } from "../workspaces/DeleteDialogs";
 import { Setting } from "./Setting";
 
 export function DataSettings() {
-  const client = useClient();
   const { is_admin } = useSessionInfo();
   const held = useHeld();
-  const check = useAction(() => client.change("check_workspace", {}));
   const [dialog, setDialog] = useState<"all" | "some" | "import" | "delete" | null>(null);
   const close = () => setDialog(null);
   return (
@@ -40,15 +36,7 @@ export function DataSettings() {
       <RetentionSettings />
       <Section title={t("common.workspace")}>
         <div className="card">
-          <div className="stack" aria-live="polite">
-            <Setting title={t("backups.check.title")} text={t("backups.check.text")}>
-              <ActionButton action={check}>{t("backups.check.action")}</ActionButton>
-            </Setting>
-            {check.failure && <Notice tone="danger">{check.failure.message}</Notice>}
-            {check.result && (
-              <Notice icon={Check}>{t(check.result.rebuilt ? "backups.check.rebuilt" : "backups.check.sound")}</Notice>
-            )}
-          </div>
+          <DamageSettings />
           {is_admin && (
             <Setting
               title={t("workspaces.delete.short")}

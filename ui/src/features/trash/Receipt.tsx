@@ -1,6 +1,6 @@
 // The receipt of an erasure: what went, when, and which known files still hold it.
 
-import { FileDown, FileLock2, FileOutput, FileText } from "lucide-react";
+import { FileDown, FileLock2, FileOutput, FileText, FileWarning } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Receipt } from "../../api/generated";
 import { useClient } from "../../api/session";
@@ -16,7 +16,14 @@ import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
 import { ItemRow } from "./ItemRow";
 
-const COPY_ICONS = { backup: FileLock2, export: FileOutput, moved: FileOutput, original: FileText };
+const COPY_ICONS = {
+  backup: FileLock2,
+  export: FileOutput,
+  moved: FileOutput,
+  original: FileText,
+  stray: FileWarning,
+  damaged: FileWarning,
+};
 
 export const receiptFile = (): Pickable => ({
   kind: "save_receipt",
@@ -58,7 +65,11 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
   return (
     <Dialog wide title={t("trash.receipt.title")} onClose={onClose}>
       {news && <p>{news}</p>}
-      {!complete && <Notice tone="warning">{t("trash.receipt.incomplete")}</Notice>}
+      {!complete && (
+        <Notice tone="warning">
+          {t(copies.some(({ kind }) => kind === "stray") ? "trash.receipt.hasStrays" : "trash.receipt.incomplete")}
+        </Notice>
+      )}
       <Section title={t("trash.receipt.erased", { time: formatSecond(time) })}>
         <Rows label={t("trash.receipt.items")} items={erased} first={5}>
           {(line, index) => <ItemRow key={index} {...line} text={line.name ? undefined : line.item?.id} />}

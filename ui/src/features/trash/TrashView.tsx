@@ -11,6 +11,7 @@ import { Rows } from "../../kit/Rows";
 import { Badge, Empty, Loaded } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { DateNotice } from "../retention/DateNotice";
 import { Expiring, Unaware } from "../retention/Expiring";
 import { HoldNotice, useHeld } from "../retention/hold";
 import { ErasedDocuments } from "./ErasedDocuments";
@@ -27,8 +28,13 @@ export function TrashView() {
   const trashed = read.data ?? [];
   const { is_admin } = useSessionInfo();
   const erasable = trashed.filter(({ item }) => is_admin || item.kind === "conversation");
-  const due = ({ due, awaits_administrator }: Leaving) =>
-    awaits_administrator ? t("trash.awaitsAdministrator") : t("trash.due", { date: formatDate(due) });
+  const doubtsDate = useRead("describe_attention", {}).data?.doubts_date;
+  function due({ due, awaits_administrator }: Leaving) {
+    if (awaits_administrator) return t("trash.awaitsAdministrator");
+    return doubtsDate && new Date(due) < new Date()
+      ? t("retention.date.waits")
+      : t("trash.due", { date: formatDate(due) });
+  }
 
   async function restore({ item }: Leaving) {
     await client.change("keep_items", { items: [item] });
@@ -71,6 +77,7 @@ export function TrashView() {
   return (
     <Page title={t("trash.title")}>
       <HoldNotice />
+      <DateNotice />
       <Expiring />
       <Unaware />
       <Loaded read={read}>
