@@ -8,7 +8,7 @@ use carrel_words::{Parameter, Words, words};
 
 use super::files::Refusal;
 use crate::base::api::{FileFault, MemberId, UnmatchedOwner};
-use crate::library::records::wide;
+use crate::library::search::wide;
 
 const MOST_UNMATCHED: usize = 100;
 /// So many of them are named in the warning.

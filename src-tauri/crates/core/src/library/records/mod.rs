@@ -3,7 +3,6 @@
 pub(crate) mod named;
 pub(crate) mod query;
 pub(crate) mod sheets;
-pub(crate) mod wide;
 
 use carrel_access::{Scope, sql};
 use carrel_words::words;

@@ -5,6 +5,7 @@ pub(crate) mod papers;
 mod projection;
 mod rebuild;
 pub(crate) mod stored;
+pub(crate) mod wide;
 
 use std::collections::{HashMap, HashSet};
 use std::time::Instant;
@@ -16,7 +17,6 @@ use carrel_words::{Words, words};
 use crate::base::api::{ConversationId, DocumentId, Search, SearchMode, SearchResult, SearchResults};
 use crate::base::error::{Fault, Result};
 use crate::base::{milliseconds, names};
-use crate::library::records::wide;
 use crate::model;
 use crate::session::Call;
 

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use carrel_access::{Scope, name_key, sql};
 
+use super::Passage;
 use crate::base::error::Result;
-use crate::library::search::Passage;
 
 /// So many characters of a table's header stand before each row but the first. `rights.sql` has the same number.
 const HEADER: usize = 400;
