@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use carrel_words::{Words, words};
 
 use crate::{
-    Action, ConversationId, DocumentId, DocumentState, Error, FolderId, Item, MemberId, Result, Scope, Statement,
+    Action, DeskKind, DocumentId, DocumentState, Error, FolderId, Item, MemberId, Place, Result, Scope, Statement,
     Target, Time,
 };
 
@@ -126,15 +126,23 @@ impl Scope<'_> {
         Ok(id)
     }
 
-    /// Narrows the scope to one of the member's own conversations.
-    pub async fn enter(&mut self, id: ConversationId) -> Result<()> {
+    /// Narrows the scope to one of the member's own conversations, or items of the desk.
+    pub async fn enter(&mut self, place: impl Into<Place>) -> Result<()> {
+        let place = place.into();
+        let Some(id) = place.id() else { return Ok(()) };
         (self.conversation, self.verdicts) = (Some(id), None);
-        match self.query(sql!("SELECT session IS NOT NULL FROM entered")).optional::<(bool,)>().await? {
-            Some((is_temporary,)) => {
+        let what = if let Place::Desk(..) = place { words!(noun.desk_item) } else { words!(noun.conversation) };
+        let fits = move |kind: Option<DeskKind>| match place {
+            Place::Desk(_, wanted) => kind.is_some() && (wanted.is_none() || wanted == kind),
+            _ => kind.is_none(),
+        };
+        match self.query(sql!("SELECT session IS NOT NULL, desk FROM entered")).optional::<(bool, _)>().await? {
+            Some((is_temporary, kind)) if fits(kind) => {
                 self.temporary = is_temporary.then_some(id);
                 Ok(())
             }
-            None => Err(self.not_found(words!(noun.conversation), CONVERSATION_EXISTS, id.0).await),
+            Some(_) => Err(Error::missing(what)),
+            None => Err(self.not_found(what, CONVERSATION_EXISTS, id.0).await),
         }
     }
 

@@ -4,7 +4,8 @@ use sqlx::SqliteConnection;
 
 use crate::gate::ended;
 use crate::{
-    DocumentId, Error, Gate, Item, MemberId, Reach, Result, Scope, Statement, Time, Workspaces, catching_up, derived,
+    DeskKind, DocumentId, Error, Gate, Item, MemberId, Reach, Result, Scope, Statement, Time, Workspaces, catching_up,
+    derived,
 };
 
 data! {
@@ -32,6 +33,9 @@ data! {
         pub item: Option<Item>,
         /// Empty in a receipt that the workspace keeps, as a title would outlive its erasure there.
         pub name: String,
+        /// What it was, if it was no conversation.
+        #[serde(default)]
+        pub desk: Option<DeskKind>,
     }
 
     /// An identical copy inside the workspace.
@@ -121,17 +125,17 @@ pub(crate) async fn erase(
         let sql = match item {
             Item::Conversation(_) => {
                 // An imported one has older dates, but only more backups are named for that.
-                unscoped!("SELECT title, created_at FROM conversations WHERE id = ?")
+                unscoped!("SELECT title, desk, created_at FROM conversations WHERE id = ?")
             }
             Item::Document(_) => {
                 unscoped!(
-                    "SELECT name, coalesce((SELECT min(created_at) FROM revisions WHERE document_id = d.id), 0)
+                    "SELECT name, NULL, coalesce((SELECT min(created_at) FROM revisions WHERE document_id = d.id), 0)
                  FROM documents d WHERE id = ?"
                 )
             }
         };
-        let (name, first_stored) = sql.on(connection).bind(item.id()).one().await?;
-        erased.push(Erased { item: Some(item), name });
+        let (name, desk, first_stored) = sql.on(connection).bind(item.id()).one().await?;
+        erased.push(Erased { item: Some(item), name, desk });
         // What was stored under a clock that ran ahead may be in any backup.
         since = since.min(if first_stored > time { jiff::Timestamp::UNIX_EPOCH.into() } else { first_stored });
     }
@@ -173,7 +177,7 @@ pub(crate) async fn erase(
     let receipt = |with_names: bool| Receipt {
         time,
         erased: (erased.iter())
-            .map(|line| Erased { item: line.item, name: if with_names { line.name.clone() } else { String::new() } })
+            .map(|line| Erased { name: if with_names { line.name.clone() } else { String::new() }, ..*line })
             .collect(),
         derived,
         copies: (copies.iter().map(|copy| copy.shown(with_names)))

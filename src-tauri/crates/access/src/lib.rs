@@ -105,8 +105,8 @@ pub use recording::{AuditDetails, Decision, Record, Stage};
 pub use repair::{BackupSecret, Health, Mend};
 pub use scope::Scope;
 pub use statement::{Statement, listing, parameters};
-pub use terms::{Action, DocumentState, Item, Standing, Target};
-pub use values::{ConversationId, DocumentId, FolderId, MemberId, MessageId, PassId, Time, WorkspaceId};
+pub use terms::{Action, DeskKind, DocumentState, Item, Place, Standing, Target};
+pub use values::{ConversationId, DeskId, DocumentId, FolderId, MemberId, MessageId, PassId, Time, WorkspaceId};
 pub use workspaces::Workspaces;
 
 type Result<T, E = Error> = std::result::Result<T, E>;

@@ -53,6 +53,8 @@ const ERASE_CONTENT: &[Statement<1>] = &[
     unscoped!("DELETE FROM part_words WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)"),
     unscoped!("DELETE FROM outlines WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)"),
     unscoped!("DELETE FROM misreadings WHERE part_id IN (SELECT id FROM parts WHERE document_id = ?)"),
+    unscoped!("DELETE FROM cells WHERE document_id = ?"),
+    unscoped!("DELETE FROM struck_entries WHERE document_id = ?"),
     unscoped!("DELETE FROM revisions WHERE document_id = ?"),
     // Its name stays only for the answers that quote it, and so do the names of its files.
     unscoped!(

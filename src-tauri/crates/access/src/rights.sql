@@ -187,20 +187,45 @@ unembedded AS NOT MATERIALIZED (
     )
 ),
 
--- A conversation is its member's alone, and a temporary one its session's. Messages are those of the one
--- conversation that the scope has entered.
+-- A conversation is its member's alone, and a temporary one its session's. So is an item of the desk. Messages and cells
+-- are those of the one that the scope has entered.
 conversations_with_trash AS NOT MATERIALIZED (
     SELECT *, EXISTS (SELECT 1 FROM main.summaries WHERE conversation_id = c.id) AS is_summarised FROM main.conversations c
     WHERE member_id = (SELECT id FROM me) AND iif(session IS NULL, (SELECT pass IS NULL FROM me), session = (SELECT session FROM me))
 ),
-conversations AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL),
-entered AS MATERIALIZED (SELECT * FROM conversations WHERE id = (SELECT conversation FROM me)),
+conversations AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL AND desk IS NULL),
+desk AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL AND desk IS NOT NULL),
+entered AS MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL AND id = (SELECT conversation FROM me)),
 chosen_sources AS NOT MATERIALIZED (SELECT * FROM main.chosen_sources WHERE conversation_id = (SELECT id FROM entered)),
 drafts AS NOT MATERIALIZED (
     SELECT rowid AS row, * FROM main.drafts WHERE member_id = (SELECT person FROM me) AND conversation_id IS (SELECT id FROM entered)
 ),
 departed AS NOT MATERIALIZED (SELECT * FROM main.departed WHERE member_id = (SELECT person FROM me)),
 places AS NOT MATERIALIZED (SELECT * FROM main.places WHERE member_id = (SELECT person FROM me)),
+
+-- The documents of the entered review or chronology.
+covered AS NOT MATERIALIZED (
+    SELECT d.id, d.name, d.folder, d.is_whole, d.key_column IS NOT NULL AS is_table, coalesce((
+            SELECT group_concat(id ORDER BY id) FROM main.parts
+            WHERE document_id = d.id AND revision = d.revision AND NOT superseded AND NOT is_damaged
+                AND (d.is_whole OR owner_id = (SELECT id FROM me))
+        ), '') AS parts
+    FROM readable d WHERE d.is_chosen AND d.state = 'active' AND d.conversation_id IS NULL
+),
+review_columns AS NOT MATERIALIZED (SELECT * FROM main.review_columns WHERE conversation_id = (SELECT id FROM entered)),
+-- A cell comes from its document alone. Whoever reads only their own rows of that sees nothing of a cell from other parts.
+cells AS NOT MATERIALIZED (
+    SELECT column_id, document_id, iif(is_current, state, 'changed') AS state, decision, iif(is_shown, value, '') AS value,
+        iif(is_shown, quotes, '[]') AS quotes, iif(is_current, others, '[]') AS others
+    FROM (
+        SELECT x.*, x.parts = d.parts AS is_current, x.parts = d.parts OR d.is_whole AS is_shown
+        FROM covered d CROSS JOIN review_columns c CROSS JOIN main.cells x ON x.column_id = c.id AND x.document_id = d.id
+    )
+),
+column_sets AS NOT MATERIALIZED (SELECT * FROM main.column_sets WHERE member_id = (SELECT person FROM me)),
+struck_entries AS NOT MATERIALIZED (
+    SELECT x.* FROM main.struck_entries x CROSS JOIN covered d ON d.id = x.document_id WHERE x.conversation_id = (SELECT id FROM entered)
+),
 
 -- Provenance. A new reading of a revision changes a source only where it changes what was quoted from it. Text that
 -- quotes nothing, as a memory or a sum does, may rest on any of the passage.

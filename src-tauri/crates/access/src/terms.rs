@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use crate::{ConversationId, DocumentId, FolderId};
+use crate::{ConversationId, DeskId, DocumentId, FolderId};
 
 data! {
     /// Allowing an action allows those before it. Denying one denies those after it.
@@ -27,7 +27,16 @@ data! {
         Document(DocumentId),
     }
 
-    /// Something that can go to the Trash, be erased, or move.
+    /// What an item of the desk is.
+    #[derive(Copy, PartialEq, Eq, sqlx::Type)]
+    #[sqlx(rename_all = "snake_case")]
+    pub enum DeskKind {
+        Review,
+        Note,
+        Chronology,
+    }
+
+    /// Something that can go to the Trash, be erased, or move. An item of the desk goes as a `conversation`, and does not move.
     #[derive(Copy, PartialEq, Eq)]
     #[serde(tag = "kind", content = "id")]
     pub enum Item {
@@ -60,6 +69,53 @@ data! {
         Withheld = 3,
         /// The text was erased with a source.
         Erased = 4,
+    }
+}
+
+/// What a scope can be narrowed to.
+#[derive(Clone, Copy)]
+pub enum Place {
+    /// It reaches the member's memories, as every place does.
+    Nowhere,
+    /// One of the member's conversations.
+    Conversation(ConversationId),
+    /// One of the member's items of the desk, if it is of this kind.
+    Desk(DeskId, Option<DeskKind>),
+}
+
+impl From<ConversationId> for Place {
+    fn from(id: ConversationId) -> Self {
+        Self::Conversation(id)
+    }
+}
+
+impl From<Option<ConversationId>> for Place {
+    fn from(id: Option<ConversationId>) -> Self {
+        id.map_or(Self::Nowhere, Self::Conversation)
+    }
+}
+
+impl From<DeskId> for Place {
+    fn from(id: DeskId) -> Self {
+        Self::Desk(id, None)
+    }
+}
+
+impl Place {
+    /// Its row among the conversations.
+    pub fn id(self) -> Option<ConversationId> {
+        match self {
+            Self::Nowhere => None,
+            Self::Conversation(id) => Some(id),
+            Self::Desk(id, _) => Some(ConversationId(id.0)),
+        }
+    }
+}
+
+impl DeskKind {
+    /// The item of this kind that has the id.
+    pub fn at(self, id: DeskId) -> Place {
+        Place::Desk(id, Some(self))
     }
 }
 

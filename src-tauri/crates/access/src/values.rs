@@ -60,6 +60,8 @@ ids! {
     DocumentId,
     /// Names a conversation.
     ConversationId,
+    /// Names a review, a note or a chronology.
+    DeskId,
     /// Names a message.
     MessageId,
     /// Names a pass. It is no secret, and opens nothing.

@@ -61,6 +61,7 @@ fn show(bar: &ProgressBar, progress: Progress) {
         Progress::Reading { done, total } => {
             ("reading all of it".into(), "{pos}/{len} pieces", done.into(), total.into())
         }
+        Progress::Reviewing { done, total } => ("reviewing".into(), "{pos}/{len} cells", done.into(), total.into()),
         Progress::Export { done, total } => ("exporting".into(), "{pos}/{len}", done.into(), total.into()),
         Progress::Copying { done, total } => ("copying".into(), "{decimal_bytes}/{decimal_total_bytes}", done, total),
         Progress::Waiting { wait } => return say_wait(bar, wait),

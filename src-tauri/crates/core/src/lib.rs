@@ -35,6 +35,8 @@ mod chat;
 
 mod answer;
 
+mod desk;
+
 mod admin;
 
 mod runtime;

@@ -1,4 +1,4 @@
-//! Conversations to and from files: Carrel's exports, and those of other assistants. `docs/exchange.md` describes the
+//! Carrel's exports, and the conversations of other assistants. `docs/exchange.md` describes the
 //! formats. Nothing here knows of workspaces or rights, so a caller hands over only what may be shown.
 //!
 //! This crate is internal to Carrel: its interface may change in any release.
@@ -15,6 +15,9 @@ pub use conversation::{Citation, Conversation, Format, Message, Role, Source, Sp
 pub use error::Error;
 pub use file_name::safe_file_name;
 pub use read::read;
+pub use write::memo::{Block, Memo, Pinned, Reference};
+pub use write::redline::{Edit, Redline};
+pub use write::report::{Report, ReportFormat, Table};
 pub use write::{as_markdown, write};
 
 /// The `format` of Carrel's JSON.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::group::{self, Group};
-use crate::{Budget, Error, Highlight, Limit, Source, formats};
+use crate::{Budget, Error, Highlight, Limit, Source, Wording, formats};
 
 /// A binary that is started with this as its first argument calls [`serve`].
 pub const PARSER_ARGUMENT: &str = "--carrel-parser";
@@ -41,6 +41,7 @@ pub(crate) enum Task {
     Text,
     Table,
     Draw(Highlight),
+    Place(Wording),
 }
 
 /// The `main` of the parser's process. Return its result at once: that stops a parser which has
@@ -55,6 +56,9 @@ pub fn serve() -> ExitCode {
     let served = receive().and_then(|(source, budget, task)| {
         let reply = match task {
             Task::Draw(highlight) => postcard::to_stdvec(&supervise(budget, move || formats::draw(source, &highlight))),
+            Task::Place(wording) => {
+                postcard::to_stdvec(&supervise(budget, move || formats::place_words(source, &wording)))
+            }
             Task::Table => postcard::to_stdvec(&supervise(budget, || formats::read_table(source))),
             Task::Text => postcard::to_stdvec(&supervise(budget, || formats::read(source, 0))),
         }

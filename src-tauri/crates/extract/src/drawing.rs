@@ -1,4 +1,4 @@
-//! What a caller asks for to show a cited PDF page, and what it gets.
+//! What a caller asks for to show a page of a PDF, and what it gets.
 
 use std::fmt;
 use std::ops::Range;
@@ -16,6 +16,24 @@ pub struct Highlight {
     pub text: String,
     /// Bytes of `text`.
     pub ranges: Vec<Range<usize>>,
+}
+
+/// A page, and stored text that stands on it in part or in whole.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Wording {
+    /// Counts from 1.
+    pub page: u32,
+    /// In reading order.
+    pub text: String,
+}
+
+/// A word of a [`Wording`], and its place on the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlacedWord {
+    /// Bytes of the text.
+    pub range: Range<usize>,
+    /// Of a word that is broken over two lines, the first part.
+    pub area: Area,
 }
 
 /// A page as drawn. The highlights are not painted on it.
@@ -48,6 +66,12 @@ pub struct Area {
 impl fmt::Debug for Highlight {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Highlight").field("page", &self.page).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Wording {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Wording").field("page", &self.page).finish_non_exhaustive()
     }
 }
 

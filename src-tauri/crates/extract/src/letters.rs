@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use hayro::kurbo::{Rect, Size};
+use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::{Area, clean};
+use crate::{Area, PlacedWord, clean};
 
 /// A character other than white space, and its box on the page as shown.
 #[derive(Clone, Copy)]
@@ -47,14 +48,46 @@ fn overlap(a: (f64, f64), b: (f64, f64)) -> f64 {
     a.1.min(b.1) - a.0.max(b.0)
 }
 
+fn spelt(letter: &Letter) -> impl Iterator<Item = Letter> {
+    skeleton(letter.character.encode_utf8(&mut [0; 4])).into_iter().map(|character| Letter { character, ..*letter })
+}
+
+/// Each word of `text` that stands on the page. The two are aligned letter by letter.
+pub(crate) fn words(letters: &[Letter], page: Size, text: &str) -> Vec<PlacedWord> {
+    /// Fewer letters in a row are the same by chance.
+    const SHORTEST: usize = 8;
+    let letters: Vec<Letter> = letters.iter().flat_map(spelt).collect();
+    let mut words = Vec::<Range<usize>>::new();
+    for (at, character) in text.char_indices().filter(|(_, character)| !character.is_whitespace()) {
+        match words.last_mut().filter(|word| word.end == at && !clean::is_unspaced(character)) {
+            Some(word) => word.end += character.len_utf8(),
+            None => words.push(at..at + character.len_utf8()),
+        }
+    }
+    let spell = |(at, word): (usize, &Range<usize>)| {
+        skeleton(&text[word.clone()]).into_iter().map(move |character| (at, character))
+    };
+    let (owners, stored): (Vec<usize>, Vec<char>) = words.iter().enumerate().flat_map(spell).unzip();
+    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(0) };
+    input.update_before(stored.into_iter());
+    input.update_after(letters.iter().map(|letter| letter.character));
+    let mut diff = Diff::compute(Algorithm::MyersMinimal, &input);
+    diff.postprocess_no_heuristic(&input);
+    let kept = (0..owners.len()).filter(|at| !diff.is_removed(*at as u32));
+    let pairs = Vec::from_iter(kept.zip((0..letters.len()).filter(|at| !diff.is_added(*at as u32))));
+    let runs = pairs.chunk_by(|one, next| (one.0 + 1, one.1 + 1) == *next);
+    let aligned = Vec::from_iter(runs.filter(|run| run.len() >= SHORTEST.min(letters.len())).flatten());
+    let place = |own: &[&(usize, usize)]| {
+        let first = &letters[own[0].1];
+        let line = own.iter().map(|(_, at)| &letters[*at]).take_while(|letter| letter.shares_line_with(first));
+        let area = fractions(line.fold(first.bounds, |all, letter| all.union(letter.bounds)), page)?;
+        Some(PlacedWord { range: words[owners[own[0].0]].clone(), area })
+    };
+    aligned.chunk_by(|one, next| owners[one.0] == owners[next.0]).filter_map(place).collect()
+}
+
 /// For each range of `text`, the areas of its lines. `letters` are in reading order.
 pub(crate) fn areas(letters: &[Letter], page: Size, text: &str, ranges: &[Range<usize>]) -> Vec<Vec<Area>> {
-    let spelt = |letter: &Letter| {
-        let letter = *letter;
-        skeleton(letter.character.encode_utf8(&mut [0; 4]))
-            .into_iter()
-            .map(move |character| Letter { character, ..letter })
-    };
     let letters: Vec<Letter> = letters.iter().flat_map(spelt).collect();
     let (shown, stored): (Vec<char>, _) = (letters.iter().map(|letter| letter.character).collect(), skeleton(text));
     let find = |range: &Range<usize>| {

@@ -33,12 +33,12 @@ use carrel_words::Words;
 use serde::{Deserialize, Serialize};
 
 pub use child::{PARSER_ARGUMENT, serve};
-pub use drawing::{Area, Drawn, Highlight};
+pub use drawing::{Area, Drawn, Highlight, PlacedWord, Wording};
 pub use error::{Cause, Error};
 pub use formats::check_start;
 pub use limits::{Budget, Limit, MAX_FILE_BYTES};
 pub use outline::{Entry, EntryKind};
-pub use parent::{Input, draw, extract, extract_table, extract_within};
+pub use parent::{Input, draw, extract, extract_table, extract_within, place_words};
 pub use table::{Row, Table};
 
 /// Rises whenever the same file may give other text, passages or places. What an earlier reader stored is read again.

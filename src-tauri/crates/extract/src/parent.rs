@@ -10,7 +10,9 @@ use tokio::sync::mpsc::Receiver;
 
 use crate::child::{Request, Task};
 use crate::group::Group;
-use crate::{Budget, Drawn, Error, Extracted, Highlight, MAX_FILE_BYTES, PARSER_ARGUMENT, Source, Table};
+use crate::{
+    Budget, Drawn, Error, Extracted, Highlight, MAX_FILE_BYTES, PARSER_ARGUMENT, PlacedWord, Source, Table, Wording,
+};
 
 /// A file on its way to a parser. A large one comes in pieces, so that only the parser holds all of it.
 pub struct Input<'a> {
@@ -55,6 +57,18 @@ pub async fn extract_table(program: &Path, source: impl Into<Input<'_>>) -> Resu
 pub async fn draw(program: &Path, source: impl Into<Input<'_>>, highlight: &Highlight) -> Result<Drawn, Error> {
     let drawn: Drawn = ask(program, source.into(), Budget::default(), Task::Draw(highlight.clone())).await?;
     (drawn.areas.len() == highlight.ranges.len()).then_some(drawn).ok_or(Error::Crashed)
+}
+
+/// Finds where the words of a text stand on a page of a PDF, in a child process. Those that are not on it are left out.
+pub async fn place_words(
+    program: &Path,
+    source: impl Into<Input<'_>>,
+    wording: &Wording,
+) -> Result<Vec<PlacedWord>, Error> {
+    let words: Vec<PlacedWord> = ask(program, source.into(), Budget::default(), Task::Place(wording.clone())).await?;
+    let is_sound = words.iter().all(|word| wording.text.get(word.range.clone()).is_some())
+        && words.is_sorted_by(|one, next| one.range.end <= next.range.start);
+    is_sound.then_some(words).ok_or(Error::Crashed)
 }
 
 async fn ask<T: DeserializeOwned>(program: &Path, input: Input<'_>, budget: Budget, task: Task) -> Result<T, Error> {

@@ -11,7 +11,7 @@ use crate::{Names, PartKey, Query, View};
 const WEIGHT: f32 = 0.5;
 
 /// For each slot, whether it holds any of the words.
-fn holders<'a>(view: &View, words: impl Iterator<Item = (&'a String, Kind)>) -> Vec<bool> {
+pub(crate) fn holders<'a>(view: &View, words: impl Iterator<Item = (&'a String, Kind)>) -> Vec<bool> {
     let (mut holds, mut matches) = (vec![false; view.slot_count()], Vec::new());
     for (text, kind) in words {
         find(view, &Word::new(text.clone(), kind), &mut matches);

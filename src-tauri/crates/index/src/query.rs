@@ -36,7 +36,7 @@ impl Condition {
         (!words.is_empty()).then(|| Self { words, completions: is_open.then(BTreeSet::new) })
     }
 
-    fn prefix(&self) -> Option<&str> {
+    pub fn prefix(&self) -> Option<&str> {
         self.completions.as_ref().and(self.words.last()).map(|(word, _)| word.as_str())
     }
 
@@ -60,6 +60,16 @@ pub struct Query {
 impl Query {
     /// A phrase stands in quotation marks, and a prefix ends in `*`. A mark that is not closed is only a mark.
     pub fn parse(text: &str) -> Self {
+        Self::read(text, false)
+    }
+
+    /// The same where all that was typed must be there: words outside quotation marks are a phrase too.
+    pub fn exactly(text: &str) -> Self {
+        Self::read(text, true)
+    }
+
+    fn read(text: &str, is_exact: bool) -> Self {
+        let values = crate::analysis::sole_values(text);
         let parts: Vec<&str> = text.split(QUOTES).collect();
         let mut conditions = Vec::new();
         for (index, part) in parts.iter().enumerate() {
@@ -72,14 +82,13 @@ impl Query {
             };
             match is_quoted {
                 true => conditions.extend(Condition::of(part)),
+                false if is_exact && values.is_empty() => {
+                    conditions.extend(part.split_inclusive('*').filter_map(Condition::of))
+                }
                 false => conditions.extend(part.split_whitespace().filter(is_prefix).filter_map(Condition::of)),
             }
         }
-        Self {
-            text: text.to_owned(),
-            values: if conditions.is_empty() { crate::analysis::sole_values(text) } else { Vec::new() },
-            conditions,
-        }
+        Self { text: text.to_owned(), values: if conditions.is_empty() { values } else { Vec::new() }, conditions }
     }
 
     /// As it was typed.

@@ -197,12 +197,82 @@ CREATE TABLE _damaged_files (
     key TEXT NOT NULL
 ) STRICT;
 
--- A lease lasts as long as the session that `leased_by` names.
-ALTER TABLE jobs DROP COLUMN leased_until;
-UPDATE jobs SET leased_by = NULL;
+-- A lease lasts as long as the session that `leased_by` names, and a review's run is a job.
+CREATE TEMP TABLE earlier_jobs AS SELECT * FROM jobs;
+DROP TABLE jobs;
+CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    purpose TEXT NOT NULL CHECK (purpose IN ('import', 'embed', 'purge', 'title', 'summary', 'proposal', 'review')),
+    -- No foreign key: a purge outlives the member who asked for it.
+    actor_id BLOB NOT NULL,
+    conversation_id BLOB REFERENCES conversations ON DELETE CASCADE,
+    -- The question that a title or a proposal is made from.
+    message_id BLOB,
+    document_id BLOB REFERENCES documents,
+    part_id INTEGER UNIQUE REFERENCES parts,
+    -- The import that it reads, or that it makes vectors for.
+    import_id BLOB REFERENCES imports ON DELETE SET NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    leased_by BLOB,
+    created_at INTEGER NOT NULL
+) STRICT;
+INSERT INTO jobs SELECT id, purpose, actor_id, conversation_id, message_id, document_id, part_id, import_id, attempts, NULL, created_at
+    FROM earlier_jobs;
+DROP TABLE earlier_jobs;
+CREATE INDEX jobs_by_purpose ON jobs (purpose, actor_id);
+CREATE INDEX jobs_by_document ON jobs (document_id);
+CREATE INDEX jobs_by_conversation ON jobs (conversation_id);
+CREATE INDEX jobs_by_import ON jobs (import_id);
+CREATE UNIQUE INDEX one_reader_for_an_import ON jobs (import_id) WHERE purpose = 'import';
 
 -- About when upkeep last ran. What comes due more than a week later waits until someone confirms the date: in the
 -- Trash with an `unaware` of 2, and in the audit log for as long as `leapt_from` has the time before the leap.
 ALTER TABLE workspace ADD COLUMN clock_seen INTEGER;
 ALTER TABLE workspace ADD COLUMN leapt_from INTEGER;
 UPDATE workspace SET clock_seen = (SELECT time FROM audit ORDER BY number DESC LIMIT 1);
+
+-- The desk. A review, a note and a chronology each have a row among the conversations, and so the same owner, Trash and
+-- retention. A note's blocks are its messages. The others cover their `chosen_sources`.
+ALTER TABLE conversations ADD COLUMN desk TEXT CHECK (desk IN ('review', 'note', 'chronology'));
+CREATE INDEX desk_by_member ON conversations (member_id) WHERE desk IS NOT NULL;
+
+CREATE TABLE review_columns (
+    id BLOB PRIMARY KEY,
+    conversation_id BLOB NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    label TEXT NOT NULL,
+    question TEXT NOT NULL
+) STRICT;
+CREATE INDEX review_columns_by_review ON review_columns (conversation_id, position);
+
+CREATE TABLE cells (
+    column_id BLOB NOT NULL REFERENCES review_columns ON DELETE CASCADE,
+    document_id BLOB NOT NULL REFERENCES documents,
+    -- The ids of the document's parts that its member could read then, in order and with commas between them.
+    parts TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('found', 'unsure', 'not_found')),
+    decision TEXT CHECK (decision IN ('confirmed', 'corrected')),
+    value TEXT NOT NULL,
+    -- JSON lists: the evidence, and the closest other passages.
+    quotes TEXT NOT NULL,
+    others TEXT NOT NULL,
+    PRIMARY KEY (column_id, document_id)
+) STRICT;
+CREATE INDEX cells_by_document ON cells (document_id);
+
+CREATE TABLE column_sets (
+    id BLOB PRIMARY KEY,
+    member_id BLOB NOT NULL REFERENCES members ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    -- A JSON list of labels and questions.
+    columns TEXT NOT NULL
+) STRICT;
+
+-- The entries that are struck out of a chronology, by a hash of their date and sentence.
+CREATE TABLE struck_entries (
+    conversation_id BLOB NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    document_id BLOB NOT NULL REFERENCES documents,
+    entry TEXT NOT NULL,
+    PRIMARY KEY (conversation_id, document_id, entry)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX struck_entries_by_document ON struck_entries (document_id);

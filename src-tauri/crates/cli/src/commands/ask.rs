@@ -63,6 +63,7 @@ impl Command {
                 replaces: self.edit,
                 read_all: self.read_all,
                 documents: documents.clone(),
+                selection: None,
             };
             let answered = answer(client, request, None, self.stdin || self.temporary).await?;
             if self.temporary { Ok(()) } else { wind_up(client, answered).await }

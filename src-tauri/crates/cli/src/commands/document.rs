@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use carrel_core::api::*;
 use clap::Subcommand;
 
-use super::{add, folder, import, trash};
+use super::{add, compare, folder, import, trash};
 use crate::client::Client;
 use crate::failure::Result;
 use crate::output::{flags, local_time, table, word};
@@ -27,6 +27,8 @@ pub enum Command {
     },
     /// Print a document's clauses, sections and defined terms
     Outline { id: DocumentId },
+    /// Say what has changed from one document or revision to another, word by word
+    Compare(compare::Command),
     /// List a document's revisions, and what was left out of each
     Revisions { id: DocumentId },
     /// Save a document's original file
@@ -106,6 +108,7 @@ impl Command {
             Self::Text { id, revision } => {
                 client.print(&client.call(ReadDocument { document: id, revision }).await?, DocumentText::to_string)
             }
+            Self::Compare(command) => command.run(client).await,
             Self::Outline { id } => client.print(&client.call(ReadOutline { document: id }).await?, |all| {
                 let rows = all.iter().map(|OutlineEntry { kind, number, heading, level, page, .. }| {
                     let title = format!("{}{}", "  ".repeat(*level as usize), format!("{number} {heading}").trim());

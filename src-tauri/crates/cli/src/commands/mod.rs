@@ -5,9 +5,12 @@ mod add;
 mod ask;
 mod audit;
 mod backup;
+mod chronology;
+mod compare;
 mod context;
 mod conversation;
 mod damage;
+mod desk;
 mod document;
 mod exchange;
 mod folder;
@@ -16,10 +19,12 @@ mod mcp;
 mod memory;
 mod model;
 mod moving;
+mod note;
 mod pass;
 mod people;
 mod records;
 mod retention;
+mod review;
 mod search;
 mod trash;
 mod watch;
@@ -63,6 +68,15 @@ pub enum Command {
     /// List, read, search, export, import and delete your conversations
     #[command(subcommand)]
     Conversation(conversation::Command),
+    /// Ask the same questions of many documents, in a table
+    #[command(subcommand)]
+    Review(review::Command),
+    /// Pin answers, quotes and cells, write around them, and export a memo
+    #[command(subcommand)]
+    Note(note::Command),
+    /// Put the mails and dated sentences of some folders in order
+    #[command(subcommand)]
+    Chronology(chronology::Command),
     /// Put conversations and documents into the Trash, take them out, or erase them
     #[command(subcommand)]
     Trash(trash::Command),
@@ -105,6 +119,9 @@ impl Command {
             Self::Search(command) => command.run(client).await,
             Self::Ask(command) => command.run(client).await,
             Self::Conversation(command) => command.run(client).await,
+            Self::Review(command) => command.run(client).await,
+            Self::Note(command) => command.run(client).await,
+            Self::Chronology(command) => command.run(client).await,
             Self::Trash(command) => command.run(client).await,
             Self::Move(command) => command.run(client).await,
             Self::Retention(command) => command.run(client).await,

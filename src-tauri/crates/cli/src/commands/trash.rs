@@ -86,7 +86,7 @@ impl Erasure {
 
 pub fn item(text: &str) -> Result<Item, &'static str> {
     let parsed = match text.split_once(':') {
-        Some(("conversation", id)) => id.parse().map(Item::Conversation).ok(),
+        Some(("conversation" | "review" | "note" | "chronology", id)) => id.parse().map(Item::Conversation).ok(),
         Some(("document", id)) => id.parse().map(Item::Document).ok(),
         _ => None,
     };

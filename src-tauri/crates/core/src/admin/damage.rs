@@ -27,6 +27,8 @@ fn nameless(kind: &str) -> Words {
         "imports" | "import_files" | "watches" | "watched_files" => words!(damage.imports),
         "copies" | "receipts" | "losses" => words!(damage.receipts),
         "passes" | "pass_targets" => words!(damage.passes),
+        "cells" => words!(damage.cells),
+        "review_columns" | "column_sets" | "struck_entries" => words!(damage.desk),
         "memories" => words!(damage.memories),
         "manifests" => words!(damage.manifests),
         "drafts" => words!(damage.drafts),

@@ -49,7 +49,8 @@ pub(super) struct Attributed {
 
 impl Attributed {
     fn new(evidence: &Evidence) -> Self {
-        let spans = Spans { searched: evidence.sought().to_vec(), ..Spans::default() };
+        let spans =
+            Spans { searched: evidence.sought().to_vec(), is_comparison: evidence.is_comparison(), ..Spans::default() };
         Self { text: String::new(), spans, quotes: Vec::new(), grounding: evidence.unless_backed(), units: 0 }
     }
 

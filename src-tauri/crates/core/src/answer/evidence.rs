@@ -17,11 +17,13 @@ pub(crate) struct Weighed {
     pub bears: bool,
     /// The bytes of its text that answer.
     pub quote: Range<usize>,
+    /// Where the reranker has judged it.
+    pub confidence: Option<f32>,
 }
 
 impl Weighed {
     pub(crate) fn bearing(passage: Passage) -> Self {
-        Self { quote: 0..passage.text.len(), passage, bears: true }
+        Self { quote: 0..passage.text.len(), passage, bears: true, confidence: None }
     }
 }
 
@@ -32,6 +34,8 @@ pub(super) struct Totals {
     pub texts: Vec<String>,
     /// All of each table, so that any change to one marks the answer.
     pub behind: Vec<PassageKey>,
+    /// Its one text says what has changed between two documents.
+    pub is_comparison: bool,
 }
 
 /// Best first.
@@ -72,6 +76,10 @@ impl Evidence {
         self.totals.as_ref().map(|totals| &totals.texts[..])
     }
 
+    pub(super) fn is_comparison(&self) -> bool {
+        self.totals.as_ref().is_some_and(|totals| totals.is_comparison)
+    }
+
     /// Otherwise a model would fill a gap from its own knowledge, or do sums. A small one cannot tell whether a named
     /// document's closest passages answer, and guesses.
     pub(super) fn is_for_a_model(&self, terse: bool) -> bool {
@@ -86,7 +94,7 @@ impl Evidence {
 
     pub(super) fn into_weighed(self) -> impl Iterator<Item = Weighed> {
         let each = self.passages.into_iter().zip(self.bearing).zip(self.quotes);
-        each.map(|((passage, bears), quote)| Weighed { passage, bears, quote })
+        each.map(|((passage, bears), quote)| Weighed { passage, bears, quote, confidence: None })
     }
 
     /// What is shown of it: the quotes that answer, or else the closest. Each has its passage's place in the evidence.
@@ -124,7 +132,7 @@ impl Evidence {
     }
 
     /// With a passage that a tool has found.
-    pub(super) fn with(mut self, Weighed { passage, bears, quote }: Weighed) -> Self {
+    pub(super) fn with(mut self, Weighed { passage, bears, quote, .. }: Weighed) -> Self {
         let at = self.number_of(passage.key()) - 1;
         if at == self.passages.len() {
             self.passages.push(passage);

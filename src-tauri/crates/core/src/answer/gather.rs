@@ -8,17 +8,17 @@ use super::ranking::{self, Ranked, Verdict};
 use super::totals;
 use super::understand::{self, Asked, Origin};
 use super::words::{REQUEST, TOTAL};
-use super::{glossary, look_up};
+use super::{changes, glossary, look_up, single};
 use crate::base::api::Grounding;
 use crate::base::error::Result;
 use crate::base::sentences::sentences;
-use crate::chat::context::history;
+use crate::chat::context::{Budget, history};
 use crate::chat::conversations::Question;
-use crate::chat::conversations::messages::Sought;
+use crate::chat::conversations::messages::{self, Sought};
 use crate::chat::memory::{self, proposal};
 use crate::library::records::named;
 use crate::library::search::papers::{self, Paper};
-use crate::library::search::{Passage, Projection, Reach};
+use crate::library::search::{self, Passage, Projection, Reach};
 use crate::session::Call;
 
 /// So many named documents each get their own evidence. More are searched as one.
@@ -29,8 +29,24 @@ const PASSAGES_EACH: usize = 2;
 const RECALLS: f32 = 0.5;
 
 /// The rows whose keys the question names, and then what a search finds.
-pub(super) async fn evidence(call: &Call, reach: &Reach, question: &Question, terse: bool) -> Result<Evidence> {
+pub(super) async fn evidence(
+    call: &Call,
+    reach: &Reach,
+    question: &Question,
+    budget: Option<&Budget>,
+) -> Result<Evidence> {
+    let terse = budget.is_some_and(|budget| budget.terse);
     let searched = Gatherer { call, reach, question, terse, kind: follow_up::kind(&question.text) }.searched().await?;
+    let selected = selected(call, question).await?;
+    if let Some(first) = selected.first().filter(|_| budget.is_some() || !searched.bearing().contains(&true)) {
+        let sought = vec![Sought { document: first.passage.document, found: None }];
+        let is_new =
+            |other: &Weighed| other.bears && selected.iter().all(|own| own.passage.key() != other.passage.key());
+        let others = Vec::from_iter(searched.into_weighed().filter(is_new));
+        let evidence = Evidence::of(selected.into_iter().chain(others)).within(sought);
+        // Without a model, nothing says that they answer.
+        return Ok(if budget.is_some() { evidence } else { evidence.in_doubt() });
+    }
     let rows = named::rows(call, question.conversation, &question.text).await?;
     if searched.totals().is_some() {
         return Ok(searched);
@@ -45,6 +61,18 @@ pub(super) async fn evidence(call: &Call, reach: &Reach, question: &Question, te
     let is_elsewhere = |other: &Weighed| rows.iter().all(|row| row.document != other.passage.document);
     let others: Vec<_> = searched.into_weighed().filter(is_elsewhere).collect();
     Ok(Evidence::of(rows.into_iter().map(Weighed::bearing).chain(others)))
+}
+
+/// The words that the member has selected and asks about, as far as they may still be searched.
+async fn selected(call: &Call, question: &Question) -> Result<Vec<Weighed>> {
+    let mut scope = call.read_in(question.conversation).await?;
+    let selected = messages::spans(&mut scope, question.id).await?.selected;
+    let passages = search::read_passages(&mut scope, &Vec::from_iter(selected.iter().map(|(key, _)| *key))).await?;
+    let quoted = |passage: Passage| {
+        let (_, quote) = selected.iter().find(|(key, _)| *key == passage.key())?.clone();
+        Some(Weighed { quote, ..Weighed::bearing(passage) })
+    };
+    Ok(passages.into_iter().filter_map(quoted).collect())
 }
 
 struct Gatherer<'a> {
@@ -75,6 +103,9 @@ impl Gatherer<'_> {
             let bearing = self.rank(reach, &question.text).await?.passages.into_iter().filter(|found| found.bears);
             return Ok(Evidence::of(bearing).or_else(Grounding::General).within(unsearched()));
         }
+        if let Some(changes) = changes::evidence(call, question, &asked).await? {
+            return Ok(changes);
+        }
         if asked.origin != Origin::Unknown
             && let Some(totals) = totals::evidence(call, &asked.reach(reach), question, &asked.query).await?
         {
@@ -96,19 +127,12 @@ impl Gatherer<'_> {
 
     /// What one document of a scope, or all of a large one, has for the question.
     async fn of_papers(&self, asked: &Asked, papers: &[Arc<Paper>]) -> Result<Ranked> {
-        let Self { call, question, terse, .. } = *self;
-        let reach = self.reach.narrowed(papers::parts(papers));
-        let mut passages = look_up::find(call, Some(question.conversation), &reach, &asked.query).await?;
-        if let ([], [paper]) = (&passages[..], papers) {
-            passages = look_up::parties(call, question.conversation, paper, &asked.query).await?;
-        }
-        if !passages.is_empty() {
-            return Ok(Ranked { passages, verdict: Verdict::Found });
-        }
-        // No other clause stands in for one that the outline lacks.
-        let clause = look_up::clause(&asked.query).unwrap_or_default();
         let party = if let Origin::Party(name) = &asked.origin { Some(name.as_str()) } else { None };
-        glossary::rank(call, &reach, &asked.query, party, terse, |passage| passage.text.contains(&clause)).await
+        let (reach, conversation) = (self.reach.narrowed(papers::parts(papers)), Some(self.question.conversation));
+        match single::looked_up(self.call, conversation, &reach, papers, &asked.query).await? {
+            passages if passages.is_empty() => single::ranked(self.call, &reach, &asked.query, party, self.terse).await,
+            passages => Ok(Ranked { passages, verdict: Verdict::Found }),
+        }
     }
 
     async fn anywhere(&self, reach: &Reach, query: &str) -> Result<Evidence> {

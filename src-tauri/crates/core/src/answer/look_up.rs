@@ -81,7 +81,7 @@ pub(super) async fn find(
                 let before = search::read_passages(&mut scope, &keys(first.saturating_sub(1)..first)).await?;
                 found.extend(before.into_iter().map(Weighed::bearing));
             }
-            found.push(Weighed { passage, bears: true, quote });
+            found.push(Weighed { quote, ..Weighed::bearing(passage) });
         }
     }
     Ok(found)
@@ -99,7 +99,7 @@ fn is_asked_for(term: &str, question: &str) -> bool {
 /// The passage that names a document's parties, if that is all that the question asks.
 pub(super) async fn parties(
     call: &Call,
-    conversation: ConversationId,
+    conversation: Option<ConversationId>,
     paper: &Paper,
     question: &str,
 ) -> Result<Vec<Weighed>> {

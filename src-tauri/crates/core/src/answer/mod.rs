@@ -3,6 +3,7 @@
 
 mod attribute;
 mod carried;
+pub(crate) mod changes;
 mod evidence;
 mod follow_up;
 mod gather;
@@ -15,6 +16,7 @@ mod quoting;
 mod ranking;
 mod record;
 mod rounds;
+pub(crate) mod single;
 pub(crate) mod tools;
 mod totals;
 pub(crate) mod understand;
@@ -161,7 +163,7 @@ async fn prepare(call: &Call, budget: Option<&Budget>, question: &Question, revi
         None => None,
     };
     let reach = Reach::of(call, question.conversation).await?;
-    let evidence = gather::evidence(call, &reach, question, budget.is_some_and(|budget| budget.terse)).await?;
+    let evidence = gather::evidence(call, &reach, question, budget).await?;
     let opened = opened.filter(|opened| evidence.is_for_a_model(opened.budget.terse));
     let Fitted { prompt, evidence } = call.stage("fit", fit(call, opened, question, &revisions, evidence)).await?;
 

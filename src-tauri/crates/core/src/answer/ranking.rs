@@ -201,7 +201,11 @@ fn judge(call: &Call, mut scored: Vec<Scored>, Appetite { most, margin, near }: 
     let verdict = if footer.is_some() { Verdict::Unsure } else { verdict };
     let weigh = |(at, one): (usize, Scored)| {
         let bears = one.confidence.map_or(one.relevance >= BEARS, |confidence| at == 0 || confidence >= least);
-        Weighed { bears: bears && verdict == Verdict::Found, ..Weighed::bearing(one.passage) }
+        Weighed {
+            bears: bears && verdict == Verdict::Found,
+            confidence: one.confidence,
+            ..Weighed::bearing(one.passage)
+        }
     };
     let mut passages: Vec<Weighed> = footer.into_iter().chain(scored).take(most).enumerate().map(weigh).collect();
     passages.sort_by_key(|weighed| !weighed.bears);

@@ -13,6 +13,7 @@ use crate::chat::conversations::messages::Spans;
 use crate::chat::conversations::{self, Question, drafts, history, messages, title};
 use crate::chat::jobs::{self, Purpose};
 use crate::chat::memory;
+use crate::library::documents::reading::{self, Quote};
 use crate::session::Call;
 
 /// Stores the question, before any model runs.
@@ -26,6 +27,12 @@ pub(super) async fn question(call: &Call, conversation: ConversationId, request:
     let mut scope = call.within(scope, conversation).await?;
     if let Some(document) = request.read_all {
         scope.require_document(document, Action::Read).await?;
+    }
+    let mut spans = request.documents.clone().map(|chosen| Spans { chosen: Some(chosen), ..Spans::default() });
+    if let Some(excerpt) = &request.selection {
+        let bytes = |quote: Quote| (quote.key, quote.start as usize..quote.start as usize + quote.text.len());
+        let selected = reading::quotes(call, &mut scope, excerpt).await?.into_iter().map(bytes).collect();
+        spans = Some(Spans { chosen: Some(vec![excerpt.document]), selected, ..Spans::default() });
     }
     let (parent,) = match request.replaces {
         Some(edited) => {
@@ -42,7 +49,6 @@ pub(super) async fn question(call: &Call, conversation: ConversationId, request:
         "INSERT INTO messages (id, parent_id, read_all, spans, text, role, conversation_id, created_at)
                SELECT ?, ?, ?, ?, ?, 'user', entered.id, now FROM entered, me"
     );
-    let spans = request.documents.clone().map(|chosen| Spans { chosen: Some(chosen), ..Spans::default() });
     let spans = spans.as_ref().map(serde_json::to_string).transpose()?;
     let number = scope.query(sql).bind(id).bind(parent).bind(read_all).bind(spans).bind(stored).insert().await?;
     messages::advance(&mut scope, id).await?;

@@ -73,7 +73,7 @@ async fn papers_of(call: &Call, reach: &Reach, documents: &[DocumentId]) -> Resu
 }
 
 /// The reranker cannot know what "it" is.
-fn spelt_out(query: &str) -> String {
+pub(super) fn spelt_out(query: &str) -> String {
     static IT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bit\b").expect("a fixed pattern"));
     IT.replace(query, "this agreement").into()
 }

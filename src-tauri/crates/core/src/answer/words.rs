@@ -33,6 +33,10 @@ pub(super) const ABOUT_US: List = List("about us");
 /// These ask for the model's own work or knowledge.
 pub(super) const REQUEST: List = List("request");
 pub(super) const SUMMARY: List = List("summary");
+/// These ask how two documents differ.
+pub(super) const CHANGES: List = List("changes");
+/// These may stand in such a question, and make none alone.
+pub(super) const BESIDE_CHANGES: List = List("beside changes");
 /// Kinds of document, beside which other words are its name.
 pub(super) const PAPER: List = List("paper");
 /// These lead from a kind of document to a party, as in "the agreement with".
@@ -111,6 +115,16 @@ pub(super) struct Language(usize);
 impl Language {
     pub(super) fn all() -> impl DoubleEndedIterator<Item = Self> {
         (0..FILES.len()).map(Self)
+    }
+
+    /// One of Carrel's sentences, with a value for each name in braces.
+    pub(super) fn say(self, line: &str, values: &[(&str, &str)]) -> String {
+        let mut pieces = self.lines(line)[0].split('{');
+        let filled = pieces.next().map(String::from).into_iter().chain(pieces.filter_map(|piece| {
+            let (name, rest) = piece.split_once('}')?;
+            Some(format!("{}{rest}", values.iter().find(|value| value.0 == name)?.1))
+        }));
+        String::from_iter(filled)
     }
 
     /// The lines of one name as they are written: a sentence of Carrel's, or a list.

@@ -104,3 +104,11 @@ pub(crate) fn propose(sentence: &str) -> Vec<Message> {
          short sentence in the first person and in its language. Otherwise reply {NOTHING}."
     ))
 }
+
+/// For a cell of a review.
+pub(crate) fn short_value(question: &str, quote: &str) -> Vec<Message> {
+    task(format!(
+        "Text:\n{quote}\n\nQuestion: {question}\nReply with the shortest answer alone, in the words of the text: a date, a period, \
+         an amount, a name or a place, or else yes or no."
+    ))
+}

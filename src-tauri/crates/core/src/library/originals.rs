@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use carrel_access::{Scope, sql};
-use carrel_extract::{Drawn, Extracted, Highlight, Input, Source, Table};
+use carrel_extract::{Drawn, Extracted, Highlight, Input, PlacedWord, Source, Table, Wording};
 use carrel_words::words;
 use sha2::{Digest, Sha256};
 use tokio::io::AsyncReadExt;
@@ -167,6 +167,14 @@ impl Readable {
         let (source, (sending, rest)) = (self.source(), self.send());
         tokio::try_join!(sending, async {
             Ok(carrel_extract::draw(&call.config().program, Input { source: &source, rest }, highlight).await)
+        })
+        .map(|((), parsed)| parsed)
+    }
+
+    pub(crate) async fn place_words(&self, call: &Call, wording: &Wording) -> Parsed<Vec<PlacedWord>> {
+        let (source, (sending, rest)) = (self.source(), self.send());
+        tokio::try_join!(sending, async {
+            Ok(carrel_extract::place_words(&call.config().program, Input { source: &source, rest }, wording).await)
         })
         .map(|((), parsed)| parsed)
     }

@@ -34,7 +34,7 @@ pub(crate) async fn write(
     }
 }
 
-/// The same for a prompt that holds nothing but the member's own words.
+/// The same for a prompt that holds nothing but the member's own words, or whose caller checks the sources itself.
 pub(crate) async fn on_own_words(model: &Model, messages: &[Message], max_tokens: usize) -> Result<String> {
     let write = async |max_tokens| {
         model

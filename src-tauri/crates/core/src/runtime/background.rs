@@ -12,6 +12,7 @@ use crate::base::Sink;
 use crate::base::api::{Code, Event, ReadAgain, RunUpkeep};
 use crate::base::error::{Result, outcome};
 use crate::chat::derive;
+use crate::desk::reviews;
 use crate::library::{imports, search};
 use crate::session::{Call, Host, PULSE, Session};
 
@@ -80,10 +81,14 @@ async fn run_jobs(call: &Call) {
             if seen.replace(now).is_some_and(|before| !before.has_same_rights(&now)) {
                 derive::request_rebuilds(call).await?;
             }
-            jobs::run(call).await
+            jobs::run(call).await?;
+            reviews::run::slice(call, None).await
         };
         let worked = worked.await;
         drop(working);
+        if let Ok(true) = worked {
+            continue;
+        }
         if worked.is_err() {
             tracing::warn!(outcome = outcome(&worked), "background work failed, and will be tried again");
             tokio::time::sleep(JOB_PULSE).await;

@@ -11,6 +11,7 @@ use crate::base::Sink;
 use crate::base::api::*;
 use crate::base::error::{Error, Fault};
 use crate::chat::{context, conversations, derive, memory, writing};
+use crate::desk::{chronology, items, notes, reviews};
 use crate::library::{documents, imports, records, search};
 use crate::{answer, model};
 
@@ -81,6 +82,13 @@ operations! {
         [List, Plain, Guests]   list_documents: ListDocuments => Vec<Document> = documents::list,
         [Text, Plain, Guests]   read_document: ReadDocument => DocumentText = documents::read,
         [Text, Plain, Guests]   read_outline: ReadOutline => Vec<OutlineEntry> = documents::outline,
+        [Text, Plain, Guests]   open_document: OpenDocument => OpenedDocument = documents::reader::open,
+        [Page, Plain, Guests]   draw_page: DrawPage => Drawing = documents::reader::draw,
+        [Page, Plain, Guests]   place_words: PlaceWords => Vec<PlacedWord> = documents::reader::place_words,
+        [Text, Plain, Guests]   list_matches: ListMatches => Vec<Match> = search::occurrences::list,
+        [Text, Plain, Guests]   count_occurrences: CountOccurrences => Occurrences = search::occurrences::count,
+        [Text, Plain, Members]  compare_documents: CompareDocuments => Compared = answer::changes::compare,
+        [Data, Plain, Members]  export_comparison: ExportComparison => () = exchange::desk::comparison,
         [Data, Plain, Members]  save_original: SaveOriginal => () = exchange::export::original,
         [Data, Plain, Members]  update_document: UpdateDocument => () = documents::update,
         [Data, Plain, Members]  delete_document: DeleteDocument => Receipt = erasure::delete_document,
@@ -126,6 +134,31 @@ operations! {
         [Data, Plain, Members]  import_conversations: ImportConversations => Imported = exchange::import::import,
         [Data, Plain, Members]  preview_move: PreviewMove => Crossing = exchange::moving::preview,
         [Data, Plain, Members]  move_item: MoveItem => Moved = exchange::moving::move_item,
+
+        [Data, Plain, Members]  list_desk: ListDesk => Vec<DeskItem> = items::list,
+        [Data, Plain, Members]  update_desk_item: UpdateDeskItem => () = items::update,
+        [Data, Plain, Members]  export_desk_item: ExportDeskItem => () = exchange::desk::item,
+        [Data, Plain, Members]  create_review: CreateReview => DeskId = reviews::create,
+        [Text, Plain, Members]  show_review: ShowReview => Review = reviews::show,
+        [List, Plain, Members]  list_review_rows: ListReviewRows => ReviewRows = reviews::rows::list,
+        [Data, Plain, Members]  add_columns: AddColumns => () = reviews::columns::add,
+        [Data, Plain, Members]  update_column: UpdateColumn => () = reviews::columns::update,
+        [Data, Plain, Members]  remove_column: RemoveColumn => () = reviews::columns::remove,
+        [Data, Plain, Members]  control_review: ControlReview => () = reviews::run::control,
+        [Data, Plain, Members]  run_review: RunReview => () = reviews::run::to_the_end,
+        [Data, Plain, Members]  decide_cell: DecideCell => () = reviews::deciding::decide,
+        [Data, Plain, Members]  list_column_sets: ListColumnSets => Vec<ColumnSet> = reviews::sets::list,
+        [Data, Plain, Members]  save_column_set: SaveColumnSet => ColumnSetId = reviews::sets::save,
+        [Data, Plain, Members]  delete_column_set: DeleteColumnSet => () = reviews::sets::delete,
+        [Data, Plain, Members]  create_note: CreateNote => DeskId = notes::create,
+        [Text, Plain, Members]  show_note: ShowNote => Note = notes::show,
+        [Data, Plain, Members]  add_block: AddBlock => MessageId = notes::add,
+        [Data, Plain, Members]  update_block: UpdateBlock => () = notes::update,
+        [Data, Plain, Members]  remove_block: RemoveBlock => () = notes::remove,
+        [Data, Plain, Members]  pin_to_note: PinToNote => MessageId = notes::pinning::pin,
+        [Data, Plain, Members]  create_chronology: CreateChronology => DeskId = chronology::create,
+        [Text, Plain, Members]  show_chronology: ShowChronology => Chronology = chronology::show,
+        [Data, Plain, Members]  strike_entry: StrikeEntry => () = chronology::strike,
 
         [Data, Plain, Members]  trash_items: TrashItems => () = erasure::trash::trash,
         [Data, Plain, Members]  keep_items: KeepItems => () = erasure::trash::keep,

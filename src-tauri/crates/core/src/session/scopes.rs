@@ -4,19 +4,17 @@ use std::pin::pin;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use carrel_access::{Health, Mend, Scope, Work};
+use carrel_access::{Health, Mend, Place, Scope, Work};
 use futures_util::future::BoxFuture;
 
 use super::call::Call;
 use super::kept::{Holds, Kept};
-use crate::base::api::{ConversationId, Event, Progress, Wait};
+use crate::base::api::{Event, Progress, Wait};
 use crate::base::error::Result;
 use crate::base::locked;
 
 /// A shorter wait is not worth a word.
 const NOTICEABLE: Duration = Duration::from_secs(1);
-
-type Place = Option<ConversationId>;
 
 /// Held while the database is mended, with whether that has been found to lose something.
 #[derive(Default)]
@@ -114,7 +112,7 @@ impl Call {
         })
     }
 
-    /// Narrows a scope to one of the member's conversations, whose messages it can then read. With or without one, it
+    /// Narrows a scope to one of the member's conversations or items of the desk, which it can then read. With or without one, it
     /// can read their memories.
     pub(crate) async fn within<'a>(&self, mut scope: Scope<'a>, conversation: impl Into<Place>) -> Result<Scope<'a>> {
         self.enter(&mut scope, conversation.into()).await?;
@@ -123,9 +121,9 @@ impl Call {
     }
 
     async fn enter(&self, scope: &mut Scope<'_>, place: Place) -> Result<()> {
-        let Some(conversation) = place else { return Ok(()) };
+        let Some(conversation) = place.id() else { return Ok(()) };
         *locked(&self.conversation) = Some(conversation);
-        Ok(scope.enter(conversation).await?)
+        Ok(scope.enter(place).await?)
     }
 
     /// After a change of rights, derived text must first be judged again. The verdicts are kept for later readers, unless

@@ -1,10 +1,11 @@
-//! A conversation as a Word document, with the Markdown of its answers as Word's own headings, lists and tables.
+//! Writes a Word document, with Markdown as Word's own headings, lists and tables.
 
+use std::collections::VecDeque;
 use std::io::{self, Cursor};
 use std::mem::take;
 
 use docx_rs::{
-    AbstractNumbering, AlignmentType, BreakType, Docx, Hyperlink, HyperlinkType, IndentLevel, Level, LevelJc,
+    AbstractNumbering, AlignmentType, BreakType, Docx, Footnote, Hyperlink, HyperlinkType, IndentLevel, Level, LevelJc,
     LevelText, NumberFormat, Numbering, NumberingId, Paragraph, Run, Shading, SpecialIndentType, Start, Table,
     TableBorder, TableBorderPosition, TableCell, TableCellMargins, TableRow, WidthType,
 };
@@ -16,22 +17,24 @@ use crate::{Conversation, Message};
 
 /// Word's lists have nine levels.
 const MAX_LEVEL: usize = 8;
+/// Stands in a text for the number of a footnote. Unicode keeps it for such use inside a program.
+pub(super) const FOOTNOTE: char = '\u{fdd0}';
 
 pub(super) fn render(conversation: &Conversation) -> io::Result<Vec<u8>> {
-    let now = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
-    let document = docx_styles::document().created_at(&now).updated_at(&now);
-    // The library keeps the first numbering for itself.
-    let mut writer = Writer { document, last_numbering: 1, ..Writer::default() };
-    writer.plain("Title", &one_line(&conversation.title));
+    let mut writer = Writer::titled(&conversation.title);
     conversation.current_branch().into_iter().for_each(|message| writer.message(message));
-    let mut bytes = Cursor::new(Vec::new());
-    writer.document.pack(&mut bytes).map_err(io::Error::other)?;
-    Ok(bytes.into_inner())
+    writer.finish()
+}
+
+pub(super) fn now() -> String {
+    jiff::Timestamp::now().strftime("%FT%TZ").to_string()
 }
 
 #[derive(Default)]
-struct Writer {
+pub(super) struct Writer {
     document: Docx,
+    /// One for each [`FOOTNOTE`] that is still to come.
+    pub footnotes: VecDeque<String>,
     /// The paragraph that is being written.
     line: Paragraph,
     /// The address that the text leads to.
@@ -52,13 +55,55 @@ struct Writer {
 }
 
 impl Writer {
+    pub(super) fn titled(title: &str) -> Self {
+        let document = docx_styles::document().created_at(&now()).updated_at(&now());
+        // The library keeps the first numbering for itself.
+        let mut writer = Self { document, last_numbering: 1, ..Self::default() };
+        writer.plain("Title", &one_line(title));
+        writer
+    }
+
+    pub(super) fn finish(self) -> io::Result<Vec<u8>> {
+        let (mut parts, mut bytes) = (self.document.build(), Cursor::new(Vec::new()));
+        // The library cannot write the number at the head of a footnote.
+        let placeholder = format!(r#"<w:t xml:space="preserve">{FOOTNOTE}</w:t>"#);
+        parts.footnotes = String::from_utf8_lossy(&parts.footnotes).replace(&placeholder, "<w:footnoteRef/>").into();
+        parts.pack(&mut bytes).map_err(io::Error::other)?;
+        Ok(bytes.into_inner())
+    }
+
+    pub(super) fn markdown(&mut self, text: &str) {
+        inert_events(text).for_each(|event| self.event(event));
+    }
+
+    /// A paragraph for each of a plain text's.
+    pub(super) fn paragraphs(&mut self, style: &str, text: &str) {
+        for part in text.replace("\r\n", "\n").split("\n\n").filter(|part| !part.trim().is_empty()) {
+            self.text(part);
+            self.end_paragraph(style);
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        let mut pieces = text.split(FOOTNOTE).peekable();
+        while let Some(piece) = pieces.next() {
+            let note = pieces.peek().and_then(|_| self.footnotes.pop_front());
+            // Only a space between two numbers stays.
+            self.words(run(if note.is_some() && piece != " " { piece.trim_end_matches(' ') } else { piece }));
+            if let Some(note) = note {
+                let number = Run::new().style("FootnoteReference").add_text(FOOTNOTE);
+                let content = Paragraph::new().style("FootnoteText").add_run(number).add_run(run(&format!(" {note}")));
+                self.words(Run::new().add_footnote_reference(Footnote::new().add_content(directed(content))));
+            }
+        }
+    }
+
     fn message(&mut self, message: &Message) {
         self.plain("Heading1", &heading(message));
         if message.is_markdown {
-            inert_events(&message.text).for_each(|event| self.event(event));
+            self.markdown(&message.text);
         } else {
-            let text = message.text.replace("\r\n", "\n");
-            text.split("\n\n").filter(|part| !part.trim().is_empty()).for_each(|part| self.plain("BodyText", part));
+            self.paragraphs("BodyText", &message.text);
         }
         message.notices.iter().for_each(|notice| self.plain("Notice", notice));
         if !message.citations.is_empty() {
@@ -74,11 +119,11 @@ impl Writer {
         }
     }
 
-    fn plain(&mut self, style: &str, text: &str) {
+    pub(super) fn plain(&mut self, style: &str, text: &str) {
         self.add(Paragraph::new().style(style).add_run(run(text)));
     }
 
-    fn add(&mut self, paragraph: Paragraph) {
+    pub(super) fn add(&mut self, paragraph: Paragraph) {
         self.change(|document| document.add_paragraph(directed(paragraph)));
     }
 
@@ -92,7 +137,7 @@ impl Writer {
             Event::End(tag) => self.end(tag),
             Event::Text(text) => match &mut self.code {
                 Some(code) => code.push_str(&text),
-                None => self.words(run(&text)),
+                None => self.text(&text),
             },
             Event::Code(code) => self.words(run(&code).style("InlineCode")),
             Event::SoftBreak => self.words(run(" ")),
@@ -224,12 +269,15 @@ impl Writer {
     }
 
     fn end_table(&mut self) {
+        let (columns, rows) = (self.alignments.len().max(1), take(&mut self.rows));
+        self.table(rows, vec![(TEXT_WIDTH - self.indent() as usize) / columns; columns]);
+    }
+
+    pub(super) fn table(&mut self, rows: Vec<TableRow>, widths: Vec<usize>) {
         use TableBorderPosition::{Bottom, InsideH, InsideV, Left, Right, Top};
-        let columns = self.alignments.len().max(1);
-        let width = TEXT_WIDTH - self.indent() as usize;
-        let table = Table::new(take(&mut self.rows))
-            .set_grid(vec![width / columns; columns])
-            .width(width, WidthType::Dxa)
+        let table = Table::new(rows)
+            .width(widths.iter().sum(), WidthType::Dxa)
+            .set_grid(widths)
             .indent(self.indent())
             .margins(TableCellMargins::new().margin(0, 100, 0, 100));
         let borders = [Top, Left, Bottom, Right, InsideH, InsideV].map(|side| TableBorder::new(side).color(LINE));
@@ -240,11 +288,11 @@ impl Writer {
 }
 
 /// What XML cannot hold, or shows as nothing. One such character makes Word refuse the file.
-fn is_forbidden(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')
+pub(super) fn is_forbidden(c: char) -> bool {
+    c.is_control() || matches!(c, FOOTNOTE | '\u{fffe}' | '\u{ffff}')
 }
 
-fn run(text: &str) -> Run {
+pub(super) fn run(text: &str) -> Run {
     let breaks_line = ['\n', '\r', '\u{b}', '\u{c}'];
     let mut run = Run::new();
     for (index, line) in text.replace("\r\n", "\n").split(breaks_line).enumerate() {
@@ -262,7 +310,7 @@ fn run(text: &str) -> Run {
 }
 
 /// Word does not tell a paragraph's direction from its first letter, as a browser does.
-fn directed(mut paragraph: Paragraph) -> Paragraph {
+pub(super) fn directed(mut paragraph: Paragraph) -> Paragraph {
     let first_letter = paragraph.raw_text().chars().find(|c| c.is_alphabetic());
     if matches!(first_letter, Some('\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{feff}')) {
         paragraph.property = paragraph.property.bidi(true);

@@ -2,7 +2,7 @@
 
 use docx_rs::{
     AlignmentType, Docx, Footer, LineSpacing, PageMargin, PageNum, Paragraph, ParagraphBorder, ParagraphBorderPosition,
-    ParagraphBorders, RunFonts, Shading, SpecialIndentType, Style, StyleType,
+    ParagraphBorders, RunFonts, Shading, SpecialIndentType, Style, StyleType, VertAlignType,
 };
 
 /// The width of A4 between the margins, in twentieths of a point like every length here.
@@ -36,11 +36,18 @@ pub(super) fn document() -> Docx {
         bordered(paragraph("Rule", "Rule", 0, 120).size(8), ParagraphBorderPosition::Bottom),
         paragraph("Notice", "Notice", 0, 120).italic().color("7A4B00"),
         paragraph("Source", "Source", 0, 60).size(19).indent(Some(INDENT), hanging, None, None),
+        paragraph("FootnoteText", "footnote text", 0, 40).size(18),
+        raised(Style::new("FootnoteReference", StyleType::Character).name("footnote reference")),
         code,
         Style::new("InlineCode", StyleType::Character).name("Inline Code").fonts(font("Consolas")).size(20),
         Style::new("Hyperlink", StyleType::Character).name("Hyperlink").color("0B5CAD").underline("single"),
     ];
     styles.into_iter().chain((2..=7).map(heading)).fold(document, Docx::add_style)
+}
+
+fn raised(mut style: Style) -> Style {
+    style.run_property = style.run_property.vert_align(VertAlignType::SuperScript);
+    style
 }
 
 fn font(name: &str) -> RunFonts {

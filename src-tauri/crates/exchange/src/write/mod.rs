@@ -4,6 +4,9 @@ mod docx;
 mod docx_styles;
 mod html;
 mod markdown;
+pub(crate) mod memo;
+pub(crate) mod redline;
+pub(crate) mod report;
 
 pub use self::markdown::literal as as_markdown;
 use std::io::{self, BufWriter, Write};

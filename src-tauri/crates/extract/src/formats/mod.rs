@@ -20,7 +20,7 @@ use kind::Kind;
 pub use kind::check_start;
 use office::model::Output;
 use omissions::Omissions;
-pub(crate) use pdf::draw;
+pub(crate) use pdf::{draw, place_words};
 pub(crate) use records::read as read_table;
 
 /// Reads a file that is `depth` attachments deep.

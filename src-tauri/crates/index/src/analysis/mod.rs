@@ -7,7 +7,7 @@ mod words;
 
 pub(crate) use language::{Language, Languages};
 pub use normalize::normalize;
-pub(crate) use words::{Kind, Word, sole_values, words};
+pub(crate) use words::{Kind, Word, sole_values, words, written};
 
 /// A stem's hash, cut to [`TERM_BYTES`]. Among ten million terms, one query word in 28 million
 /// meets a stranger, and the index need hold no text.

@@ -77,6 +77,22 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
     words
 }
 
+/// Where the words of a text stand, in bytes of the text as it is written.
+pub(crate) fn written(text: &str) -> Vec<Range<usize>> {
+    let (mut all, mut from) = (Vec::new(), 0);
+    let characters = text.match_indices(is_cjk).map(|(at, character)| at..at + character.len());
+    for character in characters.chain(std::iter::once(text.len()..text.len())) {
+        if from < character.start {
+            all.extend(
+                pieces(&text[from..character.start]).into_iter().map(|piece| from + piece.start..from + piece.end),
+            );
+        }
+        from = character.end;
+        all.extend((!character.is_empty()).then_some(character));
+    }
+    all
+}
+
 /// The readings of a text that is one value and nothing else, but for a currency.
 pub(crate) fn sole_values(text: &str) -> Vec<String> {
     let text = normalize(text);

@@ -11,7 +11,7 @@ const PIECE_BYTES: usize = 1 << 20;
 /// The small tables on which rights and other rows depend.
 const TWINNED: &str = "workspace members groups group_members rules folders documents revisions parts conversations
     chosen_sources source_sets source_passages source_links memories given_rows misreadings departed origins directories
-    watches copies receipts losses";
+    watches copies receipts losses review_columns column_sets struck_entries";
 
 pub(super) const STEP: Step = Step {
     sql: include_str!("../../migrations/0002_reading.sql"),

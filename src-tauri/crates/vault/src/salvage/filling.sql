@@ -36,6 +36,9 @@ REPLACE INTO main.message_terms SELECT number, x'' FROM turns;
 INSERT OR IGNORE INTO main.audit SELECT * FROM backup.audit WHERE pending IS NULL AND 'audit' IN (SELECT kind FROM main.losses);
 INSERT OR IGNORE INTO main.manifests SELECT * FROM backup.manifests
     WHERE 'manifests' IN (SELECT kind FROM main.losses) AND set_id IN (SELECT id FROM main.source_sets);
+INSERT OR IGNORE INTO main.cells SELECT * FROM backup.cells
+    WHERE 'cells' IN (SELECT kind FROM main.losses) AND column_id IN (SELECT id FROM main.review_columns)
+        AND document_id IN (SELECT document_id FROM main.revisions);
 
 DELETE FROM main.losses WHERE id IN (SELECT loss FROM files UNION SELECT loss FROM texts UNION SELECT loss FROM turns);
 UPDATE main.workspace SET rights_revision = rights_revision + 1;

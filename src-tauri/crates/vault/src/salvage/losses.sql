@@ -43,7 +43,7 @@ INSERT INTO losses (kind) SELECT name FROM gaps WHERE owners IS NULL AND name NO
 DELETE FROM part_terms WHERE 'part_words' IN (SELECT name FROM gaps) AND part_id NOT IN (SELECT part_id FROM part_words);
 DELETE FROM message_terms WHERE number IN (SELECT m.number FROM losses l JOIN messages m ON m.id = l.message_id);
 INSERT OR IGNORE INTO message_terms SELECT m.number, x''
-    FROM messages m JOIN conversations c ON c.id = m.conversation_id WHERE c.session IS NULL AND m.text <> '';
+    FROM messages m JOIN conversations c ON c.id = m.conversation_id WHERE c.session IS NULL AND c.desk IS NULL AND m.text <> '';
 DELETE FROM lineage;
 WITH RECURSIVE above (folder, ancestor, distance) AS (
     SELECT id, id, 0 FROM folders

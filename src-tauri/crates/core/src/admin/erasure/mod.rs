@@ -86,7 +86,7 @@ pub(crate) async fn delete_conversation(call: &Call, request: DeleteConversation
     scope.forget(request.conversation);
     scope.commit().await?;
     let_go(call, &[item]).await;
-    let erased = vec![Erased { item: Some(item), name: String::new() }];
+    let erased = vec![Erased { item: Some(item), name: String::new(), desk: None }];
     Ok(Receipt {
         time: Time::now(),
         erased,

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::base::api::{CopyKind, Erased, Item, KnownCopy, Receipt, Twin};
+use crate::base::api::{CopyKind, DeskKind, Erased, Item, KnownCopy, Receipt, Twin};
 use crate::base::names;
 
 /// Shows a receipt as plain English text, for a person to keep.
@@ -12,10 +12,16 @@ impl Display for ReceiptText<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let Self(receipt) = self;
         writeln!(out, "Receipt of erasure\n\nErased from Carrel on {}:", receipt.time.in_words())?;
-        for Erased { item, name } in &receipt.erased {
+        for Erased { item, name, desk } in &receipt.erased {
             let name = if name.is_empty() { String::new() } else { format!(" “{}”", names::one_line(name)) };
+            let what = match desk {
+                None => "conversation",
+                Some(DeskKind::Review) => "review table",
+                Some(DeskKind::Note) => "note",
+                Some(DeskKind::Chronology) => "chronology",
+            };
             match item {
-                Some(Item::Conversation(id)) => writeln!(out, "- The conversation{name} ({id})"),
+                Some(Item::Conversation(id)) => writeln!(out, "- The {what}{name} ({id})"),
                 Some(Item::Document(id)) => writeln!(out, "- The document{name} ({id})"),
                 None => writeln!(out, "- The workspace{name}, with its keys and all that it held"),
             }?;

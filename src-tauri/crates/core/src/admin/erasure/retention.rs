@@ -22,14 +22,14 @@ pub(crate) async fn describe(call: &Call, _: DescribeRetention) -> Result<Retent
         "SELECT held_since, iif(audit_days IS NOT NULL AND audit_limit_from > now, audit_limit_from, NULL) FROM workspace, me"
     );
     let (held_since, audit_limit_from) = scope.query(sql).one().await?;
-    let sql = sql!(", warned (is_conversation, id, name, used_at, warned_at, days) AS (
-                   SELECT 1, c.id, title, max(updated_at, kept_at), warned_at, conversation_days FROM workspace, conversations c
-                   WHERE conversation_days IS NOT NULL
+    let sql = sql!(", warned (is_conversation, id, name, desk, used_at, warned_at, days) AS (
+                   SELECT 1, c.id, title, desk, max(updated_at, kept_at), warned_at, conversation_days
+                   FROM workspace, conversations_with_trash c WHERE conversation_days IS NOT NULL AND trashed_at IS NULL
                    UNION ALL
-                   SELECT 0, d.id, name, max(updated_at, kept_at), warned_at, document_days FROM workspace, readable d
+                   SELECT 0, d.id, name, NULL, max(updated_at, kept_at), warned_at, document_days FROM workspace, readable d
                    WHERE document_days IS NOT NULL AND warned_at > 0 AND level = {manage}
                )
-               SELECT is_conversation, id, name, max(used_at + days * ?, warned_at + ?) AS due FROM warned
+               SELECT is_conversation, id, name, desk, max(used_at + days * ?, warned_at + ?) AS due FROM warned
                WHERE warned_at >= used_at ORDER BY due");
     let expiring = scope.query(sql).bind(DAY).bind(WARNING).all().await?.into_iter().map(leaving).collect();
     let unaware = scope.unaware_members().await?.into_iter();

@@ -13,13 +13,16 @@ pub(super) struct LeavingRow {
     is_conversation: bool,
     id: Uuid,
     name: String,
+    desk: Option<DeskKind>,
     due: Time,
     #[sqlx(default)]
     awaits_administrator: bool,
 }
 
-pub(super) fn leaving(LeavingRow { is_conversation, id, name, due, awaits_administrator }: LeavingRow) -> Leaving {
-    Leaving { item: Item::of(is_conversation, id), name, due, awaits_administrator }
+pub(super) fn leaving(
+    LeavingRow { is_conversation, id, name, desk, due, awaits_administrator }: LeavingRow,
+) -> Leaving {
+    Leaving { item: Item::of(is_conversation, id), name, desk, due, awaits_administrator }
 }
 
 pub(crate) async fn trash(call: &Call, request: TrashItems) -> Result<()> {
@@ -41,9 +44,9 @@ pub(crate) async fn keep(call: &Call, request: KeepItems) -> Result<()> {
 }
 
 pub(crate) async fn list(call: &Call, _: ListTrash) -> Result<Vec<Leaving>> {
-    let sql = sql!("SELECT 1 AS is_conversation, id, title AS name, trashed_at + ? AS due, 0 AS awaits_administrator
+    let sql = sql!("SELECT 1 AS is_conversation, id, title AS name, desk, trashed_at + ? AS due, 0 AS awaits_administrator
                FROM conversations_with_trash WHERE trashed_at IS NOT NULL
-               UNION ALL SELECT 0, id, name, trashed_at + ?, trashed_by IS NOT NULL AND NOT EXISTS (SELECT 1 FROM members WHERE id = trashed_by AND is_admin)
+               UNION ALL SELECT 0, id, name, NULL, trashed_at + ?, trashed_by IS NOT NULL AND NOT EXISTS (SELECT 1 FROM members WHERE id = trashed_by AND is_admin)
                    AND (trashed_by = (SELECT id FROM me) OR (SELECT is_admin FROM me))
                FROM documents WHERE trashed_at IS NOT NULL AND level = {manage}
                ORDER BY due DESC");

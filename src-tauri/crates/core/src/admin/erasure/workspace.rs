@@ -25,7 +25,7 @@ pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Rece
     copies.extend(call.session.gate.sweep_strays().await?.into_iter().filter(is_outside));
     let complete = copies.iter().all(|copy| copy.kind != CopyKind::Stray);
     let Workspace { id, name, .. } = listing::own(call);
-    let erased = vec![Erased { item: None, name }];
+    let erased = vec![Erased { item: None, name, desk: None }];
     let receipt =
         Receipt { time: Time::now(), erased, derived: None, copies, twins: Vec::new(), is_kept: false, complete };
     // Written first, so that the workspace stays if its receipt cannot be.

@@ -11,6 +11,7 @@ use crate::admin::damage;
 use crate::base::api::*;
 use crate::base::error::Result;
 use crate::chat::memory;
+use crate::desk::items;
 use crate::library::documents;
 use crate::session::Call;
 
@@ -154,6 +155,19 @@ pub(crate) async fn write(call: &Call, request: ExportArchive) -> Result<Exporte
         call.report(progress);
     }
     if is_whole {
+        for DeskItem { id, kind, title, .. } in items::list(call, ListDesk {}).await? {
+            let (folder, format, ending) = match kind {
+                DeskKind::Review => ("reviews", TableFormat::Xlsx, "xlsx"),
+                DeskKind::Note => ("notes", TableFormat::Docx, "docx"),
+                DeskKind::Chronology => ("chronologies", TableFormat::Xlsx, "xlsx"),
+            };
+            let Some(bytes) = unless_damaged!(call, export.take_from_desk(call, id, format)) else {
+                exported.left_out.push(Lost::new(None, words!(general.quoted, text = title)));
+                continue;
+            };
+            zip.change(move |zip| zip.add_file(&[folder], &format!("{title}.{ending}"), &bytes)).await?;
+            exported.desk += 1;
+        }
         let memories = unless_damaged!(call, memory::list(call, ListMemories {}));
         exported.left_out.extend(memories.is_none().then(|| Lost::new(None, words!(damage.memories))));
         let memories =

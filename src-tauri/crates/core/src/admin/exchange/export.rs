@@ -5,7 +5,7 @@
 
 use std::io::{self, BufRead, BufReader, Seek, Write};
 
-use carrel_access::{NewFile, Outlet, Revisions, Scope, sql};
+use carrel_access::{NewFile, Outlet, Place, Revisions, Scope, sql};
 use carrel_exchange::Format;
 use carrel_index::{Hashes, Sketch, SketchKey};
 use sha2::{Digest, Sha256};
@@ -32,8 +32,8 @@ pub(super) struct Export {
     file: NewFile,
     /// As they were before any of it was read.
     revisions: Revisions,
-    /// Each with the documents that it quotes, and the number of its messages that were withheld.
-    conversations: Vec<(ConversationId, Vec<DocumentId>, usize)>,
+    /// Items of the desk too. Each with the documents that it quotes, and the number of its messages that were withheld.
+    pub conversations: Vec<(Place, Vec<DocumentId>, usize)>,
     pub documents: Vec<(DocumentId, Action)>,
     pub memories: Vec<MemoryId>,
     /// About what it takes on its disk.
@@ -91,7 +91,7 @@ impl Export {
         }
         call.note(|details| details.sources.extend(&quoted));
         let withheld = contents.messages.iter().filter(|message| message.withheld).count();
-        self.conversations.push((id, quoted.into_iter().collect(), withheld));
+        self.conversations.push((id.into(), quoted.into_iter().collect(), withheld));
         Ok(contents)
     }
 
@@ -112,6 +112,9 @@ impl Export {
         }
         for (id, action) in &self.documents {
             scope.require_document(*id, *action).await?;
+            // Which of its rows are the member's may have changed.
+            is_readable &=
+                scope.query(sql!("SELECT 1 FROM readable WHERE id = ? AND is_whole")).bind(id).exists().await?;
         }
         if is_readable { Ok(()) } else { Err(Fault::ExportOvertaken) }
     }
@@ -160,12 +163,10 @@ impl Export {
     async fn note(&mut self, mut scope: Scope<'_>, digest: &[u8]) -> Result<()> {
         scope.require_writer()?;
         let path = self.file.path();
-        for (id, quoted, _) in &self.conversations {
+        for (place, quoted, _) in &self.conversations {
             // Nothing stays of a temporary chat, its file's name included.
-            scope.enter(*id).await?;
-            if scope.is_temporary() {
-                continue;
-            }
+            scope.enter(*place).await?;
+            let Some(id) = &place.id().filter(|_| !scope.is_temporary()) else { continue };
             copies::note(&mut scope, CopyKind::Export, path, Item::Conversation(*id), None).await?;
             for document in quoted {
                 copies::note(&mut scope, CopyKind::Export, path, Item::Document(*document), Some(*id)).await?;

@@ -2,6 +2,8 @@
 
 pub(crate) mod archive;
 mod conversion;
+pub(crate) mod desk;
 pub(crate) mod export;
 pub(crate) mod import;
 pub(crate) mod moving;
+mod reports;

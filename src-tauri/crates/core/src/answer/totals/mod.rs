@@ -35,7 +35,7 @@ pub(super) async fn evidence(call: &Call, reach: &Reach, question: &Question, qu
     papers.retain(|paper| all.iter().any(|sheet| sheet.id == paper.id));
     let papers = if is_alone { papers } else { meant(call, reach, question, query, papers).await? };
 
-    let (mut totals, mut firsts) = (Totals { texts: Vec::new(), behind: Vec::new() }, Vec::new());
+    let (mut totals, mut firsts) = (Totals { texts: Vec::new(), behind: Vec::new(), is_comparison: false }, Vec::new());
     for paper in papers.iter().filter(|_| papers.len() <= MOST_TABLES) {
         let Some(sheet) = all.iter().find(|sheet| sheet.id == paper.id) else { continue };
         let Some(table) = sheet.rows(call, question.conversation, &paper.parts).await? else { continue };
@@ -89,14 +89,7 @@ fn language(query: &str) -> Language {
 /// It says which rows it has counted, so that a reader sees how the question was understood. `None` if a column has no
 /// amount in them.
 fn text(language: Language, name: &str, table: &Rows, request: &Request, rows: &[&Row]) -> Option<String> {
-    let say = |line: &str, values: &[(&str, &str)]| {
-        let mut pieces = language.lines(line)[0].split('{');
-        let filled = pieces.next().map(String::from).into_iter().chain(pieces.filter_map(|piece| {
-            let (name, rest) = piece.split_once('}')?;
-            Some(format!("{}{rest}", values.iter().find(|value| value.0 == name)?.1))
-        }));
-        String::from_iter(filled)
-    };
+    let say = |line: &str, values: &[(&str, &str)]| language.say(line, values);
     let mut sentences = Vec::new();
     for &at in &request.summed {
         let mut by_currency = BTreeMap::<String, Vec<f64>>::new();

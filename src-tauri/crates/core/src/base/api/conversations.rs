@@ -2,7 +2,9 @@
 
 use carrel_access::data;
 
-use super::{Attachment, ConversationId, DocumentId, Memory, MessageId, Sources, Span, Standing, Time, ToolUse};
+use super::{
+    Attachment, ConversationId, DocumentId, Excerpt, Memory, MessageId, Sources, Span, Standing, Time, ToolUse,
+};
 
 data! {
     /// A conversation in the history.
@@ -166,6 +168,8 @@ data! {
         pub corrections: Vec<Correction>,
         /// The documents to which its question was confined, less those that the member may no longer read.
         pub searched: Vec<Searched>,
+        /// It says what has changed from the first of `searched` to the second; see `compare_documents`.
+        pub is_comparison: bool,
         /// What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
         pub reasoning: String,
         /// The tools that the model called, in order.
@@ -237,6 +241,9 @@ data! {
         pub read_all: Option<DocumentId>,
         /// Its scope, in place of the one that `understand_question` gives. An empty list is all documents.
         pub documents: Option<Vec<DocumentId>>,
+        /// The words that it is about. Their document is its scope.
+        #[serde(default)]
+        pub selection: Option<Excerpt>,
     }
 
     /// Answers a question again, on a branch beside its other answers, with the progress of `ask`.

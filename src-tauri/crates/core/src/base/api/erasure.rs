@@ -2,7 +2,7 @@
 
 use carrel_access::data;
 
-use super::{FolderId, Handle, Item, MemberId, Receipt, Secret, Ticket, Time, WorkspaceId};
+use super::{DeskKind, FolderId, Handle, Item, MemberId, Receipt, Secret, Ticket, Time, WorkspaceId};
 
 data! {
     /// Puts conversations, and documents that the member manages, into the Trash. There they reach no search or
@@ -24,6 +24,8 @@ data! {
         pub item: Item,
         /// A title, or a file's name.
         pub name: String,
+        /// What it is, if it is no conversation.
+        pub desk: Option<DeskKind>,
         /// When it is erased, or for `Retention`, when it goes to the Trash. A hold puts off both.
         pub due: Time,
         /// It is not erased by itself, as a member who is no administrator has put it into the Trash.

@@ -23,8 +23,8 @@ data! {
 
     /// Writes a zip file, unencrypted, with `export` progress.
     pub struct ExportArchive {
-        /// By default, the whole workspace as the member may read it: their conversations and memories, with every
-        /// branch, and each revision that they may read, as its original if they may download it and else as its text.
+        /// By default, the whole workspace as the member may read it: their conversations with every branch, their
+        /// desk and memories, and each revision that they may read, as its original if they may download it and else as its text.
         pub conversations: Option<Vec<ConversationId>>,
         pub format: ExportFormat,
         pub ticket: Ticket,
@@ -34,6 +34,8 @@ data! {
     #[derive(Default)]
     pub struct Exported {
         pub conversations: u32,
+        /// Reviews, notes and chronologies.
+        pub desk: u32,
         pub originals: u32,
         pub texts: u32,
         /// What damage has kept out of it.

@@ -29,6 +29,8 @@ data! {
         Indexing { done: u32, total: u32 },
         /// `done` of `total` conversations and documents are in the archive.
         Export { done: u32, total: u32 },
+        /// `done` of `total` cells of a review are filled.
+        Reviewing { done: u32, total: u32 },
         /// So many of an export's conversations have been read.
         Conversations { done: u32 },
         /// Another writer, perhaps of another program, holds it up.

@@ -19,6 +19,10 @@ ids! {
     RuleId,
     /// Names a memory.
     MemoryId,
+    /// Names a column of a review.
+    ColumnId,
+    /// Names a saved set of columns.
+    ColumnSetId,
     /// Stands, for one use, for files that the user picked or dropped. The page never names a path.
     Ticket,
 }

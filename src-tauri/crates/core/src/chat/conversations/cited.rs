@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use base64::Engine;
 use carrel_access::{Scope, sql};
 use carrel_extract::Highlight;
 use carrel_words::words;
@@ -10,7 +9,7 @@ use carrel_words::words;
 use super::messages;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
-use crate::library::originals::{Original, Readable};
+use crate::library::documents::reader;
 use crate::session::Call;
 
 /// How much of a long page is shown on each side of a cited passage, in bytes.
@@ -113,37 +112,17 @@ pub(crate) async fn open_citation(call: &Call, request: OpenCitation) -> Result<
     })
 }
 
-/// A drawn page needs `read`, as its text does. The original goes only to the child that draws it, over a pipe.
 pub(crate) async fn draw_citation(call: &Call, request: DrawCitation) -> Result<Drawing> {
     let mut scope = call.read_in(request.conversation).await?;
     let (cited, page) = find(call, &mut scope, request.message, request.number).await?;
-    let (Some(page), Some(number)) = (page.filter(|page| page.format == "pdf"), cited.page) else {
-        return Err(Fault::Invalid(words!(document.not_a_pdf)));
-    };
-    if !(200..=2400).contains(&request.width) {
-        return Err(Fault::Invalid(words!(document.page_width)));
-    }
-    let password = scope.password_to_draw(page.revision).await?;
-    let original = Original::stored(call, &mut scope, page.revision, true).await?;
+    let (Some(page), Some(number)) = (page, cited.page) else { return Err(Fault::Invalid(words!(document.not_a_pdf))) };
+    let source = reader::drawable(call, &mut scope, page.revision).await?;
     drop(scope);
-
-    let source = Readable { password, ..Readable::new(&cited.name, original) };
     let ranges = vec![page.passage(), page.quote(&cited)];
-    let highlight = Highlight { page: number, width: request.width, text: page.text, ranges };
-    let drawn = source.draw(call, &highlight).await?.map_err(Fault::Drawing)?;
+    let drawing =
+        reader::drawing(call, &source, &Highlight { page: number, width: request.width, text: page.text, ranges })
+            .await?;
     // Drawing takes time.
-    find(call, &mut call.read_in(request.conversation).await?, request.message, request.number)
-        .await?
-        .1
-        .ok_or(Fault::missing(words!(noun.citation)))?;
-
-    let area = |area: carrel_extract::Area| Area { x: area.x, y: area.y, width: area.width, height: area.height };
-    let mut areas = drawn.areas.into_iter().map(|areas| areas.into_iter().map(area).collect());
-    Ok(Drawing {
-        png: base64::engine::general_purpose::STANDARD.encode(drawn.png),
-        width: drawn.width,
-        height: drawn.height,
-        passage: areas.next().unwrap_or_default(),
-        quote: areas.next().unwrap_or_default(),
-    })
+    let (_, page) = find(call, &mut call.read_in(request.conversation).await?, request.message, request.number).await?;
+    page.map(|_| drawing).ok_or(Fault::missing(words!(noun.citation)))
 }

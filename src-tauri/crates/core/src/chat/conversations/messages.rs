@@ -1,13 +1,15 @@
 //! The tree of messages in the conversation that a scope has entered.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use carrel_access::{Scope, sql};
+use carrel_access::{PassageKey, Scope, sql};
 use carrel_words::words;
 use serde::{Deserialize, Serialize};
 
 use crate::base::api::{
-    Citation, Correction, DocumentId, Ending, Grounding, Message, MessageId, Role, Searched, Span, Standing, Time,
+    BlockHead, Citation, Correction, DocumentId, Ending, Grounding, Message, MessageId, Role, Searched, Span, Standing,
+    Time,
 };
 use crate::base::error::{Fault, Result};
 
@@ -27,6 +29,14 @@ pub(crate) struct Spans {
     /// Of a question: the scope that the member gave it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chosen: Option<Vec<DocumentId>>,
+    /// Of a question: the bytes of passages that it is about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub selected: Vec<(PassageKey, Range<usize>)>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_comparison: bool,
+    /// Of a block of a note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub head: Option<BlockHead>,
 }
 
 /// A document of a question's scope. Its name is read with the message, under the rights of that moment.
@@ -67,6 +77,8 @@ struct CitationRow {
 pub(crate) struct Node {
     pub parent: Option<MessageId>,
     pub message: Message,
+    /// In a note.
+    pub head: Option<BlockHead>,
 }
 
 /// Its newest `limit` messages, and those back to `through`, oldest first.
@@ -188,7 +200,7 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
     let described =
         described(scope, spans.iter().flat_map(|spans| &spans.searched).map(|one| one.document).collect()).await?;
     let node = |(mut row, spans): (MessageRow, Spans)| {
-        let Spans { markers, unverified, imported, corrections, searched, .. } = spans;
+        let Spans { markers, unverified, imported, corrections, searched, is_comparison, head, .. } = spans;
         let searched = searched
             .iter()
             .filter_map(|one| Some(Searched { found: one.found, ..described.get(&one.document)?.clone() }));
@@ -209,13 +221,14 @@ async fn read(scope: &mut Scope<'_>, numbers: String) -> Result<Vec<Node>> {
             unverified,
             corrections,
             searched: searched.collect(),
+            is_comparison,
             reasoning: row.reasoning,
             tools: if row.tools.is_empty() { Vec::new() } else { serde_json::from_str(&row.tools)? },
             left_out: row.left_out,
             read_all: row.read_all,
             alternatives: serde_json::from_str(&row.alternatives)?,
         };
-        Ok(Node { parent: row.parent_id, message })
+        Ok(Node { parent: row.parent_id, message, head })
     };
     rows.into_iter().zip(spans).map(node).collect()
 }

@@ -4,7 +4,7 @@ mod cited;
 pub(crate) mod drafts;
 pub(crate) mod history;
 pub(crate) mod messages;
-mod sources;
+pub(crate) mod sources;
 pub(crate) mod title;
 
 pub(crate) use cited::{draw_citation, open_citation};

@@ -6,7 +6,7 @@ use crate::base::api::{Action, Sources};
 use crate::base::error::Result;
 
 /// What the member may no longer discover is left out.
-pub(super) async fn read(scope: &mut Scope<'_>) -> Result<Sources> {
+pub(crate) async fn read(scope: &mut Scope<'_>) -> Result<Sources> {
     if !scope.query(sql!("SELECT chooses FROM entered")).one::<(bool,)>().await?.0 {
         return Ok(Sources::All);
     }
@@ -21,10 +21,15 @@ pub(super) async fn read(scope: &mut Scope<'_>) -> Result<Sources> {
     })
 }
 
-pub(super) async fn choose(scope: &mut Scope<'_>, sources: Sources) -> Result<()> {
+pub(crate) async fn choose(scope: &mut Scope<'_>, sources: Sources) -> Result<()> {
     scope.query(sql!("DELETE FROM chosen_sources WHERE conversation_id IN (SELECT id FROM entered)")).run().await?;
     let sql = sql!("UPDATE conversations SET chooses = ? WHERE id IN (SELECT id FROM entered)");
     scope.query(sql).bind(!matches!(sources, Sources::All)).run().await?;
+    add(scope, sources).await
+}
+
+/// For one that is new, and has no choice yet.
+pub(crate) async fn add(scope: &mut Scope<'_>, sources: Sources) -> Result<()> {
     let Sources::Chosen { folders, documents } = sources else { return Ok(()) };
     let sql = sql!("INSERT OR IGNORE INTO chosen_sources SELECT id, ? FROM entered");
     for folder in folders {

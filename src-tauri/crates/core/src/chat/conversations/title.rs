@@ -39,7 +39,7 @@ pub(crate) async fn begin(scope: &mut Scope<'_>, message: MessageId, question: &
     Ok(())
 }
 
-pub(super) async fn rename(scope: &mut Scope<'_>, title: &str) -> Result<()> {
+pub(crate) async fn rename(scope: &mut Scope<'_>, title: &str) -> Result<()> {
     if scope.is_temporary() {
         return Err(Fault::Invalid(words!(temporary.no_title)));
     }

@@ -1,6 +1,9 @@
 //! Listing, reading and changing documents.
 
+pub(crate) mod comparing;
 pub(crate) mod folders;
+pub(crate) mod reader;
+pub(crate) mod reading;
 
 use carrel_access::{Scope, sql};
 use carrel_words::words;

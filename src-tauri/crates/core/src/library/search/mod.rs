@@ -1,6 +1,7 @@
 //! Search: filter first, rank in memory, and check each hit again as its text is read.
 
 pub(crate) mod embed;
+pub(crate) mod occurrences;
 pub(crate) mod papers;
 mod projection;
 mod rebuild;
@@ -169,7 +170,11 @@ pub(crate) async fn look_up(
     mode: SearchMode,
     limit: usize,
 ) -> Result<Vec<Passage>> {
-    let mut query = Query::parse(text);
+    best(call, reach, Wanted::Typed(&completed(call, Query::parse(text)).await?), mode, limit).await
+}
+
+/// With the words that complete its prefixes.
+async fn completed(call: &Call, mut query: Query) -> Result<Query> {
     match query.prefixes().iter().map(|prefix| prefix.chars().count()).min() {
         Some(..SHORTEST_PREFIX) => return Err(Fault::Invalid(words!(search.short_prefix))),
         Some(_) => {
@@ -179,7 +184,7 @@ pub(crate) async fn look_up(
         }
         None => {}
     }
-    best(call, reach, Wanted::Typed(&query), mode, limit).await
+    Ok(query)
 }
 
 async fn best(call: &Call, reach: &Reach, wanted: Wanted<'_>, mode: SearchMode, limit: usize) -> Result<Vec<Passage>> {

@@ -1,19 +1,24 @@
-//! Draws one page, and places the cited ranges on it. No other page is interpreted.
+//! Draws one page, and places stored text on it. No other page is interpreted.
 
 use std::io::Cursor;
 
+use hayro::hayro_syntax::Pdf;
+use hayro::hayro_syntax::page::Page;
 use image::{ImageFormat, RgbImage};
 
 use super::{Viewer, open, render};
-use crate::{Drawn, Error, Highlight, Source, letters};
+use crate::{Drawn, Error, Highlight, PlacedWord, Source, Wording, letters};
 
 const LONGEST_SIDE: f32 = 8192.0;
 const MOST_PIXELS: f32 = 16_000_000.0;
 
+fn page(pdf: &Pdf, page: u32) -> Result<&Page<'_>, Error> {
+    (page as usize).checked_sub(1).and_then(|index| pdf.pages().get(index)).ok_or(Error::NoSuchPage { page })
+}
+
 pub(crate) fn draw(source: Source, highlight: &Highlight) -> Result<Drawn, Error> {
     let pdf = open(source.bytes, source.password.as_deref())?;
-    let index = (highlight.page as usize).checked_sub(1);
-    let page = index.and_then(|index| pdf.pages().get(index)).ok_or(Error::NoSuchPage { page: highlight.page })?;
+    let page = page(&pdf, highlight.page)?;
     let (width, height) = page.render_dimensions();
     let scale = (highlight.width as f32 / width)
         .min(LONGEST_SIDE / width.max(height))
@@ -33,4 +38,11 @@ pub(crate) fn draw(source: Source, highlight: &Highlight) -> Result<Drawn, Error
         areas = letters::areas(&sight.into_letters(), size, &highlight.text, &highlight.ranges);
     }
     Ok(Drawn { png: png.into_inner(), width: image.width(), height: image.height(), areas })
+}
+
+pub(crate) fn place_words(source: Source, wording: &Wording) -> Result<Vec<PlacedWord>, Error> {
+    let pdf = open(source.bytes, source.password.as_deref())?;
+    let (sight, _) = Viewer::of(&pdf, true).look(page(&pdf, wording.page)?);
+    let size = sight.page.size();
+    Ok(letters::words(&sight.into_letters(), size, &wording.text))
 }

@@ -24,7 +24,7 @@ use hayro::{PixmapSettings, RenderCache, RenderSettings};
 
 use self::annotations::{Annotations, Remark};
 use self::canvas::Canvas;
-pub(crate) use self::draw::draw;
+pub(crate) use self::draw::{draw, place_words};
 use super::{Omissions, attachments};
 use crate::inline::Unseen;
 use crate::layout::words::Words;

@@ -1,0 +1,56 @@
+//! The few words that a model makes of a cell's quote. They are kept only if the quote backs them.
+
+use carrel_claims::{Finding, Source};
+
+use crate::base::error::{Fault, Result};
+use crate::base::sentences::sentences;
+use crate::chat::wording;
+use crate::library::documents::reading::Quote;
+use crate::model::{Model, aside};
+
+const TOKENS: usize = 24;
+const MOST_WORDS: usize = 10;
+
+/// Empty if the model gives none that holds.
+pub(super) async fn of(model: &Model, question: &str, quote: &Quote) -> Result<String> {
+    match aside::on_own_words(model, &wording::short_value(question, &quote.text), TOKENS).await {
+        Err(Fault::EmptyReply) => Ok(String::new()),
+        reply => Ok(checked(&reply?, question, &quote.text).unwrap_or_default().into()),
+    }
+}
+
+fn checked<'a>(reply: &'a str, question: &str, quote: &str) -> Option<&'a str> {
+    let value = reply.lines().next()?.trim_matches(|sign: char| sign.is_whitespace() || "*\"“”.。".contains(sign));
+    let ranges = sentences(quote);
+    let source = |at: usize| {
+        let before = at.checked_sub(1).map_or("", |before| &quote[ranges[before].clone()]);
+        Source { sentence: &quote[ranges[at].clone()], before, passage: quote, label: "" }
+    };
+    let finding = carrel_claims::check(value, question, &Vec::from_iter((0..ranges.len()).map(source)));
+    (value.split_whitespace().count() <= MOST_WORDS && matches!(finding, Finding::Backed(_))).then_some(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::checked;
+
+    #[test]
+    fn a_value_stays_only_if_the_quote_backs_it() {
+        let (notice, term) =
+            ("Either party may end this agreement on ninety (90) days' notice.", "The lease ends on 3 March 2031.");
+        let assign = "The tenant may not assign the lease.";
+        for (reply, question, quote, kept) in [
+            ("**90 days**.", "How much notice is needed?", notice, Some("90 days")),
+            ("90 months", "How much notice is needed?", notice, None),
+            ("30 days", "How much notice is needed?", notice, None),
+            ("March 3, 2031", "When does the lease end?", term, Some("March 3, 2031")),
+            ("3 March 2030", "When does the lease end?", term, None),
+            ("New York", "What law governs?", "The laws of the State of New York govern.", Some("New York")),
+            ("New Jersey", "What law governs?", "The laws of the State of New York govern.", None),
+            ("No", "May the tenant assign the lease?", assign, Some("No")),
+            ("Yes", "May the tenant assign the lease?", assign, None),
+        ] {
+            assert_eq!(checked(reply, question, quote), kept, "{reply}");
+        }
+    }
+}
