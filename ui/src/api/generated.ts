@@ -64,6 +64,13 @@ export type SessionOperations = {
   list_documents: { request: ListDocuments; response: Array<Document> };
   read_document: { request: ReadDocument; response: DocumentText };
   read_outline: { request: ReadOutline; response: Array<OutlineEntry> };
+  open_document: { request: OpenDocument; response: OpenedDocument };
+  draw_page: { request: DrawPage; response: Drawing };
+  place_words: { request: PlaceWords; response: Array<PlacedWord> };
+  list_matches: { request: ListMatches; response: Array<Match> };
+  count_occurrences: { request: CountOccurrences; response: Occurrences };
+  compare_documents: { request: CompareDocuments; response: Compared };
+  export_comparison: { request: ExportComparison; response: null };
   save_original: { request: SaveOriginal; response: null };
   update_document: { request: UpdateDocument; response: null };
   delete_document: { request: DeleteDocument; response: Receipt };
@@ -107,6 +114,30 @@ export type SessionOperations = {
   import_conversations: { request: ImportConversations; response: Imported };
   preview_move: { request: PreviewMove; response: Crossing };
   move_item: { request: MoveItem; response: Moved };
+  list_desk: { request: ListDesk; response: Array<DeskItem> };
+  update_desk_item: { request: UpdateDeskItem; response: null };
+  export_desk_item: { request: ExportDeskItem; response: null };
+  create_review: { request: CreateReview; response: DeskId };
+  show_review: { request: ShowReview; response: Review };
+  list_review_rows: { request: ListReviewRows; response: ReviewRows };
+  add_columns: { request: AddColumns; response: null };
+  update_column: { request: UpdateColumn; response: null };
+  remove_column: { request: RemoveColumn; response: null };
+  control_review: { request: ControlReview; response: null };
+  run_review: { request: RunReview; response: null };
+  decide_cell: { request: DecideCell; response: null };
+  list_column_sets: { request: ListColumnSets; response: Array<ColumnSet> };
+  save_column_set: { request: SaveColumnSet; response: ColumnSetId };
+  delete_column_set: { request: DeleteColumnSet; response: null };
+  create_note: { request: CreateNote; response: DeskId };
+  show_note: { request: ShowNote; response: Note };
+  add_block: { request: AddBlock; response: MessageId };
+  update_block: { request: UpdateBlock; response: null };
+  remove_block: { request: RemoveBlock; response: null };
+  pin_to_note: { request: PinToNote; response: MessageId };
+  create_chronology: { request: CreateChronology; response: DeskId };
+  show_chronology: { request: ShowChronology; response: Chronology };
+  strike_entry: { request: StrikeEntry; response: null };
   trash_items: { request: TrashItems; response: null };
   keep_items: { request: KeepItems; response: null };
   list_trash: { request: ListTrash; response: Array<Leaving> };
@@ -210,6 +241,13 @@ export const TRAITS = {
   list_documents: {"gives":"list","travels":"plain","suits":"guests"},
   read_document: {"gives":"text","travels":"plain","suits":"guests"},
   read_outline: {"gives":"text","travels":"plain","suits":"guests"},
+  open_document: {"gives":"text","travels":"plain","suits":"guests"},
+  draw_page: {"gives":"page","travels":"plain","suits":"guests"},
+  place_words: {"gives":"page","travels":"plain","suits":"guests"},
+  list_matches: {"gives":"text","travels":"plain","suits":"guests"},
+  count_occurrences: {"gives":"text","travels":"plain","suits":"guests"},
+  compare_documents: {"gives":"text","travels":"plain","suits":"members"},
+  export_comparison: {"gives":"data","travels":"plain","suits":"members"},
   save_original: {"gives":"data","travels":"plain","suits":"members"},
   update_document: {"gives":"data","travels":"plain","suits":"members"},
   delete_document: {"gives":"data","travels":"plain","suits":"members"},
@@ -253,6 +291,30 @@ export const TRAITS = {
   import_conversations: {"gives":"data","travels":"plain","suits":"members"},
   preview_move: {"gives":"data","travels":"plain","suits":"members"},
   move_item: {"gives":"data","travels":"plain","suits":"members"},
+  list_desk: {"gives":"data","travels":"plain","suits":"members"},
+  update_desk_item: {"gives":"data","travels":"plain","suits":"members"},
+  export_desk_item: {"gives":"data","travels":"plain","suits":"members"},
+  create_review: {"gives":"data","travels":"plain","suits":"members"},
+  show_review: {"gives":"text","travels":"plain","suits":"members"},
+  list_review_rows: {"gives":"list","travels":"plain","suits":"members"},
+  add_columns: {"gives":"data","travels":"plain","suits":"members"},
+  update_column: {"gives":"data","travels":"plain","suits":"members"},
+  remove_column: {"gives":"data","travels":"plain","suits":"members"},
+  control_review: {"gives":"data","travels":"plain","suits":"members"},
+  run_review: {"gives":"data","travels":"plain","suits":"members"},
+  decide_cell: {"gives":"data","travels":"plain","suits":"members"},
+  list_column_sets: {"gives":"data","travels":"plain","suits":"members"},
+  save_column_set: {"gives":"data","travels":"plain","suits":"members"},
+  delete_column_set: {"gives":"data","travels":"plain","suits":"members"},
+  create_note: {"gives":"data","travels":"plain","suits":"members"},
+  show_note: {"gives":"text","travels":"plain","suits":"members"},
+  add_block: {"gives":"data","travels":"plain","suits":"members"},
+  update_block: {"gives":"data","travels":"plain","suits":"members"},
+  remove_block: {"gives":"data","travels":"plain","suits":"members"},
+  pin_to_note: {"gives":"data","travels":"plain","suits":"members"},
+  create_chronology: {"gives":"data","travels":"plain","suits":"members"},
+  show_chronology: {"gives":"text","travels":"plain","suits":"members"},
+  strike_entry: {"gives":"data","travels":"plain","suits":"members"},
   trash_items: {"gives":"data","travels":"plain","suits":"members"},
   keep_items: {"gives":"data","travels":"plain","suits":"members"},
   list_trash: {"gives":"data","travels":"plain","suits":"members"},
@@ -298,6 +360,20 @@ export const TRAITS = {
  * Allowing an action allows those before it. Denying one denies those after it.
  */
 export type Action = "discover" | "read" | "download" | "manage";
+
+/**
+ * Adds the member's own text.
+ */
+export type AddBlock = { note: DeskId, text: string, is_heading: boolean, 
+/**
+ * Counts from 0. By default, the end.
+ */
+position: number | null, };
+
+/**
+ * Adds columns at the end.
+ */
+export type AddColumns = { review: DeskId, columns: Array<Heading>, };
 
 /**
  * Adds a member, who can see nothing until allowed.
@@ -359,6 +435,10 @@ corrections: Array<Correction>,
  */
 searched: Array<Searched>, 
 /**
+ * It says what has changed from the first of `searched` to the second; see `compare_documents`.
+ */
+is_comparison: boolean, 
+/**
  * What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
  */
 reasoning: string, 
@@ -403,7 +483,11 @@ read_all: DocumentId | null,
 /**
  * Its scope, in place of the one that `understand_question` gives. An empty list is all documents.
  */
-documents: Array<DocumentId> | null, };
+documents: Array<DocumentId> | null, 
+/**
+ * The words that it is about. Their document is its scope.
+ */
+selection: Excerpt | null, };
 
 /**
  * Reads up to 20 picked files into a conversation. It needs no right, and nobody else ever sees them.
@@ -578,6 +662,11 @@ failure_words: Words | null,
 known: Array<Backup>, };
 
 /**
+ * What a block of a note is.
+ */
+export type BlockKind = "heading" | "text" | "answer" | "quote" | "cell";
+
+/**
  * Stops the downloads that are running; they fail with `cancelled`.
  */
 export type CancelPull = Record<symbol, never>;
@@ -615,6 +704,42 @@ memory_bytes: number, installed: boolean,
  * This computer has the memory and cores for it.
  */
 fits: boolean, recommended: boolean, };
+
+/**
+ * One document's answer to one question.
+ */
+export type Cell = { state: CellState, decision: CellDecision | null, 
+/**
+ * A few words that a model has taken from the first quote and Carrel has checked, or that the member has written.
+ */
+value: string, 
+/**
+ * Best first.
+ */
+citations: Array<Citation>, 
+/**
+ * The closest other passages. Their numbers go on from those of the citations.
+ */
+others: Array<Citation>, };
+
+/**
+ * What a person has done with a cell. No run overwrites it.
+ */
+export type CellDecision = "confirmed" | "corrected";
+
+/**
+ * How a cell stands.
+ */
+export type CellState = "found" | "unsure" | "not_found" | "changed" | "pending";
+
+/**
+ * Words that were removed, added or both, or a stretch that has moved.
+ */
+export type Change = { 
+/**
+ * Both texts are then the stretch as it is now. What changed inside it follows as changes of its own.
+ */
+moved: boolean, removed: string, added: string, old_page: number | null, old_place: string | null, page: number | null, place: string | null, };
 
 /**
  * Changes the member's own passphrase and rotates the database key. This session stays open.
@@ -660,6 +785,15 @@ export type Checked = {
  * Something was damaged, and has been rebuilt.
  */
 rebuilt: boolean, };
+
+/**
+ * Mails and dated sentences, in order.
+ */
+export type Chronology = { title: string, sources: Sources, entries: Array<DatedEntry>, 
+/**
+ * The documents that could not be read in full.
+ */
+unread: Array<Described>, };
 
 /**
  * The span of a passage that backs a sentence. Carrel computes it; the model does not.
@@ -716,6 +850,47 @@ export type Code = "wrong_passphrase" | "locked" | "not_found" | "forbidden" | "
 export type Colour = "teal" | "blue" | "violet" | "pink" | "red" | "amber" | "green" | "slate";
 
 /**
+ * Names a column of a review.
+ */
+export type ColumnId = string;
+
+/**
+ * Columns that go together.
+ */
+export type ColumnSet = { 
+/**
+ * `null` for one that comes with Carrel.
+ */
+id: ColumnSetId | null, name: string, columns: Array<Heading>, };
+
+/**
+ * Names a saved set of columns.
+ */
+export type ColumnSetId = string;
+
+/**
+ * Compares two texts, word by word.
+ */
+export type CompareDocuments = { old: Version, new: Version, };
+
+/**
+ * What has changed.
+ */
+export type Compared = { old: Described, new: Described, 
+/**
+ * In the order of the new text.
+ */
+changes: Array<Change>, 
+/**
+ * Both texts in one.
+ */
+paragraphs: Array<Array<Run>>, 
+/**
+ * The old and the new number of each clause that has another.
+ */
+renumbered: Array<[string, string]>, };
+
+/**
  * How a cell is compared with a value: as numbers or dates if the value is one, else as text in either case.
  */
 export type Comparison = "equals" | "not_equals" | "contains" | "less" | "at_most" | "greater" | "at_least";
@@ -748,6 +923,11 @@ export type ConsentToServer = { url: string, };
  * Pauses, resumes, cancels or dismisses an import.
  */
 export type ControlImport = { import: ImportId, command: ImportCommand, };
+
+/**
+ * Starts or pauses a table's run, which a window's session does in the background.
+ */
+export type ControlReview = { review: DeskId, running: boolean, };
 
 /**
  * The current branch of a conversation.
@@ -805,6 +985,34 @@ export type CopyKind = "backup" | "export" | "original" | "moved" | "stray" | "d
 export type Correction = { span: Span, citation: number, };
 
 /**
+ * Counts what was typed in each active document that the member may read. Words in a row are a phrase, a `*` ends a
+ * prefix, and an amount or a date is found in any spelling. A document must have each of several phrases in quotation marks.
+ */
+export type CountOccurrences = { query: string, 
+/**
+ * With all below it.
+ */
+folder: FolderId | null, 
+/**
+ * Such as `pdf`. With none, all.
+ */
+formats: Array<string>, 
+/**
+ * The first and last day, as in `2027-01-31`, on which a mail was sent or another document's revision was added.
+ */
+from: string | null, until: string | null, };
+
+/**
+ * A document with matches.
+ */
+export type Counted = { document_id: DocumentId, name: string, folder: string, date: Time, count: number, };
+
+/**
+ * Makes a chronology of the active documents of `sources` that the member may read.
+ */
+export type CreateChronology = { title: string, sources: Sources, };
+
+/**
  * Makes an empty conversation, so that it can get attachments or a choice of sources before its first question.
  */
 export type CreateConversation = { 
@@ -823,6 +1031,16 @@ export type CreateFolder = { parent: FolderId | null, path: string, };
  * Makes an empty group, or gives the one that has this name.
  */
 export type CreateGroup = { name: string, };
+
+/**
+ * Makes an empty note.
+ */
+export type CreateNote = { title: string, };
+
+/**
+ * Makes a table with a row for each active document of `sources` that the member may read. Its cells await a run.
+ */
+export type CreateReview = { title: string, sources: Sources, columns: Array<Heading>, };
 
 /**
  * Makes a workspace and unlocks it. Its name and colour are not encrypted.
@@ -881,9 +1099,44 @@ export type Damage = { lost: Array<Lost>,
 damaged_files: Array<string>, };
 
 /**
+ * A mail, or a sentence for one of its dates.
+ */
+export type DatedEntry = { 
+/**
+ * Names it within its document.
+ */
+key: string, 
+/**
+ * As in `2027-01-31`.
+ */
+date: string, 
+/**
+ * What a date such as 03/04/2026 may mean instead, where its document does not tell.
+ */
+or_date: string | null, is_mail: boolean, 
+/**
+ * The sentence, or the head of the mail.
+ */
+text: string, document_id: DocumentId, name: string, page: number | null, place: string | null, sheet: number, span: Span, 
+/**
+ * It is left out of exports.
+ */
+struck: boolean, };
+
+/**
+ * Says what a person makes of a cell.
+ */
+export type DecideCell = { review: DeskId, document: DocumentId, column: ColumnId, ruling: Ruling, };
+
+/**
  * Whether an operation was let through.
  */
 export type Decision = "allowed" | "denied";
+
+/**
+ * Erases a set of the member's.
+ */
+export type DeleteColumnSet = { set: ColumnSetId, };
 
 /**
  * Erases a conversation for good, with its attachments.
@@ -969,6 +1222,38 @@ export type DescribeRetention = Record<symbol, never>;
  * Asks who and where the session is.
  */
 export type DescribeSession = Record<symbol, never>;
+
+/**
+ * What is known of a revision's text.
+ */
+export type Described = { document_id: DocumentId, name: string, revision: number, is_current: boolean, 
+/**
+ * Such as `pdf`, whose pages `draw_page` gives.
+ */
+format: string, unread_pages: Array<number>, 
+/**
+ * Something in it was left out when it was read.
+ */
+incomplete: boolean, };
+
+/**
+ * Names a review, a note or a chronology.
+ */
+export type DeskId = string;
+
+/**
+ * A review, a note or a chronology. It goes to the Trash, and is erased, as the `conversation` of its id.
+ */
+export type DeskItem = { id: DeskId, kind: DeskKind, title: string, updated_at: Time, 
+/**
+ * Of a review: it is being filled.
+ */
+running: boolean, };
+
+/**
+ * What an item of the desk is.
+ */
+export type DeskKind = "review" | "note" | "chronology";
 
 /**
  * The processor or GPU that runs the built-in model.
@@ -1124,6 +1409,15 @@ export type DrawCitation = { conversation: ConversationId, message: MessageId, n
 width: number, };
 
 /**
+ * Draws a page of a PDF.
+ */
+export type DrawPage = { version: Version, page: number, 
+/**
+ * In pixels, from 200 to 2,400.
+ */
+width: number, };
+
+/**
  * A page as it is drawn.
  */
 export type Drawing = { 
@@ -1178,7 +1472,11 @@ item: Item | null,
 /**
  * Empty in a receipt that the workspace keeps, as a title would outlive its erasure there.
  */
-name: string, };
+name: string, 
+/**
+ * What it was, if it was no conversation.
+ */
+desk: DeskKind | null, };
 
 /**
  * What `erase_derived` would take, and what `erase_descendants` would take besides.
@@ -1189,6 +1487,15 @@ export type ErasurePreview = { derived: Doomed, descendants: Doomed, };
  * Tells a window to look again. It carries no content.
  */
 export type Event = { "kind": "locked", workspace: WorkspaceId, } | { "kind": "changed", workspace: WorkspaceId, } | { "kind": "answered", workspace: WorkspaceId, } | { "kind": "passes", workspace: WorkspaceId, } | { "kind": "waiting", workspace: WorkspaceId, wait: Wait, } | { "kind": "copying", workspace: WorkspaceId, percent: number, };
+
+/**
+ * Words that were selected in the current revision of a document.
+ */
+export type Excerpt = { document: DocumentId, 
+/**
+ * One for each sheet, in order.
+ */
+stretches: Array<Stretch>, };
 
 /**
  * Asks who can do what with a folder or document, and why.
@@ -1222,15 +1529,25 @@ items: Array<PromptItem>, };
  */
 export type ExportArchive = { 
 /**
- * By default, the whole workspace as the member may read it: their conversations and memories, with every
- * branch, and each revision that they may read, as its original if they may download it and else as its text.
+ * By default, the whole workspace as the member may read it: their conversations with every branch, their
+ * desk and memories, and each revision that they may read, as its original if they may download it and else as its text.
  */
 conversations: Array<ConversationId> | null, format: ExportFormat, ticket: Ticket, };
+
+/**
+ * Writes their comparison to the picked file, as a Word document with tracked changes.
+ */
+export type ExportComparison = { old: Version, new: Version, ticket: Ticket, };
 
 /**
  * Writes what the member may now read of a conversation to the picked file, unencrypted.
  */
 export type ExportConversation = { conversation: ConversationId, format: ExportFormat, ticket: Ticket, };
+
+/**
+ * Writes what the member may now read of an item to the picked file, unencrypted.
+ */
+export type ExportDeskItem = { item: DeskId, format: TableFormat, ticket: Ticket, };
 
 /**
  * The form of an exported conversation. JSON holds every branch, and the others the current one.
@@ -1240,7 +1557,11 @@ export type ExportFormat = "markdown" | "html" | "docx" | "json";
 /**
  * What an archive holds.
  */
-export type Exported = { conversations: number, originals: number, texts: number, 
+export type Exported = { conversations: number, 
+/**
+ * Reviews, notes and chronologies.
+ */
+desk: number, originals: number, texts: number, 
 /**
  * What damage has kept out of it.
  */
@@ -1387,6 +1708,11 @@ ended: boolean, };
 export type Handle = string;
 
 /**
+ * A question, and the few words that head its column.
+ */
+export type Heading = { label: string, question: string, };
+
+/**
  * A message that a search found. To jump there, use `switch_branch` and then `through`.
  */
 export type HistoryResult = { conversation_id: ConversationId, title: string, message_id: MessageId, role: Role, created_at: Time, 
@@ -1512,7 +1838,7 @@ token: Secret,
 configuration: Secret, };
 
 /**
- * Something that can go to the Trash, be erased, or move.
+ * Something that can go to the Trash, be erased, or move. An item of the desk goes as a `conversation`, and does not move.
  */
 export type Item = { "kind": "conversation", "id": ConversationId } | { "kind": "document", "id": DocumentId };
 
@@ -1529,6 +1855,11 @@ export type KnownCopy = { kind: CopyKind,
  * `null` for another member's file, and in a receipt that the workspace keeps.
  */
 path: string | null, time: Time, };
+
+/**
+ * An entry of the outline, and where it begins.
+ */
+export type Landmark = { kind: OutlineKind, number: string, heading: string, level: number, sheet: number, start: number, };
 
 /**
  * A language of the window.
@@ -1548,6 +1879,10 @@ export type Leaving = { item: Item,
  * A title, or a file's name.
  */
 name: string, 
+/**
+ * What it is, if it is no conversation.
+ */
+desk: DeskKind | null, 
 /**
  * When it is erased, or for `Retention`, when it goes to the Trash. A hold puts off both.
  */
@@ -1571,6 +1906,15 @@ before: number | null,
 limit: number | null, };
 
 /**
+ * Lists the sets of columns that come with Carrel, and then the member's own.
+ */
+export type ListColumnSets = { 
+/**
+ * Such as `de`. By default, and for one that Carrel lacks, English.
+ */
+language: string | null, };
+
+/**
  * Lists the member's own conversations, newest first. Temporary ones are left out, as are empty ones.
  */
 export type ListConversations = { 
@@ -1582,6 +1926,11 @@ archived: boolean | null,
  * Only this many of the newest, and the pinned ones.
  */
 limit: number | null, };
+
+/**
+ * Lists the member's own reviews, notes and chronologies, newest first.
+ */
+export type ListDesk = Record<symbol, never>;
 
 /**
  * Lists the documents that the member may discover, by folder and name.
@@ -1613,6 +1962,11 @@ problems_only: boolean, };
 export type ListImports = Record<symbol, never>;
 
 /**
+ * Lists the matches in one document, in order. It gives the first 10,000.
+ */
+export type ListMatches = { query: string, version: Version, };
+
+/**
  * Lists the member's saved memories, newest first.
  */
 export type ListMemories = Record<symbol, never>;
@@ -1636,6 +1990,11 @@ export type ListPeople = Record<symbol, never>;
  * Lists the receipts of the member's erasures, those by the Trash too, newest first.
  */
 export type ListReceipts = Record<symbol, never>;
+
+/**
+ * Lists a table's rows without their cells, and says how its run is going.
+ */
+export type ListReviewRows = { review: DeskId, order: RowOrder | null, filter: RowFilter | null, };
 
 /**
  * Lists a document's revisions, newest first. The earlier ones take `manage`, here and wherever one is named.
@@ -1689,6 +2048,16 @@ item: Item | null, what: string,
  * The key and parameters of `what`, which is English.
  */
 what_words: Words, };
+
+/**
+ * What has become of some words.
+ */
+export type Mark = "same" | "removed" | "added" | "moved_away" | "moved_here" | "removed_in_move";
+
+/**
+ * One occurrence, with the words around it.
+ */
+export type Match = { sheet: number, span: Span, page: number | null, place: string | null, before: string, text: string, after: string, };
 
 /**
  * Someone who can unlock the workspace.
@@ -1773,6 +2142,10 @@ corrections: Array<Correction>,
  */
 searched: Array<Searched>, 
 /**
+ * It says what has changed from the first of `searched` to the second; see `compare_documents`.
+ */
+is_comparison: boolean, 
+/**
  * What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
  */
 reasoning: string, 
@@ -1846,14 +2219,105 @@ export type NewRecoveryKey = {
 recovery_key: Secret | null, };
 
 /**
+ * A member's own text, and what they have pinned.
+ */
+export type Note = { title: string, blocks: Array<NoteBlock>, };
+
+/**
  * Says that the user is at the window, which starts the idle time anew.
  */
 export type NoteActivity = Record<symbol, never>;
 
 /**
+ * A part of a note. A pinned one stands and falls with its sources, as an answer does.
+ */
+export type NoteBlock = { kind: BlockKind, 
+/**
+ * Of an answer or a cell.
+ */
+question: string, 
+/**
+ * Of a cell.
+ */
+decision: CellDecision | null, id: MessageId, role: Role, 
+/**
+ * Plain text from the user, Markdown from the model.
+ */
+text: string, created_at: Time, 
+/**
+ * The same as a `standing` of `withheld`.
+ */
+withheld: boolean, standing: Standing, 
+/**
+ * Like `ending`, this is `null` for a question, and for an answer that is withheld or erased.
+ */
+grounding: Grounding | null, ending: Ending | null, citations: Array<Citation>, 
+/**
+ * Where the text holds a marker, `[1]`, of one of its citations.
+ */
+markers: Array<Span>, 
+/**
+ * The sentences that no passage backs, in an answer that draws on passages.
+ */
+unverified: Array<Span>, 
+/**
+ * Those of them that a passage contradicts.
+ */
+corrections: Array<Correction>, 
+/**
+ * The documents to which its question was confined, less those that the member may no longer read.
+ */
+searched: Array<Searched>, 
+/**
+ * It says what has changed from the first of `searched` to the second; see `compare_documents`.
+ */
+is_comparison: boolean, 
+/**
+ * What the model thought before it answered, as Markdown. It reaches no prompt, title or search.
+ */
+reasoning: string, 
+/**
+ * The tools that the model called, in order.
+ */
+tools: Array<ToolUse>, 
+/**
+ * Passages, memories or turns did not fit the model's context; `explain_answer` says which.
+ */
+left_out: boolean, 
+/**
+ * This question asked to read all of this document.
+ */
+read_all: DocumentId | null, 
+/**
+ * This message and its edits or regenerations, oldest first; empty if there are none. See `switch_branch`.
+ */
+alternatives: Array<MessageId>, };
+
+/**
  * Says that the member has been shown `expiring`. The 7 days of each warning count from the first time.
  */
 export type NoteWarningsSeen = Record<symbol, never>;
+
+/**
+ * Where a query stands.
+ */
+export type Occurrences = { 
+/**
+ * By folder and name.
+ */
+documents: Array<Counted>, 
+/**
+ * How many were searched.
+ */
+searched: number, 
+/**
+ * Those among them that could not be searched in full.
+ */
+unread: Array<Described>, 
+/**
+ * Of all that the member may search.
+ */
+formats: Array<string>, };
 
 /**
  * A conversation in an export.
@@ -1889,6 +2353,32 @@ export type Omission = "no_room" | "unusable";
  * Reads the page around a citation.
  */
 export type OpenCitation = { conversation: ConversationId, message: MessageId, number: number, };
+
+/**
+ * Reads all that a reader shows of a document, but for its drawn pages.
+ */
+export type OpenDocument = { version: Version, };
+
+/**
+ * A document's text and outline.
+ */
+export type OpenedDocument = { 
+/**
+ * Its pages, slides or worksheets, or else one with all its text. A `sheet` is a place in this list.
+ */
+sheets: Array<PageText>, outline: Array<Landmark>, 
+/**
+ * Wherever the clause or heading changes, in order.
+ */
+places: Array<PlaceStart>, document_id: DocumentId, name: string, revision: number, is_current: boolean, 
+/**
+ * Such as `pdf`, whose pages `draw_page` gives.
+ */
+format: string, unread_pages: Array<number>, 
+/**
+ * Something in it was left out when it was read.
+ */
+incomplete: boolean, };
 
 /**
  * A clause, a section or a defined term.
@@ -1950,6 +2440,31 @@ export type PassId = string;
 export type People = { members: Array<Member>, groups: Array<Group>, };
 
 /**
+ * Adds a copy of something to the end of a note, with its sources and marks.
+ */
+export type PinToNote = { note: DeskId, what: Pinnable, };
+
+/**
+ * What can be pinned.
+ */
+export type Pinnable = { "kind": "answer", conversation: ConversationId, message: MessageId, } | { "kind": "citation", conversation: ConversationId, message: MessageId, number: number, } | { "kind": "quote", excerpt: Excerpt, } | { "kind": "cell", review: DeskId, document: DocumentId, column: ColumnId, };
+
+/**
+ * Where a place such as `cl. 11.3 Assignment` begins.
+ */
+export type PlaceStart = { sheet: number, start: number, place: string | null, };
+
+/**
+ * Finds where the words of a PDF's text stand on a page.
+ */
+export type PlaceWords = { version: Version, page: number, };
+
+/**
+ * A word on a drawn page. A sentence that runs over a page break is on the sheet where it begins.
+ */
+export type PlacedWord = { sheet: number, span: Span, area: Area, };
+
+/**
  * Settings of the whole app. They are not encrypted.
  */
 export type Preferences = { 
@@ -2005,7 +2520,7 @@ folder: FolderId | null, };
 /**
  * News of a running operation, for its caller alone. None follows a lock.
  */
-export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "evidence", citations: Array<Citation>, found: boolean, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "reading_again", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "waiting", wait: Wait, } | { "kind": "copying", done: number, total: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
+export type Progress = { "kind": "asked", conversation: ConversationId, } | { "kind": "evidence", citations: Array<Citation>, found: boolean, } | { "kind": "answer", text: string, reasoning: string, } | { "kind": "tool", used: ToolUse, } | { "kind": "summarising", done: number, total: number, } | { "kind": "reading", done: number, total: number, } | { "kind": "import", done: number, total: number, } | { "kind": "reading_again", done: number, total: number, } | { "kind": "indexing", done: number, total: number, } | { "kind": "export", done: number, total: number, } | { "kind": "reviewing", done: number, total: number, } | { "kind": "conversations", done: number, } | { "kind": "waiting", wait: Wait, } | { "kind": "copying", done: number, total: number, } | { "kind": "download", model: ModelName | null, stage: DownloadStage, done: number, total: number, };
 
 /**
  * One piece of a prompt, or something that was left out of it.
@@ -2200,6 +2715,16 @@ export type Remembered = "no" | "yes" | "paused";
 export type RemoveAttachment = { conversation: ConversationId, document: DocumentId, };
 
 /**
+ * Erases a block.
+ */
+export type RemoveBlock = { note: DeskId, block: MessageId, };
+
+/**
+ * Erases a column with its cells.
+ */
+export type RemoveColumn = { review: DeskId, column: ColumnId, };
+
+/**
  * Removes another member with their conversations and rights; documents that they added stay. A recovery
  * key that they hold is replaced.
  */
@@ -2287,6 +2812,54 @@ message: MessageId | null, };
 export type RetryFile = { import: ImportId, number: number, password: Secret | null, encoding: string | null, };
 
 /**
+ * A table with its cells.
+ */
+export type Review = { title: string, columns: Array<ReviewColumn>, 
+/**
+ * By folder and name.
+ */
+rows: Array<ReviewRow>, };
+
+/**
+ * A column of a review.
+ */
+export type ReviewColumn = { id: ColumnId, label: string, question: string, };
+
+/**
+ * What one document says.
+ */
+export type ReviewRow = { folder: string, 
+/**
+ * One for each column.
+ */
+cells: Array<Cell>, document_id: DocumentId, name: string, revision: number, is_current: boolean, 
+/**
+ * Such as `pdf`, whose pages `draw_page` gives.
+ */
+format: string, unread_pages: Array<number>, 
+/**
+ * Something in it was left out when it was read.
+ */
+incomplete: boolean, };
+
+/**
+ * A table without its cells.
+ */
+export type ReviewRows = { title: string, sources: Sources, columns: Array<ReviewColumn>, rows: Array<RowEntry>, 
+/**
+ * Before the filter.
+ */
+row_count: number, 
+/**
+ * The cells that a run would fill: those that are pending, or changed and not decided.
+ */
+open: number, decided: number, running: boolean, seconds_left: number | null, 
+/**
+ * Why this session's last run has stopped early.
+ */
+failure: Words | null, };
+
+/**
  * One version of a document.
  */
 export type Revision = { number: number, created_at: Time, format: string, bytes: number, pages: number | null, unread_pages: Array<number>, 
@@ -2310,6 +2883,37 @@ export type RevokePass = { pass: PassId, };
 export type Role = "user" | "assistant";
 
 /**
+ * A row of a table.
+ */
+export type RowEntry = { document_id: DocumentId, name: string, 
+/**
+ * As for the table.
+ */
+open: number, };
+
+/**
+ * Keeps the rows with a cell that meets all of this.
+ */
+export type RowFilter = { column: ColumnId | null, state: CellState | null, 
+/**
+ * Nobody has decided it.
+ */
+undecided: boolean, 
+/**
+ * It stands in the cell, or in the document's name.
+ */
+text: string, };
+
+/**
+ * An order of rows: by their values, and then by their states. Those without a value come last.
+ */
+export type RowOrder = { 
+/**
+ * By default, the document's name.
+ */
+column: ColumnId | null, descending: boolean, };
+
+/**
  * A grant or a denial that has not expired.
  */
 export type Rule = { id: RuleId, subject: Subject, subject_name: string, target: Target, 
@@ -2324,6 +2928,25 @@ target_name: string | null, effect: Effect, action: Action, until: Time | null, 
 export type RuleId = string;
 
 /**
+ * What a person makes of a cell.
+ */
+export type Ruling = { "kind": "confirm" } | { "kind": "correct", value: string, } | { "kind": "absent" } | { "kind": "choose", number: number, } | { "kind": "quote", excerpt: Excerpt, } | { "kind": "reset" };
+
+/**
+ * A stretch of a paragraph.
+ */
+export type Run = { mark: Mark, text: string, 
+/**
+ * Its place among the changes.
+ */
+change: number | null, };
+
+/**
+ * Starts it, and returns when it has ended, with `indexing` and `reviewing` progress.
+ */
+export type RunReview = { review: DeskId, };
+
+/**
  * Does what is due: retention, emptying the Trash, and a scheduled backup. A window's session does it unasked.
  */
 export type RunUpkeep = Record<symbol, never>;
@@ -2332,6 +2955,11 @@ export type RunUpkeep = Record<symbol, never>;
  * The same, unless that would mean waiting for another writer.
  */
 export type RunUpkeepIfFree = Record<symbol, never>;
+
+/**
+ * Saves a table's columns as a set, in place of any of the member's own that has this name.
+ */
+export type SaveColumnSet = { review: DeskId, name: string, };
 
 /**
  * Keeps what the member has typed and not sent. An empty text removes it, as does asking. It leaves no
@@ -2527,6 +3155,11 @@ export type Sharing = {
 rules: Array<Rule>, members: Array<MemberAccess>, };
 
 /**
+ * Reads a chronology from its documents as they are now.
+ */
+export type ShowChronology = { chronology: DeskId, };
+
+/**
  * Reads a conversation as the member may see it now.
  */
 export type ShowConversation = { conversation: ConversationId, 
@@ -2538,6 +3171,20 @@ limit: number | null,
  * Goes past `limit` if that is needed to reach this message.
  */
 through: MessageId | null, };
+
+/**
+ * Reads a note as the member may see it now.
+ */
+export type ShowNote = { note: DeskId, };
+
+/**
+ * Reads a table as the member may see it now.
+ */
+export type ShowReview = { review: DeskId, 
+/**
+ * Only the rows of these. By default, all.
+ */
+documents: Array<DocumentId> | null, };
 
 /**
  * A saved memory that seems to be about the same thing as another.
@@ -2610,6 +3257,16 @@ export type StartRevision = { document: DocumentId, ticket: Ticket, password: Se
 export type StopAnswer = { conversation: ConversationId, };
 
 /**
+ * Words of one sheet. They must stand there.
+ */
+export type Stretch = { sheet: number, start: number, text: string, };
+
+/**
+ * Strikes an entry out, or brings it back.
+ */
+export type StrikeEntry = { chronology: DeskId, document: DocumentId, key: string, struck: boolean, };
+
+/**
  * Whom a rule is about.
  */
 export type Subject = { "kind": "member", "id": MemberId } | { "kind": "group", "id": GroupId };
@@ -2639,6 +3296,11 @@ documents: Array<string>, };
  * Makes the current branch one that holds this message: the newest, unless the current one does.
  */
 export type SwitchBranch = { conversation: ConversationId, message: MessageId, };
+
+/**
+ * The form of an exported table. A note is always `docx`.
+ */
+export type TableFormat = "xlsx" | "csv" | "docx";
 
 /**
  * What a rule is about. A rule on a folder holds for all below it.
@@ -2737,6 +3399,20 @@ name: string, rows: number, };
 export type UnwatchFolder = { watch: WatchId, };
 
 /**
+ * Changes what is given. Pinned text can only be moved.
+ */
+export type UpdateBlock = { note: DeskId, block: MessageId, text: string | null, position: number | null, };
+
+/**
+ * Changes what is given. Another question empties the cells that nobody has decided, and marks the others as changed.
+ */
+export type UpdateColumn = { review: DeskId, column: ColumnId, heading: Heading | null, 
+/**
+ * Counts from 0.
+ */
+position: number | null, };
+
+/**
  * Changes what is given.
  */
 export type UpdateConversation = { conversation: ConversationId, 
@@ -2750,6 +3426,15 @@ title: string | null, pinned: boolean | null,
 archived: boolean | null, 
 /**
  * A document that is not among them reaches no later prompt, through earlier answers either.
+ */
+sources: Sources | null, };
+
+/**
+ * Changes what is given.
+ */
+export type UpdateDeskItem = { item: DeskId, title: string | null, 
+/**
+ * Of a review or a chronology.
  */
 sources: Sources | null, };
 
@@ -2796,6 +3481,15 @@ export type UpdateWorkspace = { name: string | null, colour: Colour | null, };
  * Sets the workspace's chat model. For administrators.
  */
 export type UseModel = { choice: ModelChoice, };
+
+/**
+ * A revision of a document.
+ */
+export type Version = { document: DocumentId, 
+/**
+ * By default, the current one.
+ */
+revision: number | null, };
 
 /**
  * What a change waits for.

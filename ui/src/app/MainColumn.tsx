@@ -1,7 +1,7 @@
 // The middle column, and beside it the source that its view has opened.
 
 import { useEffect, useRef, useState, type ReactNode } from "react";
-import { SourceContext, type Source } from "../features/source/source";
+import { SourceContext, sourceKey, type Source } from "../features/source/source";
 import { SourcePanel } from "../features/source/SourcePanel";
 
 export function MainColumn({ children }: { children: ReactNode }) {
@@ -16,7 +16,7 @@ export function MainColumn({ children }: { children: ReactNode }) {
       <main ref={main} className="main" tabIndex={-1}>
         {children}
       </main>
-      {source && <SourcePanel key={JSON.stringify(source)} source={source} onClose={() => show(null)} />}
+      {source && <SourcePanel key={sourceKey(source)} source={source} onClose={() => show(null)} />}
     </SourceContext>
   );
 }

@@ -6,9 +6,17 @@ import { DownloadStatus } from "../features/models/DownloadStatus";
 import { Switcher } from "../features/workspaces/Switcher";
 import { shortcutLabel } from "../kit/shortcuts";
 import { t } from "../locales";
-import { go, usePlace } from "./place";
+import { go, usePlace, type View } from "./place";
 import { Reminders } from "./Reminders";
 import { useViews, type Way } from "./views";
+
+const PARENTS: Partial<Record<View, View>> = {
+  records: "documents",
+  review: "desk",
+  note: "desk",
+  chronology: "desk",
+  compare: "desk",
+};
 
 export function Sidebar() {
   const { workspace, name } = useSessionInfo();
@@ -30,7 +38,7 @@ export function Sidebar() {
 
 function Entry({ view, icon: Icon, label, shortcut }: Way) {
   const place = usePlace();
-  const shown = place.view === "records" ? "documents" : place.view;
+  const shown = PARENTS[place.view] ?? place.view;
   const current = shown === view && (view !== "chat" || place.id === null);
   return (
     <button className="nav-entry" aria-current={current ? "page" : undefined} onClick={() => go(view)}>

@@ -18,6 +18,8 @@ async function readPlace(client: SessionClient): Promise<Kept> {
   const view = viewNamed(name);
   if (!view || view === "create") return START;
   if (view === "chat" && id) await client.call("show_conversation", { conversation: id, limit: 1 });
+  const isOfDesk = view === "review" || view === "note" || view === "chronology";
+  if (isOfDesk && (await client.call("list_desk", {})).every((item) => item.id !== id)) return ["desk", null];
   return [view, id];
 }
 

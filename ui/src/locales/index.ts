@@ -7,6 +7,7 @@ import backups from "./en/backups.json";
 import chat from "./en/chat.json";
 import common from "./en/common.json";
 import context from "./en/context.json";
+import desk from "./en/desk.json";
 import documents from "./en/documents.json";
 import errors from "./en/errors.json";
 import exchange from "./en/exchange.json";
@@ -16,6 +17,7 @@ import memory from "./en/memory.json";
 import models from "./en/models.json";
 import passes from "./en/passes.json";
 import people from "./en/people.json";
+import reader from "./en/reader.json";
 import records from "./en/records.json";
 import retention from "./en/retention.json";
 import settings from "./en/settings.json";
@@ -31,6 +33,7 @@ const en = {
     chat,
     common,
     context,
+    desk,
     documents,
     errors,
     exchange,
@@ -40,6 +43,7 @@ const en = {
     models,
     passes,
     people,
+    reader,
     records,
     retention,
     settings,

@@ -1,13 +1,17 @@
 // A finished answer: its text, its sources, and what has become of them.
 
-import { Brain, Eraser, EyeOff, Info, RotateCcw, ScanEye, TriangleAlert } from "lucide-react";
+import { Brain, Eraser, EyeOff, GitCompareArrows, Info, Pin, RotateCcw, ScanEye, TriangleAlert } from "lucide-react";
+import { useState } from "react";
 import type { Message } from "../../api/generated";
-import { IconButton } from "../../kit/Button";
+import { Button, IconButton } from "../../kit/Button";
 import { CopyButton } from "../../kit/CopyButton";
 import { Notice } from "../../kit/states";
 import { t } from "../../locales";
+import { compare } from "../compare/versions";
 import { focusComposer } from "../composer/focus";
+import { useVisit } from "../guest/visit";
 import { Markdown } from "../markdown/Markdown";
+import { PinDialog } from "../notes/PinDialog";
 import { useSource } from "../source/source";
 import { ToolCalls } from "../tools/ToolCalls";
 import { useAnswers } from "./answers";
@@ -18,9 +22,18 @@ import { Reasoning } from "./Reasoning";
 import { Sources } from "./Sources";
 
 export function StoredAnswer({ message }: { message: Message }) {
+  const { id: conversation, setTask } = useChat();
+  const { source, show } = useSource();
+  const open = source && "message" in source && source.message === message.id ? source.number : null;
+
+  function onOpen(number: number) {
+    const imported = message.citations.some((citation) => citation.number === number && citation.imported);
+    show({ kind: imported ? "quote" : "citation", conversation, message: message.id, number });
+  }
+
   return (
     <>
-      <Body message={message} />
+      <AnswerBody {...{ message, open, onOpen }} onExplain={() => setTask({ kind: "explain", message: message.id })} />
       <Actions message={message} />
     </>
   );
@@ -30,6 +43,8 @@ function Actions({ message }: { message: Message }) {
   const answers = useAnswers();
   const { id: conversation, temporary, busy, setTask } = useChat();
   const { id, text } = message;
+  const [pinning, setPinning] = useState(false);
+  const [old, latest] = !useVisit() && message.is_comparison ? message.searched : [];
 
   function again() {
     answers.retry(conversation, id);
@@ -57,21 +72,34 @@ function Actions({ message }: { message: Message }) {
           onClick={() => setTask({ kind: "remember", message: id })}
         />
       )}
+      {hasText(message) && !temporary && (
+        <IconButton small icon={Pin} label={t("desk.note.pin")} onClick={() => setPinning(true)} />
+      )}
+      {old && latest && (
+        <Button
+          small
+          icon={GitCompareArrows}
+          onClick={() => compare({ document: old.document_id }, { document: latest.document_id })}
+        >
+          {t("reader.compare.open")}
+        </Button>
+      )}
+      {pinning && <PinDialog what={{ kind: "answer", conversation, message: id }} onClose={() => setPinning(false)} />}
     </div>
   );
 }
 
-function Body({ message }: { message: Message }) {
-  const { id: conversation, setTask } = useChat();
-  const { source, show } = useSource();
+interface BodyProps {
+  message: Message;
+  /** The number of the citation that the panel shows. */
+  open: number | null;
+  onOpen: (number: number) => void;
+  onExplain?: () => void;
+}
+
+/** In a conversation, or pinned to a note. */
+export function AnswerBody({ message, open, onOpen, onExplain }: BodyProps) {
   const { standing, grounding, ending, citations, reasoning, left_out } = message;
-  const open = source && source.kind !== "document" && source.message === message.id ? source.number : null;
-
-  function onOpen(number: number) {
-    const imported = citations.some((citation) => citation.number === number && citation.imported);
-    show({ kind: imported ? "quote" : "citation", conversation, message: message.id, number });
-  }
-
   if (standing === "withheld" || standing === "erased") {
     return (
       <article className="answer" aria-label={t("chat.answer")}>
@@ -129,13 +157,20 @@ function Body({ message }: { message: Message }) {
           <Info />
           <span>
             {t("chat.leftOut")}{" "}
-            <button className="link" onClick={() => setTask({ kind: "explain", message: message.id })}>
-              {t("chat.leftOutMore")}
-            </button>
+            {onExplain && (
+              <button className="link" onClick={onExplain}>
+                {t("chat.leftOutMore")}
+              </button>
+            )}
           </span>
         </p>
       )}
-      <Sources citations={citations} whole={listing || grounding === "unsure"} open={open} onOpen={onOpen} />
+      <Sources
+        citations={citations}
+        whole={listing || grounding === "unsure" || (message.markers.length === 0 && grounding !== "unbacked")}
+        open={open}
+        onOpen={onOpen}
+      />
     </article>
   );
 }

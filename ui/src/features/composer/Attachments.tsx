@@ -166,7 +166,7 @@ function Chip({ id, attachment }: { id: DraftKey; attachment: Attachment }) {
   return (
     <li className="chip">
       <Paperclip />
-      <button className="clip" title={name} onClick={() => show({ kind: "document", document, name })}>
+      <button className="clip" title={name} onClick={() => show({ kind: "document", document })}>
         {name}
       </button>
       {incomplete && (

@@ -9,6 +9,7 @@ import {
   Download,
   FileUp,
   FolderOutput,
+  GitCompareArrows,
   History,
   ListTree,
   Pencil,
@@ -26,6 +27,7 @@ import { ActionMenu, Item } from "../../kit/Menu";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { useDrafts } from "../chat/drafts";
+import { compare } from "../compare/versions";
 import { TransferDialog } from "../exchange/TransferDialog";
 import { ColumnsDialog, couldBeRecords } from "../records/ColumnsDialog";
 import { ShareDialog } from "../sharing/ShareDialog";
@@ -80,6 +82,13 @@ export function DocumentMenu({ document, folders }: { document: Document; folder
         )}
         {reads && !document.records && (
           <Item icon={ListTree} label={t("documents.outline.action")} onAction={() => setDialog("outline")} />
+        )}
+        {reads && (
+          <Item
+            icon={GitCompareArrows}
+            label={t("reader.compare.with")}
+            onAction={() => compare({ document: id }, null)}
+          />
         )}
         {shares && <Item icon={Share2} label={t("sharing.share")} onAction={() => setDialog("share")} />}
         {reads && (

@@ -7,6 +7,7 @@ import { Dialog } from "../../kit/Dialog";
 import { formatBytes, formatFacts, formatMinute } from "../../kit/format";
 import { Badge, Loaded } from "../../kit/states";
 import { t } from "../../locales";
+import { compare } from "../compare/versions";
 import { useSource } from "../source/source";
 import { LeftOut } from "./LeftOut";
 import { useSaveOriginal } from "./useSaveOriginal";
@@ -23,7 +24,7 @@ export function RevisionsDialog({ document, onClose }: Props) {
 
   function open(revision: number) {
     onClose();
-    show({ kind: "document", document: document.id, revision, name: document.name });
+    show({ kind: "document", document: document.id, revision });
   }
 
   return (
@@ -51,6 +52,11 @@ export function RevisionsDialog({ document, onClose }: Props) {
                   </p>
                   <LeftOut unread_pages={unread_pages} warning_words={warning_words} />
                 </div>
+                {revision < document.revision && (
+                  <Button small onClick={() => compare({ document: document.id, revision }, { document: document.id })}>
+                    {t("reader.compare.withCurrent")}
+                  </Button>
+                )}
                 <Button
                   small
                   aria-label={t("documents.revisions.readOne", { revision })}

@@ -42,7 +42,7 @@ function Formats() {
   );
 }
 
-function Unencrypted() {
+export function Unencrypted() {
   return (
     <Notice tone="warning" icon={LockOpen}>
       {t("exchange.export.unencrypted")}

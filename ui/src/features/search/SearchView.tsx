@@ -12,14 +12,25 @@ import { Page } from "../../kit/Page";
 import { Empty, Loaded } from "../../kit/states";
 import { t } from "../../locales";
 import { sourceName, useSource } from "../source/source";
+import { Occurrences } from "./Occurrences";
 
 const LIMIT = 20;
 
 export function SearchView() {
   const [typed, setTyped] = useState("");
   const [query, setQuery] = useState("");
+  const [all, setAll] = useState(false);
+  const modes = (
+    <div className="source-views" role="group" aria-label={t("documents.source.views.label")}>
+      {[false, true].map((each) => (
+        <Button key={String(each)} small look="quiet" aria-pressed={all === each} onClick={() => setAll(each)}>
+          {t(each ? "reader.all.title" : "reader.all.best")}
+        </Button>
+      ))}
+    </div>
+  );
   return (
-    <Page title={t("documents.search.title")}>
+    <Page title={t("documents.search.title")} actions={modes}>
       <form
         className="search-form"
         role="search"
@@ -39,9 +50,17 @@ export function SearchView() {
         </Button>
       </form>
       {query ? (
-        <Results query={query} />
+        all ? (
+          <Occurrences query={query} />
+        ) : (
+          <Results query={query} />
+        )
       ) : (
-        <Empty icon={TextSearch} title={t("documents.search.start")} text={t("documents.search.startText")} />
+        <Empty
+          icon={TextSearch}
+          title={t("documents.search.start")}
+          text={t(all ? "reader.all.startText" : "documents.search.startText")}
+        />
       )}
     </Page>
   );
@@ -72,7 +91,13 @@ export function Results({ query }: { query: string }) {
                       source.passage === result.text
                     }
                     onClick={() =>
-                      show({ kind: "document", document: result.document_id, page: result.page, passage: result.text })
+                      show({
+                        kind: "document",
+                        document: result.document_id,
+                        page: result.page,
+                        place: result.place,
+                        passage: result.text,
+                      })
                     }
                   >
                     <span className="row">

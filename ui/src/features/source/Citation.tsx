@@ -1,6 +1,6 @@
 // What a citation opens: a PDF's page as it is drawn, or else the text around the passage.
 
-import { Maximize2 } from "lucide-react";
+import { BookOpen, Maximize2, Pin } from "lucide-react";
 import { useState } from "react";
 import type { CitedPage, Standing } from "../../api/generated";
 import { useRead } from "../../api/session";
@@ -10,9 +10,11 @@ import { Dialog } from "../../kit/Dialog";
 import { formatFacts, formatList, formatPlace } from "../../kit/format";
 import { Loading } from "../../kit/states";
 import { t } from "../../locales";
+import { useVisit } from "../guest/visit";
+import { PinDialog } from "../notes/PinDialog";
 import { DrawnPage } from "./DrawnPage";
 import { PageText } from "./PageText";
-import { sourceName, type Source } from "./source";
+import { sourceName, useSource, type Source } from "./source";
 
 /** One drawing serves both the panel and the enlarged page. */
 const drawingWidth = () => Math.min(2400, Math.round(1200 * Math.max(1, devicePixelRatio)));
@@ -37,6 +39,9 @@ export function Citation({ source: { conversation, message, number }, cited, sta
   const read = useRead("draw_citation", { conversation, message, number, width }, { enabled: drawable });
   const [chosen, choose] = useState<"page" | "text" | null>(null);
   const [unpainted, setUnpainted] = useState(false);
+  const [pinning, setPinning] = useState(false);
+  const { show } = useSource();
+  const visit = useVisit();
   const [enlarged, setEnlarged] = useState(false);
 
   const undrawn = drawable && (read.error !== null || unpainted);
@@ -82,9 +87,29 @@ export function Citation({ source: { conversation, message, number }, cited, sta
         {drawn && (
           <IconButton small icon={Maximize2} label={t("documents.source.enlarge")} onClick={() => setEnlarged(true)} />
         )}
+        {format !== null && (
+          <IconButton
+            small
+            icon={BookOpen}
+            label={t("reader.open")}
+            onClick={() =>
+              show({
+                kind: "document",
+                document: cited.document_id,
+                page,
+                place,
+                passage: text.slice(quote.start, quote.end),
+              })
+            }
+          />
+        )}
+        {!visit && <IconButton small icon={Pin} label={t("desk.note.pinQuote")} onClick={() => setPinning(true)} />}
         <span className="grow" />
         <CopyButton small text={withReference(cited)} label={t("documents.source.copy")} />
       </div>
+      {pinning && (
+        <PinDialog what={{ kind: "citation", conversation, message, number }} onClose={() => setPinning(false)} />
+      )}
       {enlarged && drawn && (
         <Dialog full title={sourceName(cited)} onClose={() => setEnlarged(false)}>
           {drawn}

@@ -1,12 +1,12 @@
 // A PDF's page as it is drawn, scrolled to its highlighted passage.
 
-import { useEffect, useEffectEvent, useRef } from "react";
+import { useEffect, useEffectEvent, useRef, type RefObject } from "react";
 import type { Area, Drawing } from "../../api/generated";
 import { t } from "../../locales";
 
 const percent = (fraction: number) => `${fraction * 100}%`;
 
-const placed = ({ x, y, width, height }: Area) => ({
+export const placed = ({ x, y, width, height }: Area) => ({
   left: percent(x),
   top: percent(y),
   width: percent(width),
@@ -24,21 +24,22 @@ function fill(canvas: HTMLCanvasElement, bitmap: ImageBitmap) {
   context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
 }
 
+/** The page may load no image from a URL, not even a `data:` one, so the pixels are painted. */
+export async function paint(canvas: RefObject<HTMLCanvasElement | null>, png: string) {
+  const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt(0));
+  const bitmap = await createImageBitmap(new Blob([bytes], { type: "image/png" }));
+  if (canvas.current) fill(canvas.current, bitmap);
+  bitmap.close();
+}
+
 export function DrawnPage({ drawing, onFail }: { drawing: Drawing; onFail: () => void }) {
   const { png, width, height, passage, quote } = drawing;
   const page = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const fail = useEffectEvent(onFail);
 
-  // The page may load no image from a URL, not even a `data:` one, so the pixels are painted.
   useEffect(() => {
-    const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt(0));
-    async function paint() {
-      const bitmap = await createImageBitmap(new Blob([bytes], { type: "image/png" }));
-      if (canvas.current) fill(canvas.current, bitmap);
-      bitmap.close();
-    }
-    paint().catch(() => fail());
+    paint(canvas, png).catch(() => fail());
     (page.current?.querySelector("mark") ?? page.current?.querySelector("span"))?.scrollIntoView({ block: "center" });
   }, [png]);
 

@@ -2,14 +2,15 @@
 
 import "./source.css";
 
-import { ChevronLeft, ChevronRight, EyeOff, FileText, X } from "lucide-react";
+import { EyeOff, FileText, FoldHorizontal, UnfoldHorizontal, X } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useRead } from "../../api/session";
 import { IconButton } from "../../kit/Button";
 import { Empty, Loaded, type Read } from "../../kit/states";
 import { t } from "../../locales";
-import { useVisit } from "../guest/visit";
+import { Reader } from "../reader/Reader";
+import { CellPanel } from "../reviews/CellPanel";
 import { Citation } from "./Citation";
 import { PageText } from "./PageText";
 import { sourceName, type Source } from "./source";
@@ -19,7 +20,11 @@ type Of<Kind> = Extract<Source, { kind: Kind }>;
 export function SourcePanel({ source, onClose }: { source: Source; onClose: () => void }) {
   const panel = useRef<HTMLElement>(null);
   const [opener] = useState(() => document.activeElement);
-  useEffect(() => panel.current?.focus({ preventScroll: true }), []);
+  const [wide, setWide] = useState(false);
+  const aside = source.kind === "cell" || (source.kind === "document" && source.aside);
+  useEffect(() => {
+    if (!aside) panel.current?.focus({ preventScroll: true });
+  }, [aside]);
 
   function close() {
     // In a narrow window, the opener is hidden until the panel has gone.
@@ -30,15 +35,22 @@ export function SourcePanel({ source, onClose }: { source: Source; onClose: () =
   return (
     <aside
       ref={panel}
-      className="source-panel"
+      className={wide ? "source-panel wide" : "source-panel"}
       tabIndex={-1}
       aria-label={t("documents.source.label")}
       onKeyDown={(event) => event.key === "Escape" && close()}
     >
+      <IconButton
+        className="source-close source-widen"
+        icon={wide ? FoldHorizontal : UnfoldHorizontal}
+        label={t(wide ? "reader.narrow" : "reader.widen")}
+        onClick={() => setWide(!wide)}
+      />
       <IconButton className="source-close" icon={X} label={t("documents.source.close")} onClick={close} />
       {source.kind === "citation" && <Cited source={source} />}
       {source.kind === "quote" && <Quoted source={source} />}
       {source.kind === "document" && <Whole source={source} />}
+      {source.kind === "cell" && <OfCell source={source} />}
     </aside>
   );
 }
@@ -95,55 +107,20 @@ function Quoted({ source: { conversation, message, number } }: { source: Of<"quo
   );
 }
 
-function Whole({ source: { document, revision, page, passage, name: attached } }: { source: Of<"document"> }) {
-  const read = useRead("read_document", { document, revision });
-  const revisions = useRead("list_revisions", { document }, { enabled: !useVisit() }).data;
-  const version = revision ? revisions?.find(({ number }) => number === revision) : revisions?.[0];
-  const name = useRead("list_documents", { deleted: false }).data?.find(({ id }) => id === document)?.name;
-  const [turned, setTurned] = useState<number | null>(null);
+function Whole({ source: { document, revision, ...sought } }: { source: Of<"document"> }) {
+  const read = useRead("open_document", { version: { document, revision: revision ?? null } });
   return (
-    <Frame name={name ?? attached} read={read}>
-      {({ pages }) => {
-        const first = Math.max(
-          0,
-          pages.findIndex((other) => other.page === page && other.text.includes(passage ?? "")),
-        );
-        const index = Math.min(turned ?? first, pages.length - 1);
-        const shown = pages[index];
-        const text = shown?.text ?? "";
-        const start = passage && index === first ? text.indexOf(passage) : -1;
-        const span = passage && start >= 0 ? { start, end: start + passage.length } : undefined;
-        // A button that is `disabled` would drop the keyboard on reaching the first or last page.
-        const turn = (to: number) => ({ "aria-disabled": !pages[to], onClick: () => pages[to] && setTurned(to) });
-        return (
-          <>
-            {version && version !== revisions?.[0] && (
-              <p className="source-standing" role="note">
-                {t("documents.source.older", { revision: version.number })}
-              </p>
-            )}
-            {pages.length > 1 && (
-              <div className="source-bar">
-                <span className="grow" role="status">
-                  {t("documents.source.pageOf", {
-                    page: shown?.page ?? index + 1,
-                    pages: pages.at(-1)?.page ?? pages.length,
-                  })}
-                </span>
-                <IconButton small icon={ChevronLeft} label={t("documents.source.previous")} {...turn(index - 1)} />
-                <IconButton small icon={ChevronRight} label={t("documents.source.next")} {...turn(index + 1)} />
-              </div>
-            )}
-            <PageText
-              key={`${index} ${version?.format === "code"}`}
-              text={text}
-              format={version?.format}
-              passage={span}
-              quote={span}
-            />
-          </>
-        );
-      }}
+    <Frame name={read.data?.name} read={read}>
+      {(opened) => <Reader opened={opened} {...sought} />}
+    </Frame>
+  );
+}
+
+function OfCell({ source }: { source: Of<"cell"> }) {
+  const read = useRead("open_document", { version: { document: source.document, revision: null } });
+  return (
+    <Frame name={read.data?.name} read={read}>
+      {(opened) => <CellPanel opened={opened} review={source.review} column={source.column} />}
     </Frame>
   );
 }

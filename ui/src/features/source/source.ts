@@ -1,6 +1,6 @@
 // What the right-hand panel shows. A source only says where to look: its text is read, and checked, each time.
 
-import type { ConversationId, DocumentId, MessageId } from "../../api/generated";
+import type { ColumnId, ConversationId, DeskId, DocumentId, MessageId, Span } from "../../api/generated";
 import { requiredContext } from "../../kit/context";
 import { t } from "../../locales";
 
@@ -13,9 +13,26 @@ export type Source =
       document: DocumentId;
       revision?: number;
       page?: number | null;
-      passage?: string; /** For an attachment, which no list of documents holds. */
-      name?: string;
-    };
+      passage?: string;
+      place?: string | null;
+      /** The very place, in place of the three above. */
+      spot?: Span & { sheet: number };
+      /** What is highlighted all through it. */
+      find?: string;
+      /** The keyboard stays where it is, to step on from there. */
+      aside?: boolean;
+    }
+  | { kind: "cell"; review: DeskId; document: DocumentId; column: ColumnId };
+
+/** A panel stays as long as this does, so that it need not read its document again for each place in it. */
+export const sourceKey = (source: Source) =>
+  JSON.stringify(
+    source.kind === "document"
+      ? [source.document, source.revision, source.find]
+      : source.kind === "cell"
+        ? source.document
+        : source,
+  );
 
 export const [SourceContext, useSource] = requiredContext<{
   source: Source | null;
