@@ -18,7 +18,9 @@ const lease = (deposit) =>
 
 /** Runs in the page. */
 function selectWords(words) {
-  const holder = [...document.querySelectorAll(".reader-scroll [data-start]")].find((one) => one.textContent.includes(words));
+  const holder = [...document.querySelectorAll(".reader-scroll [data-start]")].find((one) =>
+    one.textContent.includes(words),
+  );
   if (!holder) return false;
   const start = holder.textContent.indexOf(words);
   getSelection().setBaseAndExtent(holder.firstChild, start, holder.firstChild, start + words.length);
@@ -31,7 +33,9 @@ test("a matter is reviewed, read, compared and written up", async (t) => {
   t.after(() => desktop.stop());
   await prepareWorkspace(desktop, ACCOUNT);
   await desktop.carrel(ACCOUNT, "model", "use", "none");
-  const pages = Array.from({ length: 60 }, (_, at) => (at === 44 ? "The quay has twelve berths." : `Mooring ${"ab".repeat(at + 1)} is let.`));
+  const pages = Array.from({ length: 60 }, (_, at) =>
+    at === 44 ? "The quay has twelve berths." : `Mooring ${"ab".repeat(at + 1)} is let.`,
+  );
   const files = { "draft.txt": lease(900), "final.txt": lease(950), "survey.pdf": await pdf(...pages) };
   await desktop.carrel(ACCOUNT, "add", ...Object.entries(files).map(([name, content]) => desktop.write(name, content)));
   const window = await Window.open(desktop);

@@ -16,6 +16,7 @@ const TAGS = {
   moved_here: "ins",
   removed_in_move: "del",
 } as const;
+const SETTLE_MS = 80;
 const OLD: Mark[] = ["same", "removed", "moved_away"];
 const NEW: Mark[] = ["same", "added", "moved_here"];
 
@@ -44,8 +45,14 @@ export function Redline({
     runs.some(({ change, mark }) => change === current && mark !== "moved_away"),
   );
   useEffect(() => {
-    if (target >= 0) list.scrollToIndex(target, { align: "center" });
-  }, [list, target, beside]);
+    if (target < 0) return;
+    list.scrollToOffset(list.getOffsetForIndex(target, "center")?.[0] ?? 0);
+    // A paragraph may be higher than the window, and is laid out only now.
+    const reveal = () =>
+      scroller.current?.querySelector(".current:not(.moved_away)")?.scrollIntoView({ block: "center" });
+    const timer = setTimeout(reveal, SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [list, target, current, beside]);
 
   const line = (runs: Run[], only?: Mark[]) => (
     <p dir="auto">

@@ -47,7 +47,7 @@ export function ColumnFields({ columns, onChange }: { columns: Heading[]; onChan
             {(["label", "question"] as const).map((part) => (
               <input
                 key={part}
-                className={`input ${part}`}
+                className="input"
                 dir="auto"
                 aria-label={`${t(`desk.review.${part}`)} ${at + 1}`}
                 placeholder={t(`desk.review.${part}`)}

@@ -33,7 +33,7 @@ export function Occurrences({ query }: { query: string }) {
   });
   return (
     <>
-      <div className="field-row">
+      <div className="field-row occurrence-filters">
         <Select label={t("reader.all.folder")} {...bound("folder")}>
           {folders.map(({ id, path }) => (
             <option key={id} value={path && id}>

@@ -13,6 +13,9 @@ use super::one_line;
 
 /// Excel holds no more characters in a cell.
 const LONGEST_CELL: usize = 32_767;
+/// Nor a higher row.
+const MOST_LINES: usize = 27;
+const LINE_POINTS: u16 = 15;
 
 /// What a report is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +67,19 @@ impl Report {
         let (head, mut workbook) = (body.clone().set_bold().set_background_color(SHADE), Workbook::new());
         for table in &self.tables {
             let sheet = workbook.add_worksheet().set_name(&table.heading)?;
-            sheet.set_freeze_panes(1, 1)?.set_repeat_rows(0, 0)?.set_landscape().set_print_fit_to_pages(1, 0);
+            sheet.set_freeze_panes(1, 1)?.set_repeat_rows(0, 0)?.set_repeat_columns(0, 0)?.set_landscape();
+            sheet.set_print_scale(60);
             sheet.autofilter(0, 0, table.rows.len() as u32, table.columns.len().saturating_sub(1) as u16)?;
             for (column, (_, width)) in (0..).zip(&table.columns) {
                 sheet.set_column_width(column, *width)?;
             }
             for (row, cells) in (0..).zip(table.lines()) {
+                // LibreOffice does not fit a row to its text by itself.
+                let lines = |(text, (_, width)): (&&str, &(String, u16))| {
+                    text.lines().map(|line| line.len() / usize::from(*width).max(1) + 1).sum::<usize>()
+                };
+                let most = cells.iter().zip(&table.columns).map(lines).max().unwrap_or(1);
+                sheet.set_row_height(row, most.clamp(1, MOST_LINES) as u16 * LINE_POINTS)?;
                 for (column, text) in (0..).zip(cells) {
                     let text = match text.char_indices().nth(LONGEST_CELL - 1) {
                         Some((end, _)) => format!("{}…", &text[..end]),
