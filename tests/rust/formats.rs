@@ -59,6 +59,14 @@ async fn contents(owner: &Person) -> Value {
             )));
         }
     }
+    for DeskItem { id, kind, .. } in owner.ok(ListDesk {}).await {
+        all.push(match kind {
+            DeskKind::Review => json!(owner.table(id).await),
+            DeskKind::Note => json!(owner.ok(ShowNote { note: id }).await),
+            DeskKind::Chronology => json!(owner.ok(ShowChronology { chronology: id }).await),
+        });
+    }
+    all.extend(owner.ok(ListColumnSets { language: None }).await.iter().filter(|set| set.id.is_some()).map(|set| json!(set)));
     all.into()
 }
 
@@ -173,6 +181,13 @@ async fn write_the_files_of_a_version() {
         owner.follow_up(conversation, &filler()).await;
     }
     owner.ok(SaveDraft { conversation: Some(conversation), text: "And the deposit?".into() }).await;
+    owner.add("", "letter.txt", "The keys were handed over on 3 March 2026.").await;
+    let ((review, column), memo) = (owner.review(&["How much is the rent a month?"]).await, owner.new_note().await);
+    owner.ok(DecideCell { review, document: lease, column, ruling: Ruling::Correct { value: "900 euros".into() } }).await;
+    owner.ok(SaveColumnSet { review, name: "Rents".into() }).await;
+    owner.write(memo, "The rent is known.").await;
+    owner.pin(memo, Pinnable::Cell { review, document: lease, column }).await;
+    owner.struck_chronology().await;
     owner.revise(lease, "The rent is 950 euros a month, and is due on the third.").await;
     owner.ok(TrashItems { items: vec![Item::Conversation(owner.ask("Hello").await.conversation_id)] }).await;
     owner.ok(DeleteConversation { conversation: owner.ask("Hello").await.conversation_id }).await;

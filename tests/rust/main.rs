@@ -10,6 +10,7 @@ mod command_line;
 mod context;
 mod damage;
 mod derived;
+mod desk;
 #[cfg(target_os = "linux")]
 #[path = "../../src-tauri/crates/system/tests/linux/desktop/mod.rs"]
 mod desktop;

@@ -12,7 +12,7 @@ use crate::support::*;
 /// What a member can read, by its item and how it was read. `None` is the error `damaged`.
 type Reads = BTreeMap<(String, String), Option<String>>;
 
-async fn reads(person: &Person, documents: &[DocumentId], conversations: &[ConversationId]) -> Reads {
+async fn reads(person: &Person, documents: &[DocumentId], conversations: &[ConversationId], desk: [DeskId; 3]) -> Reads {
     let mut requests = vec![("list_memories", json!({})), ("list_folders", json!({})), ("list_trash", json!({}))];
     requests.extend([("list_conversations", json!({})), ("list_rules", json!({})), ("list_people", json!({}))]);
     for document in documents {
@@ -22,6 +22,8 @@ async fn reads(person: &Person, documents: &[DocumentId], conversations: &[Conve
         );
     }
     requests.extend(conversations.iter().map(|id| ("show_conversation", json!({ "conversation": id }))));
+    requests.extend([("show_review", json!({ "review": desk[0] })), ("show_note", json!({ "note": desk[1] }))]);
+    requests.extend([("show_chronology", json!({ "chronology": desk[2] })), ("list_column_sets", json!({}))]);
     let mut all = Reads::new();
     let mut keep = |item: String, how: &str, outcome: Result<String, Code>| {
         let outcome = outcome.map_or_else(|code| (code != Code::Damaged).then(|| format!("{code:?}")), Some);
@@ -66,7 +68,7 @@ async fn flips(share: usize, shares: usize) {
     let documents = [
         owner.add("open", "safe.txt", &note("4711")).await,
         owner.add("open", "lease.txt", &clauses).await,
-        owner.add("open", "salaries.txt", "The salaries in the archive safe are high.").await,
+        owner.add("open", "salaries.txt", "The salaries in the archive safe are high since 3 March 2026.").await,
         owner.add_table("open", "orders.csv", &format!("id,owner,total\n{rows}")).await.id.unwrap(),
     ];
     owner.rule(Effect::Allow, &ana, Action::Read, Target::Folder(owner.folder("open").await)).await;
@@ -76,12 +78,18 @@ async fn flips(share: usize, shares: usize) {
         owner.follow_up(conversations[0], &format!("What of the rent? {}", prose(100 + seed, 700))).await;
     }
     owner.remember("The archive is in the cellar.").await;
+    let ((review, column), memo) = (owner.review(&[QUESTION]).await, owner.new_note().await);
+    owner.ok(SaveColumnSet { review, name: "Safes".into() }).await;
+    owner.write(memo, "The code is known.").await;
+    owner.pin(memo, Pinnable::Cell { review, document: documents[0], column }).await;
+    let desk = [review, memo, owner.struck_chronology().await.0];
     owner.ok(FinishJobs {}).await;
     let backup = owner.back_up("firm").await;
     let both = async |lab: &Lab| {
         let owner = lab.unlock(workspace, "owner", PASSPHRASE).await.unwrap();
         let ana = lab.unlock(workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
-        ([reads(&owner, &documents, &conversations).await, reads(&ana, &documents, &conversations).await], owner)
+        let of = async |person| reads(person, &documents, &conversations, desk).await;
+        ([of(&owner).await, of(&ana).await], owner.clone())
     };
     let (sound, _) = both(&lab).await;
     assert!(
@@ -125,7 +133,11 @@ async fn flips(share: usize, shares: usize) {
             let is_named = |item: &str| {
                 let of_ana = item == conversations[1].to_string()
                     && lost.iter().any(|lost| lost.what.contains("other members'"));
+                // The desk shows what it has of every document.
+                let of_desk = desk.iter().any(|id| id.to_string() == item)
+                    && lost.iter().any(|lost| matches!(lost.item, Some(Item::Document(_))) || lost.what.contains("cells"));
                 of_ana
+                    || of_desk
                     || lost
                         .iter()
                         .filter_map(|lost| lost.item)

@@ -26,7 +26,18 @@ async fn furnished(lab: &Lab, name: &str) -> (Person, Ids) {
     let (ana, document) = (owner.invite("ana").await, owner.finish(import).await[0].id.unwrap());
     let watch = owner.ok(WatchFolder { ticket: lab.app.offer(vec![lab.directory(name)]), folder: None }).await;
     let answer = owner.ask(QUESTION).await;
+    let letter = owner.add("", "letter.txt", &format!("We sent {} on 3 March 2026.", marker())).await;
+    let ((review, column), note) = (owner.review(&[QUESTION, "Who wrote it?"]).await, owner.new_note().await);
+    let (chronology, entry) = owner.struck_chronology().await;
     let ids = vec![
+        ("$letter", letter.to_string()),
+        ("$review", review.to_string()),
+        ("$column", column.to_string()),
+        ("$set", owner.ok(SaveColumnSet { review, name: marker() }).await.to_string()),
+        ("$note", note.to_string()),
+        ("$block", owner.write(note, &marker()).await.to_string()),
+        ("$chronology", chronology.to_string()),
+        ("$entry", entry.key),
         ("$document", document.to_string()),
         ("$import", import.to_string()),
         ("$watch", watch.to_string()),
@@ -152,6 +163,9 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
     let own_business = [
         "describe_session",
         "check_workspace",
+        "describe_damage",
+        "describe_attention",
+        "run_upkeep_if_free",
         "finish_jobs",
         "change_passphrase",
         "describe_model",
@@ -160,6 +174,9 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "list_documents",
         "list_folders",
         "search",
+        "list_desk",
+        "list_column_sets",
+        "create_note",
         "list_conversations",
         "create_conversation",
         "search_history",

@@ -10,6 +10,13 @@ pub fn samples() -> Vec<(&'static str, Value)> {
     let conversation = json!({ "kind": "conversation", "id": "$conversation" });
     let chosen = json!({ "kind": "chosen", "folders": ["$folder"], "documents": ["$document"] });
     let folder = json!({ "kind": "folder", "id": "$folder" });
+    let (version, letter) = (json!({ "document": "$document" }), json!({ "document": "$letter" }));
+    let excerpt = json!({ "document": "$document", "stretches": [{ "sheet": 0, "start": 0, "text": "The code" }] });
+    let columns = json!([heading("Where is the safe?")]);
+    let pin = |what: Value| ("pin_to_note", json!({ "note": "$note", "what": what }));
+    let decide = |ruling: Value| {
+        ("decide_cell", json!({ "review": "$review", "document": "$document", "column": "$column", "ruling": ruling }))
+    };
     vec![
         ("describe_session", json!({})),
         ("update_workspace", json!({ "colour": "red" })),
@@ -44,6 +51,42 @@ pub fn samples() -> Vec<(&'static str, Value)> {
         ("list_documents", json!({ "deleted": false })),
         ("read_outline", json!({ "document": "$document" })),
         ("read_document", json!({ "document": "$document" })),
+        ("open_document", json!({ "version": version })),
+        ("draw_page", json!({ "version": version, "page": 1, "width": 300 })),
+        ("place_words", json!({ "version": version, "page": 1 })),
+        ("list_matches", json!({ "version": version, "query": "safe" })),
+        ("count_occurrences", json!({ "query": "safe", "folder": "$folder", "formats": [] })),
+        ("compare_documents", json!({ "old": letter, "new": version })),
+        ("export_comparison", json!({ "old": letter, "new": version, "ticket": "$ticket" })),
+        ("list_desk", json!({})),
+        ("create_review", json!({ "title": "Safes", "sources": chosen, "columns": columns })),
+        ("update_desk_item", json!({ "item": "$review", "title": "Codes", "sources": chosen })),
+        ("show_review", json!({ "review": "$review" })),
+        ("list_review_rows", json!({ "review": "$review" })),
+        ("add_columns", json!({ "review": "$review", "columns": columns })),
+        ("update_column", json!({ "review": "$review", "column": "$column", "position": 1 })),
+        ("control_review", json!({ "review": "$review", "running": false })),
+        ("run_review", json!({ "review": "$review" })),
+        decide(json!({ "kind": "confirm" })),
+        decide(json!({ "kind": "quote", "excerpt": excerpt })),
+        ("list_column_sets", json!({})),
+        ("save_column_set", json!({ "review": "$review", "name": "Safes" })),
+        ("create_note", json!({ "title": "Memo" })),
+        ("add_block", json!({ "note": "$note", "text": "So far.", "is_heading": false })),
+        ("update_block", json!({ "note": "$note", "block": "$block", "position": 1 })),
+        pin(json!({ "kind": "answer", "conversation": "$conversation", "message": "$message" })),
+        pin(json!({ "kind": "citation", "conversation": "$conversation", "message": "$message", "number": 1 })),
+        pin(json!({ "kind": "quote", "excerpt": excerpt })),
+        pin(json!({ "kind": "cell", "review": "$review", "document": "$document", "column": "$column" })),
+        ("show_note", json!({ "note": "$note" })),
+        ("create_chronology", json!({ "title": "Events", "sources": chosen })),
+        ("show_chronology", json!({ "chronology": "$chronology" })),
+        ("strike_entry", json!({ "chronology": "$chronology", "document": "$letter", "key": "$entry", "struck": false })),
+        ("export_desk_item", json!({ "item": "$review", "format": "xlsx", "ticket": "$ticket" })),
+        ("export_desk_item", json!({ "item": "$note", "format": "docx", "ticket": "$ticket" })),
+        ("remove_block", json!({ "note": "$note", "block": "$block" })),
+        ("remove_column", json!({ "review": "$review", "column": "$column" })),
+        ("delete_column_set", json!({ "set": "$set" })),
         ("save_original", json!({ "document": "$document", "ticket": "$ticket" })),
         ("update_document", json!({ "document": "$document", "folder": "$folder" })),
         ("start_revision", json!({ "document": "$document", "ticket": "$ticket" })),

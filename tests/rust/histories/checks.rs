@@ -14,7 +14,7 @@ impl World {
     }
 
     /// Whatever is shown to a member holds only their own derived text, and nothing that is withheld or erased.
-    fn check_shown(&self, member: usize, shown: &str, what: &str) {
+    pub fn check_shown(&self, member: usize, shown: &str, what: &str) {
         for word in words(shown) {
             assert!(
                 self.derived[&word].member == member && self.standing_of(&word) < Standing::Withheld,
@@ -132,6 +132,9 @@ impl World {
     pub async fn check_everything(&mut self) {
         for talk in 0..self.talks.len() {
             self.check_conversation(talk).await;
+        }
+        for member in 0..self.members.len() {
+            self.check_desk(member).await;
         }
         let owner = &self.members[0];
         let (audit, log) = (dump(owner.ok(ListAudit::default()).await), logged());

@@ -1,9 +1,10 @@
 //! Seeded random histories against a naive model of the rules. No forbidden marker may reach a result, prompt,
-//! history, title, summary, memory, explanation, export, pass or log,
+//! history, title, summary, memory, explanation, cell, note, comparison, count, chronology, export, pass or log,
 //! and each allowed one must be found.
 
 mod chats;
 mod checks;
+mod desk;
 mod disk;
 mod passes;
 mod prompts;
@@ -65,6 +66,7 @@ struct World {
     folders: Vec<FolderId>,
     rules: Rules,
     talks: Vec<Talk>,
+    desks: Vec<desk::Desk>,
     pass: Option<passes::Held>,
     derived: BTreeMap<String, Derived>,
     /// The saved memories, by their words.
@@ -88,6 +90,7 @@ impl World {
             folders: vec![owner.ok(ListFolders {}).await[0].id],
             rules: Rules { parents: vec![None, Some(0), Some(1), Some(0)], ..Default::default() },
             talks: Vec::new(),
+            desks: Vec::new(),
             pass: None,
             derived: BTreeMap::new(),
             memories: BTreeMap::new(),
@@ -114,13 +117,17 @@ async fn history(lab: Lab, seed: u64) -> BTreeMap<String, usize> {
     println!("seed {seed}");
     let mut world = World::new(lab, seed).await;
     world.furnish().await;
-    for _ in 0..STEPS {
+    world.furnish_desks().await;
+    for step in 0..STEPS {
         world.step().await;
         for member in 0..world.members.len() {
             world.check_documents(member).await;
         }
         world.check_pass().await;
         world.check_a_conversation().await;
+        if step % 2 == 0 {
+            world.work_at_a_desk().await;
+        }
     }
     world.check_everything().await;
     world.lab.app.lock_all().await;
@@ -159,6 +166,12 @@ async fn random_histories_agree_with_a_naive_model_of_the_rules() {
         "tool result",
         "total",
         "recalled",
+        "cell",
+        "changed cell",
+        "row gone",
+        "pinned",
+        "pinned and gone",
+        "comparison",
     ]) {
         assert!(seen.contains_key(what), "no history had: {what}");
     }

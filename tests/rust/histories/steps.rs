@@ -12,7 +12,7 @@ const ACTIONS: [Action; 5] = [Action::Discover, Action::Read, Action::Read, Acti
 
 /// A document's one passage. Its topic word stands in no other document.
 pub fn text(paper: usize, marker: &str, revision: usize) -> String {
-    format!("The ledger topic{paper} shows {marker}.{}", "\n".repeat(revision))
+    format!("The ledger topic{paper} shows {marker} on 3 March 2026.{}", "\n".repeat(revision))
 }
 
 impl World {

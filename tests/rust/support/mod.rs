@@ -1,6 +1,7 @@
 //! What the tests share: a computer with Carrel on it, its members, and a model that repeats what it is shown.
 
 mod clock;
+mod desk;
 mod echo;
 mod flips;
 mod lab;
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 pub use carrel_core::api::*;
+pub use desk::{current, heading, opening, unpacked, xml};
 pub use echo::Echo;
 pub use lab::{Lab, PASSPHRASE};
 pub use log::{at_each_step, logged};

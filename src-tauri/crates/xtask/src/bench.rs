@@ -8,7 +8,7 @@ use crate::process::{Run, command};
 use crate::tasks::{binary, build};
 use crate::{page, system};
 
-const ALL: [&str; 8] = ["extract", "search", "models", "answers", "chat", "records", "likeness", "growth"];
+const ALL: [&str; 9] = ["extract", "search", "models", "answers", "chat", "records", "likeness", "growth", "desk"];
 
 /// It drives the real window, as the tests in `tests/window` do, and so needs Linux.
 const WINDOW: &str = "window";

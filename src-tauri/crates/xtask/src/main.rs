@@ -25,7 +25,7 @@ Usage: cargo xtask TASK
                            Run every test, or those of one kind; --thorough has more kills and seeds
   lint                     Run rustfmt, clippy, Prettier, ESLint, tsc and cargo-deny
   package [--from FOLDER]  Make this system's installer, from a release build or from programs that are built
-  bench DATA_FOLDER [extract|search|models|answers|chat|records|likeness|window]... [--profile NAME]
+  bench DATA_FOLDER [extract|search|models|answers|chat|records|likeness|growth|desk|window]... [--profile NAME]
                            Measure Carrel against its targets, in the release profile or another";
 
 fn main() -> ExitCode {

@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use super::evidence::{CLOSEST, Weighed};
 use super::ranking::{Ranked, Verdict};
+use super::words::{self, FRAMING, MEASURE, WHETHER};
 use super::{glossary, look_up, understand};
 use crate::base::api::{CellState, ConversationId};
 use crate::base::error::Result;
 use crate::library::documents::reading::Quote;
-use crate::library::search::Reach;
 use crate::library::search::papers::Paper;
+use crate::library::search::{Projection, Reach};
 use crate::session::Call;
 
-/// Nobody reads every cell of a table, so one is found only from this confidence in its first quote.
-const SURE: f32 = 4.0;
+/// A quote with this share of a question's words is on the very thing that is asked.
+const HAS_IT: f32 = 0.8;
+/// From this confidence, so is one in other words.
+const SURE: f32 = 12.0;
 
 /// A clause, a term or the parties, if that is what is asked for.
 pub(super) async fn looked_up(
@@ -60,6 +63,20 @@ fn quote(Weighed { passage, quote, .. }: Weighed) -> Quote {
     }
 }
 
+/// Nobody reads every cell of a table, so it takes more to be found there than in a conversation. The reranker's
+/// confidence alone does not tell the clause from one on something like it.
+async fn is_sure(
+    call: &Call,
+    reach: &Reach,
+    query: &str,
+    Weighed { passage, quote, confidence, .. }: &Weighed,
+) -> bool {
+    let subject = words::without(query, WHETHER.all().chain(MEASURE.all()).chain(FRAMING.all()));
+    let quote = format!("{}. {}", passage.place.as_deref().unwrap_or_default(), &passage.text[quote.clone()]);
+    let share = call.session.hold::<Projection>().await.view(reach).share(&subject, &quote);
+    confidence.is_some_and(|confidence| share >= HAS_IT || confidence >= SURE)
+}
+
 /// Only a document that was read in full, and judged by the reranker, is said to lack something.
 pub(crate) async fn find(call: &Call, paper: &Arc<Paper>, question: &str, is_complete: bool) -> Result<Finding> {
     let (reach, query) = (Reach::default().narrowed(paper.parts.clone()), understand::spelt_out(question));
@@ -72,18 +89,10 @@ pub(crate) async fn find(call: &Call, paper: &Arc<Paper>, question: &str, is_com
         });
     }
     let Ranked { passages, verdict } = ranked(call, &reach, &query, None, false).await?;
-    if std::env::var_os("TUNE").is_some() {
-        eprintln!(
-            "TUNE {}",
-            serde_json::json!([
-                paper.name,
-                question,
-                format!("{verdict:?}"),
-                Vec::from_iter(passages.iter().map(|w| (w.bears, w.confidence, &w.passage.text[w.quote.clone()])))
-            ])
-        );
-    }
-    let is_sure = passages.first().and_then(|first| first.confidence).is_some_and(|confidence| confidence >= SURE);
+    let is_sure = match passages.first() {
+        Some(first) => is_sure(call, &reach, &query, first).await,
+        None => false,
+    };
     let (state, shown) = match verdict {
         Verdict::Found if is_sure => (CellState::Found, passages.iter().filter(|one| one.bears).count().min(CLOSEST)),
         Verdict::NotFound | Verdict::Far if is_complete && call.config().store().reranker().is_some() => {

@@ -56,6 +56,8 @@ pub(super) const PARTIES: List = List("parties");
 pub(super) const BETWEEN: List = List("between");
 /// These say what kind of answer is wanted, and an answer does not repeat them.
 pub(super) const MEASURE: List = List("measure");
+/// A question has these for its form alone, so a quote that lacks them lacks nothing.
+pub(super) const FRAMING: List = List("framing");
 /// These ask for an amount, a period or a date.
 pub(super) const QUANTITY: List = List("quantity");
 /// These ask whether a document has a clause on some subject.

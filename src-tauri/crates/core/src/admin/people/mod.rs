@@ -187,6 +187,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
         sql!("DELETE FROM departed WHERE member_id = ?"),
         sql!("DELETE FROM memories WHERE member_id = ?"),
         sql!("DELETE FROM drafts WHERE member_id = ?"),
+        sql!("DELETE FROM column_sets WHERE member_id = ?"),
         sql!("DELETE FROM jobs WHERE purpose = 'import' AND actor_id = ?"),
         sql!("DELETE FROM imports WHERE actor_id = ?"),
         sql!("DELETE FROM receipts WHERE member_id = ?"),
