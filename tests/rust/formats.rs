@@ -66,7 +66,9 @@ async fn contents(owner: &Person) -> Value {
             DeskKind::Chronology => json!(owner.ok(ShowChronology { chronology: id }).await),
         });
     }
-    all.extend(owner.ok(ListColumnSets { language: None }).await.iter().filter(|set| set.id.is_some()).map(|set| json!(set)));
+    all.extend(
+        owner.ok(ListColumnSets { language: None }).await.iter().filter(|set| set.id.is_some()).map(|set| json!(set)),
+    );
     all.into()
 }
 
@@ -183,7 +185,9 @@ async fn write_the_files_of_a_version() {
     owner.ok(SaveDraft { conversation: Some(conversation), text: "And the deposit?".into() }).await;
     owner.add("", "letter.txt", "The keys were handed over on 3 March 2026.").await;
     let ((review, column), memo) = (owner.review(&["How much is the rent a month?"]).await, owner.new_note().await);
-    owner.ok(DecideCell { review, document: lease, column, ruling: Ruling::Correct { value: "900 euros".into() } }).await;
+    owner
+        .ok(DecideCell { review, document: lease, column, ruling: Ruling::Correct { value: "900 euros".into() } })
+        .await;
     owner.ok(SaveColumnSet { review, name: "Rents".into() }).await;
     owner.write(memo, "The rent is known.").await;
     owner.pin(memo, Pinnable::Cell { review, document: lease, column }).await;

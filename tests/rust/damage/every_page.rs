@@ -12,7 +12,12 @@ use crate::support::*;
 /// What a member can read, by its item and how it was read. `None` is the error `damaged`.
 type Reads = BTreeMap<(String, String), Option<String>>;
 
-async fn reads(person: &Person, documents: &[DocumentId], conversations: &[ConversationId], desk: [DeskId; 3]) -> Reads {
+async fn reads(
+    person: &Person,
+    documents: &[DocumentId],
+    conversations: &[ConversationId],
+    desk: [DeskId; 3],
+) -> Reads {
     let mut requests = vec![("list_memories", json!({})), ("list_folders", json!({})), ("list_trash", json!({}))];
     requests.extend([("list_conversations", json!({})), ("list_rules", json!({})), ("list_people", json!({}))]);
     for document in documents {
@@ -135,7 +140,9 @@ async fn flips(share: usize, shares: usize) {
                     && lost.iter().any(|lost| lost.what.contains("other members'"));
                 // The desk shows what it has of every document.
                 let of_desk = desk.iter().any(|id| id.to_string() == item)
-                    && lost.iter().any(|lost| matches!(lost.item, Some(Item::Document(_))) || lost.what.contains("cells"));
+                    && lost
+                        .iter()
+                        .any(|lost| matches!(lost.item, Some(Item::Document(_))) || lost.what.contains("cells"));
                 of_ana
                     || of_desk
                     || lost

@@ -13,7 +13,8 @@ async fn compare(person: &Person, old: DocumentId, new: DocumentId) -> Compared 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_format_and_the_wrapping_are_no_changes() {
     let owner = Lab::new().await.workspace("firm").await;
-    let old = owner.add_file("old.pdf", &pdf("The rent is 900 euros a month, and is due on the third.")).await.id.unwrap();
+    let old =
+        owner.add_file("old.pdf", &pdf("The rent is 900 euros a month, and is due on the third.")).await.id.unwrap();
     let same = owner.add("", "same.txt", "The rent is 900 euros\na month, and is due\non the third.\n").await;
     let new = owner.add("", "new.md", "The rent is **950** euros a month, and is due on the third.").await;
     assert_eq!(changes(&compare(&owner, old, same).await), []);
@@ -24,8 +25,10 @@ async fn the_format_and_the_wrapping_are_no_changes() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_new_clause_is_a_change_and_the_numbers_after_it_are_not() {
     let owner = Lab::new().await.workspace("firm").await;
-    let text = contract(30).replace("3. Gov", "4. Gov").replace("2. Term", "2. Fees\n\nFees are due monthly.\n\n3. Term");
-    let compared = compare(&owner, owner.add("", "a.txt", &contract(90)).await, owner.add("", "b.txt", &text).await).await;
+    let text =
+        contract(30).replace("3. Gov", "4. Gov").replace("2. Term", "2. Fees\n\nFees are due monthly.\n\n3. Term");
+    let compared =
+        compare(&owner, owner.add("", "a.txt", &contract(90)).await, owner.add("", "b.txt", &text).await).await;
     let found = changes(&compared);
     assert!(matches!(found[..], [("", fees), ("90", "30")] if fees.contains("Fees are due monthly.")), "{found:?}");
     assert!(compared.changes[1].place.as_ref().unwrap().starts_with("cl. 3"), "{:?}", compared.changes);

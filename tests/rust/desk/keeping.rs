@@ -81,7 +81,11 @@ async fn a_backup_and_the_export_of_everything_hold_the_desk() {
     assert!(files.contains_key(&format!("chronologies/{secret}.xlsx")));
 
     let all = async |person: &Person| {
-        dump((person.table(review).await, person.ok(ShowNote { note }).await, person.ok(ShowChronology { chronology }).await))
+        dump((
+            person.table(review).await,
+            person.ok(ShowNote { note }).await,
+            person.ok(ShowChronology { chronology }).await,
+        ))
     };
     let restored = owner.lab.restore(&owner.back_up("firm").await, "copy").await.unwrap();
     assert_eq!(all(&restored).await, all(&owner).await);
@@ -121,7 +125,9 @@ async fn an_item_is_no_conversation_and_no_item_of_another_kind() {
         }
     }
     let conversation = owner.ask("Hello").await.conversation_id;
-    for (at, (name, field)) in [("show_review", "review"), ("show_note", "note"), ("show_chronology", "chronology")].into_iter().enumerate() {
+    for (at, (name, field)) in
+        [("show_review", "review"), ("show_note", "note"), ("show_chronology", "chronology")].into_iter().enumerate()
+    {
         for id in [json!(conversation), json!(desk[(at + 1) % 3])] {
             assert_eq!(owner.send(name, json!({ field: id })).await, Err(Code::NotFound), "{name}");
         }

@@ -84,7 +84,8 @@ async fn a_memo_has_each_reference_as_a_footnote() {
     let note = pinned(&owner, owner.add("", "safe.txt", &note(&secret)).await, &secret).await;
     owner.write(note, "So it is known.").await;
     let files = unpacked(&owner.export_item(note, TableFormat::Docx).await);
-    let [text, footnotes] = ["word/document.xml", "word/footnotes.xml"].map(|name| String::from_utf8_lossy(&files[name]));
+    let [text, footnotes] =
+        ["word/document.xml", "word/footnotes.xml"].map(|name| String::from_utf8_lossy(&files[name]));
     assert_eq!((text.matches("<w:footnoteReference ").count(), footnotes.matches("safe.txt").count()), (4, 4));
     assert!(text.contains("So it is known.") && text.contains(&secret));
 }

@@ -5,7 +5,8 @@ use super::*;
 #[tokio::test(flavor = "multi_thread")]
 async fn occurrences_are_counted_by_document_and_filtered_by_folder_type_and_date() {
     let owner = Lab::new().await.workspace("firm").await;
-    let lease = owner.add("leases/old", "a.txt", "Quiet enjoyment is owed. It is QUIET\nenjoyment. Enjoyment is quiet.").await;
+    let lease =
+        owner.add("leases/old", "a.txt", "Quiet enjoyment is owed. It is QUIET\nenjoyment. Enjoyment is quiet.").await;
     owner.add("mail", "b.eml", &mail("Tue, 3 Mar 2020 12:00:00 +0000", "We want quiet enjoyment of $1,200.00.")).await;
     owner.add("mail", "c.txt", "Quiet, please: no enjoyment.").await;
     let phrase = || CountOccurrences { query: "quiet enjoyment".into(), ..Default::default() };
@@ -48,7 +49,8 @@ async fn the_reader_has_the_outline_of_a_text_and_draws_a_pdf_with_the_place_of_
     let ana = owner.invite("ana").await;
     let version = current(owner.add_file("b.pdf", &pdf("The rent is due.")).await.id.unwrap());
     owner.share(&ana, version.document).await;
-    let (sheets, drawn) = (ana.ok(OpenDocument { version }).await.sheets, ana.ok(DrawPage { version, page: 1, width: 400 }).await);
+    let (sheets, drawn) =
+        (ana.ok(OpenDocument { version }).await.sheets, ana.ok(DrawPage { version, page: 1, width: 400 }).await);
     assert!(drawn.width == 400 && drawn.png.starts_with("iVBOR"));
     let words = ana.ok(PlaceWords { version, page: 1 }).await;
     let texts = words.iter().map(|word| sheets[0].text[word.span.start as usize..word.span.end as usize].trim());

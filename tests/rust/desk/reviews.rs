@@ -55,7 +55,10 @@ async fn no_run_overwrites_a_decision_and_a_revision_marks_it_as_changed() {
 
     owner.revise(decided, &note(&marker())).await;
     owner.revise(other, &note(&new)).await;
-    assert_eq!(states(owner.table(review).await), [(CellState::Changed, "mine".into()), (CellState::Changed, "".into())]);
+    assert_eq!(
+        states(owner.table(review).await),
+        [(CellState::Changed, "mine".into()), (CellState::Changed, "".into())]
+    );
     assert_eq!(rows(&owner, review).await.open, 1);
     let table = owner.run(review).await;
     assert_eq!(markers(&dump(&table)), [old.clone(), new].into());
@@ -129,7 +132,9 @@ async fn rows_are_sorted_by_amounts_as_amounts_and_are_filtered() {
         assert_eq!((listed.row_count, listed.decided), (4, 3));
         String::from_iter(listed.rows.iter().map(|row| &row.name[..1]))
     };
-    for (column, descending, expected) in [(Some(column), false, "cbda"), (Some(column), true, "dbca"), (None, true, "dcba")] {
+    for (column, descending, expected) in
+        [(Some(column), false, "cbda"), (Some(column), true, "dbca"), (None, true, "dcba")]
+    {
         assert_eq!(names(Some(RowOrder { column, descending }), None).await, expected);
     }
     for (filter, expected) in [

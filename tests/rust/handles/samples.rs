@@ -81,7 +81,10 @@ pub fn samples() -> Vec<(&'static str, Value)> {
         ("show_note", json!({ "note": "$note" })),
         ("create_chronology", json!({ "title": "Events", "sources": chosen })),
         ("show_chronology", json!({ "chronology": "$chronology" })),
-        ("strike_entry", json!({ "chronology": "$chronology", "document": "$letter", "key": "$entry", "struck": false })),
+        (
+            "strike_entry",
+            json!({ "chronology": "$chronology", "document": "$letter", "key": "$entry", "struck": false }),
+        ),
         ("export_desk_item", json!({ "item": "$review", "format": "xlsx", "ticket": "$ticket" })),
         ("export_desk_item", json!({ "item": "$note", "format": "docx", "ticket": "$ticket" })),
         ("remove_block", json!({ "note": "$note", "block": "$block" })),

@@ -73,7 +73,7 @@ impl Command {
             Self::Strike { id, key, undo } => {
                 let mut entries = client.call(ShowChronology { chronology: id }).await?.entries;
                 entries.retain(|entry| entry.key == key);
-                entries.first().ok_or(Failure::NotFound(words!(general.not_found, what = words!(noun.entry))))?;
+                entries.first().ok_or(Failure::NotFound(words!(noun.entry)))?;
                 for DatedEntry { document_id, key, .. } in entries {
                     client.call(StrikeEntry { chronology: id, document: document_id, key, struck: !undo }).await?;
                 }

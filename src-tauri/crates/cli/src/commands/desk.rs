@@ -81,12 +81,7 @@ impl Common {
     pub async fn run(self, client: &Client, kind: DeskKind) -> Result<()> {
         let mut items = client.call(ListDesk {}).await?;
         items.retain(|item| item.kind == kind);
-        let own = |id| {
-            items
-                .iter()
-                .find(|item| item.id == id)
-                .ok_or(Failure::NotFound(words!(general.not_found, what = words!(noun.desk_item))))
-        };
+        let own = |id| items.iter().find(|item| item.id == id).ok_or(Failure::NotFound(words!(noun.desk_item)));
         match self {
             Self::List => client.print(&items, |items| {
                 let row = |item: &DeskItem| {

@@ -116,7 +116,7 @@ impl Columns {
                 .await?
                 .into_iter()
                 .rfind(|set| same_name(&set.name, &name));
-            headings = set.ok_or(Failure::NotFound(words!(general.not_found, what = words!(noun.column_set))))?.columns;
+            headings = set.ok_or(Failure::NotFound(words!(noun.column_set)))?.columns;
         }
         for column in self.columns {
             let (label, question) = column.split_once('=').ok_or(Failure::Invalid(words!(command_line.column)))?;
@@ -129,7 +129,7 @@ impl Columns {
 pub async fn column(client: &Client, review: DeskId, label: &str) -> Result<ColumnId> {
     let columns = client.call(ShowReview { review, documents: Some(Vec::new()) }).await?.columns;
     let found = columns.into_iter().find(|column| same_name(&column.label, label));
-    found.map(|column| column.id).ok_or(Failure::NotFound(words!(general.not_found, what = words!(noun.column))))
+    found.map(|column| column.id).ok_or(Failure::NotFound(words!(noun.column)))
 }
 
 pub fn quoted(citation: &Citation) -> String {
