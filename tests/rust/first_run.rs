@@ -11,6 +11,14 @@ async fn models_from_a_folder_answer_the_sample_questions_with_citations() {
     let catalogue = install(online.config.models.clone()).await.unwrap();
     assert!(catalogue.embedder_installed && catalogue.models[0].installed);
 
+    let refusal = lab.open(MeasureModel { name: ModelName::Qwen }).await.unwrap_err();
+    assert!(refusal.to_string().contains("qwen3.5-0.8b") && catalogue.models[0].speed.is_none(), "{refusal}");
+    let speed = lab.open(MeasureModel { name: ModelName::Starter }).await.unwrap();
+    assert!(speed.first_word_seconds > 0.0 && speed.words_per_second.is_normal(), "{speed:?}");
+    let listed = lab.open(ListModels {}).await.unwrap().models;
+    assert_eq!(listed[0].speed.map(|kept| kept.words_per_second), Some(speed.words_per_second));
+    assert!(listed.iter().filter(|model| model.recommended).map(|model| model.multilingual).eq([true]));
+
     let owner = lab.workspace("firm").await;
     owner.ok(UseModel { choice: ModelChoice::Catalogue { name: ModelName::Starter } }).await;
     for _ in 0..2 {

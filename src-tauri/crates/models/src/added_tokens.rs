@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use crate::template::TAGS;
+
 /// Splits a token without changing how the text reads.
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
-
-/// These give a prompt structure even for a model that has no token for them.
-const TOOL_TAGS: [&str; 4] = ["<tool_call>", "</tool_call>", "<tool_response>", "</tool_response>"];
 
 /// The tokens that text must not form.
 pub(crate) struct AddedTokens(AhoCorasick);
@@ -16,7 +15,7 @@ pub(crate) struct AddedTokens(AhoCorasick);
 impl AddedTokens {
     pub fn new(tokens: impl IntoIterator<Item = String>) -> Self {
         // Some vocabularies add runs of white space, which are ordinary text.
-        let marks = tokens.into_iter().filter(|token| !token.trim().is_empty()).chain(TOOL_TAGS.map(String::from));
+        let marks = tokens.into_iter().filter(|token| !token.trim().is_empty()).chain(TAGS.map(String::from));
         Self(AhoCorasick::new(marks).expect("a vocabulary is far below the automaton's limits"))
     }
 
@@ -24,9 +23,9 @@ impl AddedTokens {
     pub fn of_common_models() -> &'static Self {
         static COMMON: LazyLock<AddedTokens> = LazyLock::new(|| {
             let barred = ('a'..='z').chain('A'..='Z').map(|letter| format!("<|{letter}"));
-            let named = "<｜ <s> </s> <bos> <eos> <start_of_turn> <end_of_turn> <turn|> <think> </think> \
+            let named = "<｜ <s> </s> <bos> <eos> <start_of_turn> <end_of_turn> <turn|> \
                 <<SYS>> <</SYS>> [INST] [/INST] \
-                [SYSTEM_PROMPT] [/SYSTEM_PROMPT] [TOOL_CALLS] [TOOL_RESULTS] [THINK] [/THINK] [gMASK] <sop>";
+                [SYSTEM_PROMPT] [/SYSTEM_PROMPT] [TOOL_CALLS] [TOOL_RESULTS] [gMASK] <sop>";
             AddedTokens::new(barred.chain(named.split(' ').map(str::to_owned)))
         });
         &COMMON

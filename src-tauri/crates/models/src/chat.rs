@@ -59,7 +59,7 @@ pub struct Message {
 pub struct Options {
     /// The reply is cut off here. Reasoning counts.
     pub max_tokens: usize,
-    /// At 0 the model always takes the likeliest token. Above it, each reply is drawn afresh.
+    /// At 0 a built-in model is sampled as its publisher says. Without such advice it takes the likeliest token.
     pub temperature: f32,
     /// A side job, such as a title. A built-in model pauses it for any other reply, and keeps
     /// what it has read of the conversation.
@@ -170,11 +170,8 @@ impl Chat {
 
     /// Whether the prompt can and should hold these tools in the model's own form.
     async fn takes(&self, tools: Tools<'_>) -> Result<bool, Error> {
-        match self {
-            _ if tools.offered.is_empty() || !tools.may_call && tools.rounds.is_empty() => Ok(false),
-            Self::BuiltIn { worker, file, context } => worker.takes(file, *context, tools).await,
-            Self::Server(server) => server.can_call_tools().await,
-        }
+        let is_pointless = tools.offered.is_empty() || !tools.may_call && tools.rounds.is_empty();
+        Ok(!is_pointless && self.can_call_tools().await?)
     }
 
     async fn write(

@@ -17,6 +17,10 @@ use crate::{ConnectionFault, catalogue::PinnedFile, http};
 /// A mirror may fetch a large file itself before it sends the first byte.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// How long a download that has dropped waits before each new try: about ten minutes in all.
+const PAUSES: [u32; 14] = [1, 2, 4, 8, 15, 30, 60, 60, 60, 60, 60, 60, 60, 60];
+const PAUSE_UNIT: Duration = if cfg!(test) { Duration::from_millis(1) } else { Duration::from_secs(1) };
+
 pub(crate) enum Failure {
     Status(u16),
     Connection(ConnectionFault),
@@ -54,15 +58,22 @@ pub(crate) async fn fetch(
         return Ok(());
     }
     let client = http::client_for(url, PATIENCE).build()?;
+    // Until something has arrived, a failure is reported at once: there may be no network at all.
+    let mut pauses = [].iter();
     loop {
         let outcome = fetch_rest(&client, url, file, path, have, report).await;
         let before = std::mem::replace(&mut have, length(path).await);
-        match outcome {
-            // A connection that brought something new is worth another.
-            Err(Failure::Connection(_)) if before < have && have < file.bytes => {}
-            Err(Failure::Connection(_)) if have == file.bytes => return Ok(()),
-            outcome => return outcome,
+        if !matches!(outcome, Err(Failure::Connection(_) | Failure::Status(408 | 429 | 500..))) {
+            return outcome;
         }
+        if have == file.bytes {
+            return Ok(());
+        }
+        if before < have {
+            pauses = PAUSES.iter();
+        }
+        let Some(&pause) = pauses.next() else { return outcome };
+        tokio::time::sleep(PAUSE_UNIT * pause).await;
     }
 }
 

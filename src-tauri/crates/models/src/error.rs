@@ -157,7 +157,7 @@ impl Error {
 }
 
 fn title(model: Option<ModelName>) -> Words {
-    model.map_or(words!(download.search_model), |name| words!(download.named_model, name = name.words()))
+    model.map_or(words!(download.search_model), |name| words!(download.named_model, name = name.as_str()))
 }
 
 fn waiting(wait: Duration) -> Words {
@@ -170,7 +170,8 @@ fn waiting(wait: Duration) -> Words {
 
 fn after_refusal(model: Option<ModelName>) -> Words {
     match model.and_then(ModelName::smaller) {
-        Some(smaller) => words!(download.try_smaller, name = smaller.words()),
+        Some(smaller) if smaller.is_multilingual() => words!(download.try_smaller, name = smaller.as_str()),
+        Some(smaller) => words!(download.try_english, name = smaller.as_str()),
         None => words!(download.try_elsewhere),
     }
 }
@@ -190,7 +191,7 @@ pub enum GgufFault {
     UnknownWeights,
     LaterPart,
     NoTemplate,
-    UnknownTemplate,
+    BadTemplate,
 }
 
 impl GgufFault {
@@ -207,7 +208,7 @@ impl GgufFault {
             Self::UnknownWeights => words!(gguf.unknown_weights),
             Self::LaterPart => words!(gguf.later_part),
             Self::NoTemplate => words!(gguf.no_template),
-            Self::UnknownTemplate => words!(gguf.unknown_template),
+            Self::BadTemplate => words!(gguf.bad_template),
         }
     }
 }

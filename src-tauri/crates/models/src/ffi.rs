@@ -68,14 +68,6 @@ pub(crate) fn block_layout(ggml_type: u32) -> Option<(u64, u64)> {
     (weights > 0).then_some((weights as u64, bytes as u64))
 }
 
-/// Whether llama.cpp recognises a chat template. It knows a fixed list of formats, not Jinja.
-pub(crate) fn knows_template(template: &CStr) -> bool {
-    let message = sys::llama_chat_message { role: c"user".as_ptr(), content: c"Hello".as_ptr() };
-    // SAFETY: all strings end in NUL and outlive the call. Without a buffer it only measures.
-    let length = unsafe { sys::llama_chat_apply_template(template.as_ptr(), &message, 1, true, ptr::null_mut(), 0) };
-    length >= 0
-}
-
 /// The instruction sets that the loaded variant of llama.cpp uses, as in `CPU : AVX2 = 1 | FMA = 1 |`.
 pub(crate) fn system_info() -> String {
     // SAFETY: the result is a static buffer that ends in NUL, and stays as it is until the next call.
@@ -121,7 +113,8 @@ mod tests {
             if cfg!(target_arch = "x86_64") {
                 [sys::ggml_cpu_has_avx2(), sys::ggml_cpu_has_fma(), sys::ggml_cpu_has_f16c()] == [1; 3]
             } else {
-                llama_cpp_2::llama_backend::LlamaBackend::init().is_ok() && sys::ggml_cpu_has_neon() == 1
+                sys::ggml_cpu_init();
+                sys::ggml_cpu_has_neon() == 1
             }
         };
         assert!(present, "llama.cpp was built without SIMD and runs five times slower");

@@ -20,7 +20,9 @@ mod http;
 mod mock;
 mod reasoning;
 mod server;
+mod speed;
 mod store;
+mod template;
 mod tools;
 mod worker;
 
@@ -30,6 +32,7 @@ pub use computer::{Computer, computer};
 pub use error::{ConnectionFault, Error, ErrorKind, GgufFault, ServerFault, WorkerFault};
 pub use gguf::check_gguf;
 pub use server::{FoundServer, Server, find_servers};
+pub use speed::Speed;
 pub use store::{PullProgress, PullStage, Store};
 pub use tools::{Round, ToolCall, ToolSpec, Tools};
 pub use worker::{Device, WORKER_ARGUMENT, Worker, serve};

@@ -7,6 +7,7 @@ use tokio::sync::watch;
 
 use crate::{
     Error, Finish, Partial, Reply,
+    template::Dialect,
     tools::{Fragments, MAX_CALLS, syntax},
 };
 
@@ -23,6 +24,7 @@ const TIMES_AS_LONG_BETWEEN: u32 = 20;
 /// A reply under way.
 pub(crate) struct Draft<'a> {
     raw: String,
+    pub dialect: Dialect,
     /// Reasoning that came in a field of its own.
     apart: String,
     /// Calls that came in a field of their own.
@@ -39,6 +41,7 @@ impl<'a> Draft<'a> {
     pub fn new(shown: &'a watch::Sender<Partial>) -> Self {
         Self {
             raw: String::new(),
+            dialect: Dialect::default(),
             apart: String::new(),
             calls: Fragments::default(),
             has_calls: false,
@@ -76,7 +79,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self, finish: Finish, cached_tokens: usize) -> Result<Reply, Error> {
-        let (reasoning, rest) = self.parts();
+        let tagged = self.dialect.as_tagged(&self.raw, self.has_calls);
+        let (reasoning, rest) = self.parts(&tagged);
         let only_reasons = rest.is_empty() && !(reasoning.is_empty() && self.raw.trim().is_empty());
         let ((text, bodies), (reasoning, _)) = (self.split(rest), self.split(&reasoning));
         // A reply that is cut off may end inside a tag.
@@ -115,7 +119,8 @@ impl<'a> Draft<'a> {
             true => syntax::without_partial_tag(&syntax::split(text).0).to_owned(),
             false => text.to_owned(),
         };
-        let (reasoning, text) = self.parts();
+        let tagged = self.dialect.as_tagged(&self.raw, self.has_calls);
+        let (reasoning, text) = self.parts(&tagged);
         self.show(Partial { text: words(without_partial_tag(text)), reasoning: words(&reasoning) });
         self.next_showing = started + started.elapsed() * TIMES_AS_LONG_BETWEEN;
         Ok(())
@@ -134,9 +139,9 @@ impl<'a> Draft<'a> {
     }
 
     /// The reasoning, and what follows it. A pair of tags later in the text is part of the answer.
-    fn parts(&self) -> (String, &str) {
+    fn parts<'t>(&self, tagged: &'t str) -> (String, &'t str) {
         let mut thoughts = vec![self.apart.trim()];
-        let mut rest = self.raw.trim_start();
+        let mut rest = tagged.trim_start();
         // Where the template wrote the opening tag, only the closing one arrives.
         for (open, close) in TAGS {
             if let Some((before, after)) = rest.split_once(close)
@@ -232,6 +237,52 @@ mod tests {
         let reply = draft.finish(Finish::Complete, 0).unwrap();
         assert_eq!((&*reply.text, &*reply.reasoning), ("Wait.", "musing"));
         assert_eq!(reply.calls.iter().map(|call| &call.name).collect::<Vec<_>>(), ["b", "c"]);
+    }
+
+    #[test]
+    fn each_family_is_read_in_its_own_form_and_none_of_it_is_shown() {
+        let arguments = r#"{"q": "a: \"b\", {c}"}"#;
+        let analysis = "<|channel|>analysis<|message|>musing<|end|>assistant";
+        let gemma = r#"<|tool_call>call:find{q:<|"|>a: "b", {c}<|"|>}<tool_call|>"#;
+        let qwen =
+            "<tool_call>\n<function=find>\n<parameter=q>\na: \"b\", {c}\n</parameter>\n</function>\n</tool_call>";
+        for (dialect, raw, reasoning, text, calls) in [
+            (Dialect::Tagged, format!("<think>\nmusing\n</think>\n\nTür.\n\n{qwen}{qwen}"), "musing", "Tür.", 2),
+            (Dialect::Gemma, format!("<|channel>thought\nmusing\n<channel|>Tür.{gemma}{gemma}"), "musing", "Tür.", 2),
+            (Dialect::Gemma, "<|channel>thought\n<channel|>Tür.".into(), "", "Tür.", 0),
+            (Dialect::Harmony, format!("{analysis}<|channel|>final<|message|>Tür."), "musing", "Tür.", 0),
+            (
+                Dialect::Harmony,
+                format!("{analysis}<|channel|>commentary to=functions.find <|constrain|>json<|message|>{arguments}"),
+                "musing",
+                "",
+                1,
+            ),
+            (
+                Dialect::Harmony,
+                format!(" to=functions.find<|channel|>commentary json<|message|>{arguments}"),
+                "",
+                "",
+                1,
+            ),
+            (Dialect::Llama, format!("{{\"name\": \"find\", \"parameters\": {arguments}}}"), "", "", 1),
+            (Dialect::Llama, r#"{"rent": 950}"#.into(), "", r#"{"rent": 950}"#, 0),
+        ] {
+            let shown = watch::Sender::default();
+            let mut draft = Draft { dialect, ..Draft::with_calls(&shown) };
+            for character in raw.chars() {
+                draft.push(&character.to_string()).unwrap();
+                let seen = shown.borrow().clone();
+                let is_clean =
+                    text.starts_with(seen.text.trim_end()) && reasoning.starts_with(seen.reasoning.trim_end());
+                assert!(is_clean, "{raw}: {} | {}", seen.text, seen.reasoning);
+            }
+            let reply = draft.finish(Finish::Complete, 0).unwrap();
+            assert_eq!((&*reply.text, &*reply.reasoning, reply.calls.len()), (text, reasoning, calls), "{raw}");
+            for call in reply.calls {
+                assert_eq!((&*call.name, call.sound_arguments()), ("find", serde_json::from_str(arguments).unwrap()));
+            }
+        }
     }
 
     #[test]

@@ -12,7 +12,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde::{Deserialize, Serialize};
 use tokio::{sync::watch, task};
 use url::Url;
 
@@ -28,7 +27,7 @@ const HUB: &str = "https://huggingface.co";
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How far the installation of one model has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PullProgress {
     /// `None` is one of the encoders.
     pub model: Option<ModelName>,
@@ -41,8 +40,7 @@ pub struct PullProgress {
 }
 
 /// The steps of an installation, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PullStage {
     /// The installed file has turned out to be damaged, and is fetched again.
     Replacing,

@@ -3,11 +3,13 @@
 import "./models.css";
 
 import { X } from "lucide-react";
+import { useAppRead } from "../../api/client";
 import { Button, IconButton } from "../../kit/Button";
 import { formatBytes } from "../../kit/format";
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
-import { cancelDownload, downloadStore, installFiles, nextSmaller, startDownload, type Download } from "./download";
+import { isOffered, modelTitle } from "./describe";
+import { cancelDownload, downloadStore, installFiles, startDownload, type Download } from "./download";
 
 export function DownloadStatus() {
   const download = useStore(downloadStore);
@@ -20,7 +22,7 @@ export function DownloadStatus() {
 }
 
 function Running({ download: { model, progress } }: { download: Extract<Download, { state: "running" }> }) {
-  const name = model && progress?.model !== null ? t(`models.names.${model}`) : t("models.embedder");
+  const name = model && progress?.model !== null ? modelTitle(model) : t("models.embedder");
   const stage = progress?.stage ?? "downloading";
   const title = model ? t(`models.download.${stage}`, { name }) : t("models.files.running");
   const { done = 0, total = 0 } = progress ?? {};
@@ -48,14 +50,16 @@ function Ended({ download }: { download: Download }) {
   const { model, state } = download;
   const failure = state === "failed" ? download.failure : null;
   const refused = failure?.code === "download_refused";
-  const smaller = refused && model ? nextSmaller(model) : undefined;
+  const models = useAppRead("list_models").data?.models ?? [];
+  const next = models.find(({ name }) => refused && name === model)?.smaller;
+  const smaller = models.find((other) => other.name === next && isOffered(other))?.name;
   const outcome = refused ? "refused" : failure ? "failed" : state === "done" ? "done" : "paused";
   return (
     <>
       <div className="row">
         <strong className="grow" role={failure ? "alert" : "status"}>
           {model
-            ? t(`models.download.${outcome}`, { name: t(`models.names.${model}`) })
+            ? t(`models.download.${outcome}`, { name: modelTitle(model) })
             : t(state === "done" ? "models.files.done" : "models.files.failed")}
         </strong>
         <IconButton small icon={X} label={t("common.dismiss")} onClick={() => downloadStore.set(null)} />
@@ -63,7 +67,7 @@ function Ended({ download }: { download: Download }) {
       {failure && <p className="hint">{failure.message}</p>}
       {smaller && (
         <Button small look="primary" onClick={() => startDownload(smaller)}>
-          {t("models.download.instead", { name: t(`models.names.${smaller}`) })}
+          {t("models.download.instead", { name: modelTitle(smaller) })}
         </Button>
       )}
       {state !== "done" && model && (

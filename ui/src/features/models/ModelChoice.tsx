@@ -1,6 +1,6 @@
 // The choice of a workspace's chat model, and the downloads that it may need.
 
-import { Download, Trash2 } from "lucide-react";
+import { Download, Gauge, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { callApp, refreshApp, useAppRead, type RequestOf } from "../../api/client";
 import type { Catalogue, CatalogueModel, ModelInUse, ModelName } from "../../api/generated";
@@ -15,7 +15,7 @@ import { useStore } from "../../kit/store";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { Setting } from "../settings/Setting";
-import { catalogueHint, describeModel } from "./describe";
+import { catalogueHint, describeModel, isOffered, modelTitle } from "./describe";
 import { downloadStore, installFiles, startDownload } from "./download";
 import { ServerDialog } from "./ServerDialog";
 
@@ -53,6 +53,7 @@ function Options({ inUse, catalogue }: { inUse: ModelInUse; catalogue: Catalogue
   const option = (value: typeof chosen) => ({ type: "radio", name: "model", checked: chosen === value });
   const choose = (choice: RequestOf<"use_model">["choice"]) => toasts.attempt(client.change("use_model", { choice }));
   const installed = catalogue.models.find((model) => model.installed);
+  const listed = catalogue.models.filter((model) => model.installed || model.name === chosen || isOffered(model));
 
   async function pickFile() {
     const ticket = await client.pick({ kind: "model" });
@@ -81,12 +82,12 @@ function Options({ inUse, catalogue }: { inUse: ModelInUse; catalogue: Catalogue
           hint={t("models.automaticHint")}
           onChange={() => choose({ kind: "automatic" })}
         />
-        {catalogue.models.map((model) => (
+        {listed.map((model) => (
           <Choice
             key={model.name}
             {...option(model.name)}
             disabled={!model.installed}
-            label={t(`models.names.${model.name}`)}
+            label={modelTitle(model.name)}
             hint={catalogueHint(model, catalogue)}
             onChange={() => choose({ kind: "catalogue", name: model.name })}
           >
@@ -94,15 +95,16 @@ function Options({ inUse, catalogue }: { inUse: ModelInUse; catalogue: Catalogue
             {model.installed ? (
               <>
                 <Badge>{t("models.downloaded")}</Badge>
+                <MeasureButton name={model.name} />
                 <IconButton
                   small
                   icon={Trash2}
-                  label={t("models.remove.named", { name: t(`models.names.${model.name}`) })}
+                  label={t("models.remove.named", { name: modelTitle(model.name) })}
                   onClick={() => setRemoving(model)}
                 />
               </>
             ) : (
-              downloadButton(model.name, t(`models.names.${model.name}`))
+              downloadButton(model.name, modelTitle(model.name))
             )}
           </Choice>
         ))}
@@ -157,6 +159,32 @@ function Options({ inUse, catalogue }: { inUse: ModelInUse; catalogue: Catalogue
   );
 }
 
+function MeasureButton({ name }: { name: ModelName }) {
+  const toasts = useToasts();
+  const [measuring, setMeasuring] = useState(false);
+
+  async function measure() {
+    if (measuring) return;
+    setMeasuring(true);
+    await callApp("measure_model", { name }).finally(() => setMeasuring(false));
+    await refreshApp("list_models");
+  }
+
+  return (
+    <>
+      <span className="hint" role="status">
+        {measuring && t("models.speed.measuring")}
+      </span>
+      <IconButton
+        small
+        icon={Gauge}
+        label={t("models.speed.measure", { name: modelTitle(name) })}
+        onClick={() => toasts.attempt(measure())}
+      />
+    </>
+  );
+}
+
 function RemoveDialog({ model: { name, installed_bytes }, onClose }: { model: CatalogueModel; onClose: () => void }) {
   const client = useClient();
 
@@ -168,7 +196,7 @@ function RemoveDialog({ model: { name, installed_bytes }, onClose }: { model: Ca
   return (
     <FormDialog
       danger
-      title={t("models.remove.named", { name: t(`models.names.${name}`) })}
+      title={t("models.remove.named", { name: modelTitle(name) })}
       submit={t("common.remove")}
       onSubmit={remove}
       onClose={onClose}

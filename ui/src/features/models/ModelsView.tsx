@@ -27,17 +27,18 @@ export function ModelsView() {
 function Computer() {
   const catalogue = useAppRead("list_models");
   const { data: device, error } = useRead("describe_device", {});
+  const reason = device?.fallback_words && inWords(device.fallback_words);
   const running = device
-    ? [device.name, device.fallback_words && t("models.computer.fallback", { reason: inWords(device.fallback_words) })]
+    ? [device.name, reason && (device.gpu ? reason : t("models.computer.fallback", { reason }))]
     : [error?.message ?? t("models.computer.notLoaded")];
   return (
     <Section title={t("models.computer.title")}>
       <Loaded read={catalogue}>
-        {({ memory_bytes, cores }) => (
+        {({ memory_bytes, cores, gpu_memory_bytes }) => (
           <div className="card">
             <Setting
               title={t("models.computer.has")}
-              text={t("models.computer.size", { memory: formatMemory(memory_bytes), count: cores })}
+              text={formatFacts([t("models.computer.size", { memory: formatMemory(memory_bytes), count: cores }), gpu_memory_bytes > 0 && t("models.computer.gpuSize", { memory: formatMemory(gpu_memory_bytes) })])}
             />
             <Setting title={t("models.computer.device")} text={formatFacts(running)}>
               {device && (

@@ -11,7 +11,7 @@ import { formatBytes } from "../../kit/format";
 import { Badge, Loaded, Loading } from "../../kit/states";
 import { t } from "../../locales";
 import { GateHeading } from "../workspaces/Gate";
-import { catalogueHint } from "./describe";
+import { catalogueHint, isOffered, modelTitle } from "./describe";
 import { installFiles, startDownload } from "./download";
 
 export function Welcome({ onDone }: { onDone: () => void }) {
@@ -40,7 +40,8 @@ export function Welcome({ onDone }: { onDone: () => void }) {
 }
 
 function Offer({ catalogue, onDone }: { catalogue: Catalogue; onDone: () => void }) {
-  const { models, embedder_bytes } = catalogue;
+  const { embedder_bytes } = catalogue;
+  const models = catalogue.models.filter((model) => model.installed || (model.fits && isOffered(model)));
   const preferred = models.find((model) => model.recommended) ?? models[0];
 
   function download(values: Values) {
@@ -59,7 +60,7 @@ function Offer({ catalogue, onDone }: { catalogue: Catalogue; onDone: () => void
             name="model"
             value={model.name}
             defaultChecked={model === preferred}
-            label={t(`models.names.${model.name}`)}
+            label={modelTitle(model.name)}
             hint={catalogueHint(model, catalogue)}
           >
             {model.recommended && <Badge tone="accent">{t("models.recommended")}</Badge>}

@@ -7,8 +7,7 @@ import { pick, type OnProgress } from "../../api/shell";
 import { recall, remember } from "../../app/place";
 import { createStore } from "../../kit/store";
 import { t } from "../../locales";
-
-const BY_SIZE: ModelName[] = ["starter", "small", "standard"];
+import { isModelName } from "./describe";
 
 /** `model` is `null` for whatever a folder of model files holds. */
 export type Download = { model: ModelName | null } & (
@@ -18,8 +17,6 @@ export type Download = { model: ModelName | null } & (
 );
 
 export const downloadStore = createStore<Download | null>(null);
-
-export const nextSmaller = (model: ModelName): ModelName | undefined => BY_SIZE[BY_SIZE.indexOf(model) - 1];
 
 export const startDownload = (model: ModelName) =>
   follow(model, (onProgress) => callApp("pull_model", { name: model }, onProgress));
@@ -53,8 +50,8 @@ export const cancelDownload = () => callApp("cancel_pull", {});
 
 /** A reload cuts the line to a running download. Stopping and resuming it brings its progress back. */
 export async function resumeDownload() {
-  const model = BY_SIZE.find((name) => name === recall("pull"));
-  if (model) await cancelDownload().finally(() => startDownload(model));
+  const model = recall("pull");
+  if (isModelName(model)) await cancelDownload().finally(() => startDownload(model));
 }
 
 export function onDownloaded(listener: () => void) {

@@ -17,7 +17,7 @@ use crate::secrets;
 pub enum Command {
     /// Download the encoders for search and checking, and a chat model
     Pull {
-        /// starter, small or standard; by default, the best that fits this computer
+        /// A name from `model list`; by default, the best that fits this computer
         #[arg(value_parser = as_in_json::<ModelName>)]
         name: Option<ModelName>,
     },
@@ -25,9 +25,14 @@ pub enum Command {
     Install { directory: PathBuf },
     /// List the models that can be downloaded
     List,
+    /// Time an installed model on this computer
+    Measure {
+        #[arg(value_parser = as_in_json::<ModelName>)]
+        name: ModelName,
+    },
     /// Set the workspace's chat model
     Use {
-        /// none, automatic, starter, small, standard, a GGUF file, or the name of a model on the server
+        /// none, automatic, a name from `model list`, a GGUF file, or the name of a model on the server
         name: String,
         /// An OpenAI-compatible server, such as http://localhost:8080/v1
         #[arg(long, value_name = "URL")]
@@ -78,6 +83,10 @@ fn describe(model: &ModelInUse) -> String {
     }
 }
 
+fn pace(speed: &ModelSpeed) -> String {
+    format!("{:.0} words a second, after {:.1} s", speed.words_per_second, speed.first_word_seconds)
+}
+
 fn local_choice(client: &Client, name: &str) -> Result<ModelChoice> {
     Ok(match (name, as_in_json(name)) {
         ("none", _) => ModelChoice::None,
@@ -111,13 +120,17 @@ impl Command {
                         let notes = [
                             (model.installed, "installed"),
                             (model.recommended, "recommended"),
+                            (model.superseded, "superseded"),
                             (!model.fits, "too large for this computer"),
                         ];
-                        [word(model.name), DecimalBytes(model.download_bytes).to_string(), flags(notes)]
+                        let (size, speed) = (DecimalBytes(model.download_bytes), model.speed.as_ref().map(pace));
+                        let languages = if model.multilingual { "many" } else { "English" };
+                        [word(model.name), size.to_string(), languages.into(), speed.unwrap_or_default(), flags(notes)]
                     });
-                    table(["name", "download", ""], rows, "")
+                    table(["name", "download", "languages", "speed", ""], rows, "")
                 });
             }
+            Self::Measure { name } => return client.print(&client.without_session(MeasureModel { name }).await?, pace),
             Self::Use { name, endpoint, key_file, consent } => {
                 let key = key_file.as_deref().map(secrets::from_file).transpose()?;
                 let choice = match endpoint {

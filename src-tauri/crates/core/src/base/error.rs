@@ -62,7 +62,7 @@ pub enum Fault {
     Invalid(Words),
     Malformed,
     ConsentNeeded,
-    NotInstalled(Words),
+    NotInstalled(&'static str),
     EmptyReply,
     ExportOvertaken,
     /// A stored original that cannot be read as it is asked to be.
@@ -123,7 +123,7 @@ impl Fault {
             Self::OtherLocked => words!(general.other_locked),
             Self::Malformed => words!(general.malformed),
             Self::ConsentNeeded => words!(model.consent_needed),
-            Self::NotInstalled(model) => words!(model.not_installed, model),
+            Self::NotInstalled(model) => words!(model.not_installed, model = *model),
             Self::EmptyReply => words!(chat.empty_reply),
             Self::ExportOvertaken => words!(exchange.overtaken),
             Self::Drawing(cause) => words!(document.not_drawn, cause = cause.words()),

@@ -47,7 +47,7 @@ pub(crate) struct Model {
 
 impl Model {
     pub(crate) fn is_small(&self) -> bool {
-        matches!(self.name, Some(ModelName::Starter | ModelName::Small))
+        matches!(self.name, Some(ModelName::Starter | ModelName::Small | ModelName::Qwen))
     }
 }
 
@@ -104,6 +104,18 @@ struct Chosen {
     settings: ChatSettings,
 }
 
+/// The best installed model that fits this computer, or else the least.
+async fn automatic(call: &Call) -> Option<ModelName> {
+    let mut installed = NAMES.into_iter().filter(|name| call.config().store().chat_model(name.entry()).is_some());
+    let mut best = installed.next()?;
+    for name in installed {
+        if name.entry().fits(carrel_models::computer(&call.config().program).await) {
+            best = name;
+        }
+    }
+    Some(best)
+}
+
 async fn chosen(call: &Call) -> Result<Chosen> {
     let sql = sql!("SELECT w.chosen_model, m.consented_server FROM workspace w, me JOIN members m ON m.id = me.id");
     let mut scope = call.read().await?;
@@ -111,11 +123,7 @@ async fn chosen(call: &Call) -> Result<Chosen> {
     let settings = settings::read(&mut scope).await?;
     let mut setting = match &json {
         Some(json) => serde_json::from_str(json)?,
-        None => {
-            let installed = NAMES.into_iter().filter(|name| call.config().store().chat_model(name.entry()).is_some());
-            let best = installed.reduce(|smaller, larger| if larger.entry().fits() { larger } else { smaller });
-            best.map_or(Setting::None, |name| Setting::Catalogue { name })
-        }
+        None => automatic(call).await.map_or(Setting::None, |name| Setting::Catalogue { name }),
     };
     if let Setting::Server { key, .. } = &mut setting {
         *key = scope.server_key().await?.map(Secret);
@@ -154,7 +162,7 @@ pub(crate) async fn in_use(call: &Call) -> Result<Option<Model>> {
         Setting::None => return Ok(None),
         Setting::Catalogue { name } => {
             let file =
-                call.config().store().chat_model(name.entry()).ok_or(Fault::NotInstalled(name.entry().words()))?;
+                call.config().store().chat_model(name.entry()).ok_or(Fault::NotInstalled(name.entry().as_str()))?;
             (name.entry().as_str().into(), Some(name), built_in(file))
         }
         Setting::File { path } => (file_name(&path), None, built_in(path)),

@@ -6,24 +6,33 @@ use carrel_models::{PullProgress, PullStage};
 use carrel_words::words;
 use tokio::sync::Notify;
 
+use super::speed;
 use crate::base::Sink;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::session::Host;
 
-pub(super) const NAMES: [ModelName; 3] = [ModelName::Starter, ModelName::Small, ModelName::Standard];
+pub(super) const NAMES: [ModelName; 8] = {
+    use ModelName::*;
+    [Starter, Small, Qwen, GemmaE2b, Standard, GemmaE4b, Gemma12b, Gemma26b]
+};
 
 impl ModelName {
     pub(super) fn entry(self) -> carrel_models::ModelName {
         match self {
             Self::Starter => carrel_models::ModelName::Starter,
             Self::Small => carrel_models::ModelName::Small,
+            Self::Qwen => carrel_models::ModelName::Qwen,
+            Self::GemmaE2b => carrel_models::ModelName::GemmaE2b,
             Self::Standard => carrel_models::ModelName::Standard,
+            Self::GemmaE4b => carrel_models::ModelName::GemmaE4b,
+            Self::Gemma12b => carrel_models::ModelName::Gemma12b,
+            Self::Gemma26b => carrel_models::ModelName::Gemma26b,
         }
     }
 
-    fn is_recommended(self) -> bool {
-        self.entry() == carrel_models::ModelName::recommended()
+    fn of(entry: carrel_models::ModelName) -> Self {
+        NAMES.into_iter().find(|name| name.entry() == entry).expect("each entry has a name")
     }
 }
 
@@ -33,20 +42,28 @@ struct Cancellation(Notify);
 
 pub(crate) async fn list(host: &Arc<Host>, _: ListModels, _: Sink) -> Result<Catalogue> {
     let store = host.config.store();
-    let models = NAMES.map(|name| CatalogueModel {
-        name,
-        download_bytes: name.entry().download_bytes(),
-        installed_bytes: name.entry().installed_bytes(),
-        memory_bytes: name.entry().memory_bytes(),
-        installed: store.has(name.entry()),
-        fits: name.entry().fits(),
-        recommended: name.is_recommended(),
+    let (computer, speeds) = (carrel_models::computer(&host.config.program).await, speed::measured(host).await);
+    let models = NAMES.map(|name| {
+        let entry = name.entry();
+        CatalogueModel {
+            name,
+            download_bytes: entry.download_bytes(),
+            installed_bytes: entry.installed_bytes(),
+            memory_bytes: entry.memory_bytes(),
+            installed: store.has(entry),
+            fits: entry.fits(computer),
+            recommended: entry == carrel_models::ModelName::recommended(computer),
+            multilingual: entry.is_multilingual(),
+            superseded: entry.is_superseded(),
+            smaller: entry.smaller().map(ModelName::of),
+            speed: speeds.get(entry.as_str()).copied(),
+        }
     });
     let embedder_installed = store.embedder().is_some();
-    let computer = carrel_models::computer();
     Ok(Catalogue {
         memory_bytes: computer.memory,
         cores: computer.cores as u32,
+        gpu_memory_bytes: computer.gpu_memory,
         embedder_installed,
         embedder_bytes: store.missing_encoder_bytes(),
         models: models.into(),
@@ -60,7 +77,7 @@ fn report(sink: &Sink, progress: PullProgress) {
         PullStage::Verifying => DownloadStage::Verifying,
         PullStage::Converting => DownloadStage::Converting,
     };
-    let model = NAMES.into_iter().find(|name| Some(name.entry()) == progress.model);
+    let model = progress.model.map(ModelName::of);
     sink.send(Progress::Download { model, stage, done: progress.done, total: progress.total });
 }
 
@@ -78,7 +95,12 @@ async fn unless_cancelled<T>(
 }
 
 pub(crate) async fn pull(host: &Arc<Host>, request: PullModel, sink: Sink) -> Result<ModelName> {
-    let name = request.name.or(NAMES.into_iter().find(|name| name.is_recommended())).unwrap_or(ModelName::Starter);
+    let name = match request.name {
+        Some(name) => name,
+        None => {
+            ModelName::of(carrel_models::ModelName::recommended(carrel_models::computer(&host.config.program).await))
+        }
+    };
     unless_cancelled(host, host.config.store().pull(Some(name.entry()), &|progress| report(&sink, progress))).await?;
     Ok(name)
 }

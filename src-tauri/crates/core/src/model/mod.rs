@@ -4,6 +4,7 @@ pub(crate) mod aside;
 pub(crate) mod choice;
 pub(crate) mod files;
 pub(crate) mod settings;
+pub(crate) mod speed;
 mod worker;
 
 pub(crate) use choice::{Model, in_use};

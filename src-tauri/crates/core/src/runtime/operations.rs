@@ -35,6 +35,7 @@ operations! {
         [Data, Plain, Members]  pull_model: PullModel => ModelName = model::files::pull,
         [Data, Plain, Members]  install_model_files: InstallModelFiles => Catalogue = model::files::install,
         [Data, Plain, Members]  cancel_pull: CancelPull => () = model::files::cancel_pull,
+        [Data, Plain, Members]  measure_model: MeasureModel => ModelSpeed = model::speed::measure,
         [Data, Plain, Members]  remove_model: RemoveModel => () = model::files::remove,
     }
     in_session {

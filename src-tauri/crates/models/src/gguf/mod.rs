@@ -6,13 +6,13 @@
 mod read;
 mod write;
 
-use std::{ffi::CString, path::Path};
+use std::path::Path;
 
 pub(crate) use read::Header;
 pub(crate) use read::Tensor;
 pub(crate) use write::{Encoding, HeaderWriter, padding};
 
-use crate::{Error, GgufFault, ffi};
+use crate::{Error, GgufFault, template::Template};
 
 const MAGIC: [u8; 4] = *b"GGUF";
 const ALIGNMENT: u64 = 32;
@@ -32,30 +32,19 @@ mod kind {
     pub const SIZES: [u64; 13] = [1, 1, 2, 2, 4, 4, 4, 1, 0, 0, 8, 8, 8];
 }
 
-/// Checks that `file` is a whole GGUF chat model whose template Carrel knows. Reads only its header.
+/// Checks that `file` is a whole GGUF chat model with a template that works. Reads only its header.
 pub fn check_gguf(file: &Path) -> Result<(), Error> {
-    templates(file)?;
+    template(file)?;
     Ok(())
 }
 
-pub(crate) struct Templates {
-    pub chat: String,
-    /// Often the same.
-    pub tools: String,
-}
-
-/// The templates of a file that passes [`check_gguf`].
-pub(crate) fn templates(file: &Path) -> Result<Templates, GgufFault> {
+/// The template of a file that passes [`check_gguf`].
+pub(crate) fn template(file: &Path) -> Result<Template, GgufFault> {
     let header = Header::read(file)?;
     if header.part > 0 {
         return Err(GgufFault::LaterPart);
     }
-    let template = header.chat_template.ok_or(GgufFault::NoTemplate)?;
-    if CString::new(template.as_str()).is_ok_and(|template| ffi::knows_template(&template)) {
-        Ok(Templates { tools: header.tool_template.unwrap_or_else(|| template.clone()), chat: template })
-    } else {
-        Err(GgufFault::UnknownTemplate)
-    }
+    Template::new(&header.chat_template.ok_or(GgufFault::NoTemplate)?, header.tool_template.as_deref())
 }
 
 #[cfg(test)]

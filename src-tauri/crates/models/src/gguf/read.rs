@@ -22,6 +22,7 @@ pub(crate) struct Header {
     pub tool_template: Option<String>,
     /// The position among the files of a split model, from 0.
     pub part: u16,
+    pub layers: u32,
     pub tensors: HashMap<String, Tensor>,
 }
 
@@ -48,7 +49,7 @@ impl Header {
         }
         let (tensors, keys) = (input.u64()?, input.u64()?);
 
-        let mut header = Self { chat_template: None, tool_template: None, part: 0, tensors: HashMap::new() };
+        let mut header = Self { chat_template: None, tool_template: None, part: 0, layers: 0, tensors: HashMap::new() };
         let mut alignment = ALIGNMENT;
         for _ in 0..keys {
             match (input.text()?.as_str(), input.u32()?) {
@@ -56,6 +57,7 @@ impl Header {
                 ("tokenizer.chat_template.tool_use", kind::STRING) => header.tool_template = Some(input.text()?),
                 ("general.alignment", kind::U32) => alignment = input.u32()?.into(),
                 ("split.no", kind::U16) => header.part = u16::from_le_bytes(input.bytes()?),
+                (key, kind::U32) if key.ends_with(".block_count") => header.layers = input.u32()?,
                 ("", _) => return Err(GgufFault::Damaged),
                 (_, kind::ARRAY) => {
                     let (element, count) = (input.u32()?, input.u64()?);
@@ -77,6 +79,13 @@ impl Header {
         }
         header.tensors.values_mut().for_each(|tensor| tensor.offset += start);
         Ok(header)
+    }
+
+    /// The size of the tables in which tokens are only looked up, and which never go to a GPU. Without an output matrix,
+    /// the first of them serves as one.
+    pub fn lookup_bytes(&self) -> u64 {
+        let bytes = |name| self.tensors.get(name).map_or(0, |tensor| tensor.bytes);
+        bytes("per_layer_token_embd.weight").saturating_add(bytes("token_embd.weight").min(bytes("output.weight")))
     }
 }
 

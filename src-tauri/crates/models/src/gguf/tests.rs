@@ -4,7 +4,7 @@ use std::fs;
 
 use super::*;
 
-const CHATML: &str = "{{ '<|im_start|>' + message['role'] }}";
+const CHATML: &str = "{% for m in messages %}<|im_start|>{{ m.content }}{% endfor %}";
 
 /// A file with one tensor of `weights`, and the keys that `describe` adds.
 pub(crate) fn small_file(weights: usize, describe: impl FnOnce(&mut HeaderWriter)) -> Vec<u8> {
@@ -23,16 +23,16 @@ fn with_template(template: &str) -> Vec<u8> {
     small_file(64, |header| header.set("tokenizer.chat_template", template))
 }
 
-fn check(bytes: &[u8]) -> Result<String, GgufFault> {
+fn check(bytes: &[u8]) -> Result<(), GgufFault> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("Modell für 安全.gguf");
     fs::write(&file, bytes).unwrap();
-    templates(&file).map(|templates| templates.chat)
+    template(&file).map(drop)
 }
 
 #[test]
 fn a_whole_chat_model_passes() {
-    assert_eq!(check(&with_template(CHATML)).unwrap(), CHATML);
+    assert_eq!(check(&with_template(CHATML)), Ok(()));
 }
 
 #[test]
@@ -47,13 +47,13 @@ fn each_unusable_file_gets_its_own_cause() {
         ([&b"GGUF\x03\0\0\0"[..], &[0xff; 64]].concat(), GgufFault::Damaged),
         (later_part, GgufFault::LaterPart),
         (small_file(64, |_| {}), GgufFault::NoTemplate),
-        (with_template("{{ '@@' + role + '@@' }}"), GgufFault::UnknownTemplate),
+        (with_template("{{ '@@' + role + '@@' }}"), GgufFault::BadTemplate),
     ] {
         assert_eq!(check(&bytes), Err(fault));
     }
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(templates(folder.path()).err(), Some(GgufFault::Unreadable));
-    assert_eq!(templates(&folder.path().join("gone")).err(), Some(GgufFault::Missing));
+    assert_eq!(template(folder.path()).err(), Some(GgufFault::Unreadable));
+    assert_eq!(template(&folder.path().join("gone")).err(), Some(GgufFault::Missing));
 }
 
 #[test]

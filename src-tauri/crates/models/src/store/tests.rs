@@ -165,12 +165,23 @@ async fn a_cancelled_download_resumes_where_it_stopped() {
 }
 
 #[tokio::test]
-async fn a_broken_connection_is_retried_only_while_it_brings_something() {
-    let scene = Scene::new(|request, before| honest(request).short_by([900, 500, 500, 0][before])).await;
+async fn a_download_that_drops_outlasts_an_outage() {
+    let scene = Scene::new(|request, before| match before {
+        0 | 1 => honest(request).short_by(900),
+        2..6 => Response::new(503, "", ""),
+        _ => honest(request),
+    })
+    .await;
+    scene.pull_succeeds().await;
+    assert_eq!(scene.ranges(), [[None].as_slice(), &[Some(MODEL.len() - 900); 6]].concat());
+}
+
+#[tokio::test]
+async fn a_download_that_gets_no_further_gives_up_and_can_be_resumed() {
+    let scene = Scene::new(|request, before| honest(request).short_by(if before < 15 { 500 } else { 0 })).await;
     assert_eq!(scene.pull().await.unwrap_err().kind(), ErrorKind::DownloadFailed);
     scene.pull_succeeds().await;
-    let from = |missing| Some(MODEL.len() - missing);
-    assert_eq!(scene.ranges(), [None, from(900), from(500), from(500)]);
+    assert_eq!(scene.ranges()[1..], [Some(MODEL.len() - 500); 15]);
 }
 
 #[tokio::test]
@@ -230,7 +241,7 @@ async fn a_refusal_names_the_next_smaller_model() {
     for _ in 0..2 {
         let error = scene.pull().await.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::DownloadRefused);
-        assert!(error.to_string().contains("\"small\""), "{error}");
+        assert!(error.to_string().contains("\"qwen3.5-0.8b\""), "{error}");
     }
     assert!(matches!(scene.pull().await, Err(Error::DownloadStatus(500))));
 }

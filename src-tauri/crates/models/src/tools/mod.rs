@@ -62,6 +62,19 @@ impl ToolSpec {
         let function = json!({ "name": self.name, "description": self.description, "parameters": self.parameters });
         json!({ "type": "function", "function": function })
     }
+
+    /// A call's arguments, if some are text that spells a value of the type that this tool wants, as all are in XML.
+    fn typed(&self, call: &ToolCall) -> Option<Value> {
+        let mut arguments = call.sound_arguments();
+        for (key, value) in arguments.as_object_mut()? {
+            let wanted = &self.parameters["properties"][key]["type"];
+            if let Some(text) = value.as_str().filter(|_| !wanted.is_null() && !wanted.to_string().contains("string")) {
+                let read = serde_json::from_str(text).or_else(|_| serde_json::from_str(&text.to_lowercase()));
+                *value = read.unwrap_or_else(|_| text.into());
+            }
+        }
+        Some(arguments).filter(|typed| *typed != call.sound_arguments())
+    }
 }
 
 impl ToolCall {
@@ -102,6 +115,11 @@ impl Tools<'_> {
             if call.arguments.trim().is_empty() {
                 call.arguments = "{}".into();
             }
+            if let Some(typed) =
+                self.offered.iter().find(|tool| tool.name == call.name).and_then(|tool| tool.typed(call))
+            {
+                call.arguments = typed.to_string();
+            }
         }
     }
 }
@@ -115,5 +133,20 @@ impl fmt::Debug for ToolCall {
 impl fmt::Debug for Round {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Round").field("calls", &self.calls.len()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_becomes_the_type_that_a_tool_wants() {
+        let kinds = json!({ "q": { "type": "string" }, "n": { "type": "integer" }, "all": { "type": "boolean" } });
+        let offered = [ToolSpec { name: "find", description: "", parameters: json!({ "properties": kinds }) }];
+        let arguments = json!({ "q": "5", "n": "5", "all": "True", "other": "5" }).to_string();
+        let mut calls = [ToolCall { id: String::new(), name: "find".into(), arguments }];
+        Tools { offered: &offered, rounds: &[], may_call: true }.complete(&mut calls);
+        assert_eq!(calls[0].sound_arguments(), json!({ "q": "5", "n": 5, "all": true, "other": "5" }));
     }
 }

@@ -1,12 +1,13 @@
-//! Calls as models write them into their text: JSON between tags, either one object or a list of them.
+//! Calls as models write them between tags in their text: as JSON, in Qwen's XML, or in Gemma's own notation.
 
 use serde::Deserialize;
-use serde_json::{Deserializer, value::RawValue};
+use serde_json::{Deserializer, Map, Value, value::RawValue};
 
 use super::ToolCall;
 
 pub(crate) const OPEN: &str = "<tool_call>";
 pub(crate) const CLOSE: &str = "</tool_call>";
+pub(crate) const GEMMA_QUOTE: &str = "<|\"|>";
 
 /// The words of a text, and what stands between each pair of tags. The last may be unclosed.
 pub(crate) fn split(mut text: &str) -> (String, Vec<&str>) {
@@ -48,6 +49,9 @@ impl From<Written<'_>> for ToolCall {
 
 /// The calls between one pair of tags, without ids. A sound one counts whatever follows it, such as a wrong tag.
 pub(crate) fn calls(body: &str) -> Vec<ToolCall> {
+    if let Some(call) = in_xml(body).or_else(|| in_gemmas_notation(body)) {
+        return vec![call];
+    }
     let (mut calls, mut rest) = (Vec::new(), body);
     let mut values = Deserializer::from_str(body).into_iter::<&RawValue>();
     while let Some(Ok(value)) = values.next() {
@@ -58,6 +62,38 @@ pub(crate) fn calls(body: &str) -> Vec<ToolCall> {
     }
     calls.extend(malformed(rest));
     calls
+}
+
+/// `<function=find><parameter=q>rent</parameter></function>`. Every value is text until the tool's schema says otherwise.
+fn in_xml(body: &str) -> Option<ToolCall> {
+    let (name, rest) = body.strip_prefix("<function=")?.split_once('>')?;
+    let field = |text: &str| {
+        let (key, value) =
+            text.strip_suffix("</parameter>")?.trim_start().strip_prefix("<parameter=")?.split_once('>')?;
+        Some((key.to_owned(), value.trim_matches('\n').into()))
+    };
+    let fields = rest.trim_end_matches("</function>").trim_end().split_inclusive("</parameter>");
+    let arguments = fields.map(field).collect::<Option<Map<_, _>>>().map(|fields| Value::Object(fields).to_string());
+    Some(ToolCall { id: String::new(), name: name.into(), arguments: arguments.unwrap_or_else(|| rest.into()) })
+}
+
+/// `call:find{q:<|"|>rent<|"|>,most:5}` is JSON with bare keys, and with a token for the quotation mark.
+fn in_gemmas_notation(body: &str) -> Option<ToolCall> {
+    let (name, rest) = body.strip_prefix("call:")?.split_once('{')?;
+    let mut arguments = String::from("{");
+    for (index, part) in rest.split(GEMMA_QUOTE).enumerate() {
+        if index % 2 == 1 {
+            arguments += &Value::from(part).to_string();
+            continue;
+        }
+        for piece in part.split_inclusive([':', ',', '{']) {
+            match piece.strip_suffix(':').map(str::trim).filter(|key| !key.is_empty()) {
+                Some(key) => arguments += &format!("{}:", Value::from(key)),
+                None => arguments += piece,
+            }
+        }
+    }
+    Some(ToolCall { id: String::new(), name: name.trim().into(), arguments })
 }
 
 /// A broken call that names its tool is passed on, so that the model can be told what is wrong.
@@ -90,6 +126,15 @@ mod tests {
             assert_eq!(found(&text), [r#"a {"q": 1}"#, "b {}"], "{text}");
             assert_eq!(split(&format!("Wait. {text}")).0.trim(), "Wait.");
         }
+    }
+
+    #[test]
+    fn calls_in_other_notations_become_json() {
+        let gemma =
+            r#"<tool_call>call:a{n:-1.5, all:true,of:[<|"|>x<|"|>,{<|"|>k<|"|>:null}]}</tool_call><tool_call>call:b{}"#;
+        assert_eq!(found(gemma), [r#"a {"n":-1.5,"all":true,"of":["x",{"k":null}]}"#, "b {}"]);
+        let xml = "<tool_call><function=a>\n</function></tool_call><tool_call><function=b><parameter=q>cut";
+        assert_eq!(found(xml), ["a {}", "b <parameter=q>cut"]);
     }
 
     #[test]

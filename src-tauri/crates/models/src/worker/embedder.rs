@@ -50,7 +50,8 @@ impl Embedder {
     }
 
     fn load_into_llama(llama: &Llama, file: &Path) -> Result<Self, WorkerFault> {
-        let (loaded, device) = device::place(|gpu| llama.prepare(llama.load(file, gpu)?, params(llama, gpu)))?;
+        let (loaded, device) =
+            device::place(file, |layers| llama.prepare(llama.load(file, layers)?, params(llama, layers > 0)))?;
         Ok(Self { file: file.to_owned(), engine: Engine::Llama { loaded, gpu: device.gpu } })
     }
 
@@ -136,7 +137,9 @@ mod tests {
             ["", "rent", "Die Miete ist am Monatsersten fällig.", "租金应在每月第一天支付。", "A1001; 4.2(b)"]
                 .map(String::from),
         );
-        texts.extend([400, 5000].map(|characters| include_str!("../catalogue.rs").chars().take(characters).collect()));
+        texts.extend(
+            [400, 5000].map(|characters| include_str!("../catalogue/mod.rs").chars().take(characters).collect()),
+        );
 
         let expected = Embedder::load_into_llama(&llama, &file).unwrap().embed(&llama, &texts).unwrap();
         let mut embedder = Embedder::load(&llama, &file).unwrap();

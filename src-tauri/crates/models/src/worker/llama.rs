@@ -1,6 +1,6 @@
 //! Starts llama.cpp for this computer, and loads models with it.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use llama_cpp_2::{
     context::{LlamaContext, params::LlamaContextParams},
@@ -23,34 +23,36 @@ self_cell::self_cell!(
 );
 
 pub(super) struct Llama {
-    backend: LlamaBackend,
+    backend: &'static LlamaBackend,
     pub threads: u16,
 }
 
 impl Llama {
     pub fn start() -> Result<Self, WorkerFault> {
-        #[cfg(feature = "cpu-variants")]
-        load_best_variant().ok_or(WorkerFault::Libraries)?;
-        let mut backend = LlamaBackend::init().map_err(|_| WorkerFault::Libraries)?;
-        backend.void_logs();
-        Ok(Self { backend, threads: computer::model_threads() })
+        static BACKEND: LazyLock<Option<LlamaBackend>> = LazyLock::new(|| {
+            #[cfg(feature = "cpu-variants")]
+            load_best_variant()?;
+            let mut backend = LlamaBackend::init().ok()?;
+            backend.void_logs();
+            Some(backend)
+        });
+        Ok(Self { backend: BACKEND.as_ref().ok_or(WorkerFault::Libraries)?, threads: computer::model_threads() })
     }
 
-    pub fn load(&self, file: &Path, gpu: bool) -> Result<LlamaModel, WorkerFault> {
+    pub fn load(&self, file: &Path, gpu_layers: u32) -> Result<LlamaModel, WorkerFault> {
         if !file.is_file() {
             return Err(WorkerFault::Missing);
         }
-        // By default, all layers go to whatever GPUs there are.
-        let mut params = LlamaModelParams::default();
-        if !gpu {
-            params = params.with_n_gpu_layers(0).with_devices(&[]).map_err(|_| WorkerFault::Load)?;
+        let mut params = LlamaModelParams::default().with_n_gpu_layers(gpu_layers);
+        if gpu_layers == 0 {
+            params = params.with_devices(&[]).map_err(|_| WorkerFault::Load)?;
         }
-        LlamaModel::load_from_file(&self.backend, file, &params).map_err(|_| WorkerFault::Load)
+        LlamaModel::load_from_file(self.backend, file, &params).map_err(|_| WorkerFault::Load)
     }
 
     /// A model's tokenizer and keys, without its weights.
     pub fn load_vocabulary(&self, file: &Path) -> Option<LlamaModel> {
-        LlamaModel::load_from_file(&self.backend, file, &LlamaModelParams::default().with_vocab_only(true)).ok()
+        LlamaModel::load_from_file(self.backend, file, &LlamaModelParams::default().with_vocab_only(true)).ok()
     }
 
     /// For a context of `tokens` that takes `batch` of them at once. A larger batch aborts the process.
@@ -64,6 +66,7 @@ impl Llama {
             .with_n_ubatch(batch as u32)
             .with_n_threads(self.threads.into())
             .with_n_threads_batch(self.threads.into())
+            .with_swa_full(true)
             .with_offload_kqv(gpu)
             .with_op_offload(gpu)
     }
@@ -77,7 +80,7 @@ impl Llama {
 
     pub fn add_context(&self, loaded: &mut Loaded, params: LlamaContextParams) -> Result<(), WorkerFault> {
         loaded.with_dependent_mut(|model, contexts| {
-            contexts.push(model.new_context(&self.backend, params).map_err(|_| WorkerFault::Memory)?);
+            contexts.push(model.new_context(self.backend, params).map_err(|_| WorkerFault::Memory)?);
             Ok(())
         })
     }

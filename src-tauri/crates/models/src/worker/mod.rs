@@ -2,18 +2,19 @@
 //!
 //! This module and `link` run in the parent. `serve` and the modules that it calls run in the child.
 
+mod cache;
 mod device;
 mod embedder;
 mod encoder;
 mod generator;
 mod link;
 mod llama;
+mod lookup;
 mod prompt;
 mod protocol;
 mod sampling;
 mod scorer;
 mod serve;
-mod tool_format;
 
 use std::{
     collections::HashSet,
@@ -26,9 +27,13 @@ pub use device::Device;
 use link::{Call, Link};
 use protocol::{Event, Job, MAX_FRAME_BYTES, Task};
 pub use serve::serve;
-use tool_format::{ToolFormat, Toolbox};
 
-use crate::{Error, Message, Options, Reply, Tools, computer, reasoning::Draft, store::checksum};
+use crate::{
+    Error, Message, Options, Reply, Tools, computer,
+    reasoning::Draft,
+    store::checksum,
+    template::{Dialect, Toolbox},
+};
 
 /// A binary that is started with this as its first argument must call [`serve`].
 pub const WORKER_ARGUMENT: &str = "--model-worker";
@@ -130,6 +135,17 @@ impl Worker {
         self.device.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// The bytes of memory of the best GPU that has some of its own, or 0.
+    pub(crate) async fn gpu_memory(&self) -> Result<u64, Error> {
+        if !device::BUILT_FOR_GPU {
+            return Ok(0);
+        }
+        match self.next(&mut self.send(Job { file: <_>::default(), context: None, task: Task::GpuMemory })?).await? {
+            Event::GpuMemory(bytes) => Ok(bytes),
+            _ => Err(Error::WorkerDied),
+        }
+    }
+
     pub(crate) async fn context_tokens(&self, file: &Path, context: Option<usize>) -> Result<usize, Error> {
         match self.next(&mut self.call(file, context, Task::Context).await?).await? {
             Event::Context(tokens) => Ok(tokens),
@@ -156,16 +172,12 @@ impl Worker {
     }
 
     pub(crate) async fn can_call_tools(&self, file: &Path, context: Option<usize>) -> Result<bool, Error> {
-        Ok(self.tool_format(file, context).await?.is_some_and(ToolFormat::is_dependable))
+        Ok(self.form(file, context).await?.1)
     }
 
-    pub(crate) async fn takes(&self, file: &Path, context: Option<usize>, tools: Tools<'_>) -> Result<bool, Error> {
-        Ok(self.tool_format(file, context).await?.is_some_and(|format| format.can_write(tools)))
-    }
-
-    async fn tool_format(&self, file: &Path, context: Option<usize>) -> Result<Option<ToolFormat>, Error> {
-        match self.next(&mut self.call(file, context, Task::ToolFormat).await?).await? {
-            Event::ToolFormat(format) => Ok(format),
+    async fn form(&self, file: &Path, context: Option<usize>) -> Result<(Dialect, bool), Error> {
+        match self.next(&mut self.call(file, context, Task::Form).await?).await? {
+            Event::Form { dialect, takes_tools } => Ok((dialect, takes_tools)),
             _ => Err(Error::WorkerDied),
         }
     }
@@ -179,6 +191,7 @@ impl Worker {
         options: Options,
         mut draft: Draft<'_>,
     ) -> Result<Reply, Error> {
+        draft.dialect = self.form(file, context).await?.0;
         let (messages, tools) = (messages.to_vec(), tools.map(Toolbox::new));
         let mut call = self.call(file, context, Task::Generate { messages, tools, options }).await?;
         loop {

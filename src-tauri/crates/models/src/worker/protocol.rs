@@ -4,8 +4,10 @@ use std::{ffi::OsString, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::tool_format::{ToolFormat, Toolbox};
-use crate::{Device, Finish, Message, Options, WorkerFault};
+use crate::{
+    Device, Finish, Message, Options, WorkerFault,
+    template::{Dialect, Toolbox},
+};
 
 /// Far more text than any context holds.
 pub(super) const MAX_FRAME_BYTES: usize = 16 << 20;
@@ -33,7 +35,8 @@ pub(super) enum Task {
     Score(Vec<[String; 2]>),
     Count(Vec<String>),
     Context,
-    ToolFormat,
+    Form,
+    GpuMemory,
     Generate { messages: Vec<Message>, tools: Option<Toolbox>, options: Options },
 }
 
@@ -44,7 +47,8 @@ pub(super) enum Event {
     Vectors(Vec<Vec<f32>>),
     Counts(Vec<usize>),
     Context(usize),
-    ToolFormat(Option<ToolFormat>),
+    Form { dialect: Dialect, takes_tools: bool },
+    GpuMemory(u64),
     Piece(String),
     Finished { finish: Finish, cached_tokens: usize },
     PromptTooLong,

@@ -12,6 +12,7 @@ use std::{
 };
 
 use super::{
+    device,
     embedder::Embedder,
     generator::{Generation, Generator},
     llama::Llama,
@@ -98,7 +99,7 @@ impl Engine {
             if let Some((id, job)) = self.next_job() {
                 let started = Instant::now();
                 let interrupts = self.is_writing();
-                let for_chat = !matches!(job.task, Task::Embed(_) | Task::Score(_));
+                let for_chat = !matches!(job.task, Task::Embed(_) | Task::Score(_) | Task::GpuMemory);
                 let outcome = self.start(id, job).transpose();
                 if let Some(generator) = self.generator.as_ref().filter(|_| for_chat) {
                     send(id, Event::Device(generator.device.clone()))?;
@@ -143,9 +144,9 @@ impl Engine {
         let no_answer = self.answer.is_none();
         let index = self.waiting.iter().position(|(_, job)| match &job.task {
             Task::Embed(texts) => is_free || no_answer && texts.len() == 1,
-            Task::Score(_) => is_free || no_answer,
+            Task::Score(_) | Task::GpuMemory => is_free || no_answer,
             _ if !generator.is(job.file.as_ref(), job.context) => false,
-            Task::Count(_) | Task::Context | Task::ToolFormat => is_free || no_answer,
+            Task::Count(_) | Task::Context | Task::Form => is_free || no_answer,
             Task::Generate { options, .. } => no_answer && !options.aside,
         })?;
         self.waiting.remove(index)
@@ -170,7 +171,8 @@ impl Engine {
             }
             Task::Count(texts) => Event::Counts(generator(slot, llama, file, job.context)?.count(&texts)),
             Task::Context => Event::Context(generator(slot, llama, file, job.context)?.context_tokens),
-            Task::ToolFormat => Event::ToolFormat(generator(slot, llama, file, job.context)?.tool_format()),
+            Task::Form => generator(slot, llama, file, job.context)?.form(),
+            Task::GpuMemory => Event::GpuMemory(device::gpu_memory()),
             Task::Generate { messages, tools, options } => {
                 let generator = generator(slot, llama, file, job.context)?;
                 let Some(generation) = generator.begin(llama, &messages, tools.as_ref(), options)? else {

@@ -6,4 +6,5 @@ mod process;
 mod scores;
 mod servers;
 mod support;
+mod tool_template;
 mod tools;

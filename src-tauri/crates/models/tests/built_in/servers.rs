@@ -19,7 +19,8 @@ use tokio::{
 use crate::{
     answers::ENDLESS,
     support::{ask, greedy, models, user},
-    tools::{calls_a_tool, uses_a_result, with_tool_template},
+    tool_template::with_tool_template,
+    tools::{calls_a_tool, uses_a_result},
 };
 
 const CONTEXT: usize = 256;

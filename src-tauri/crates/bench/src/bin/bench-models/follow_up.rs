@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -16,8 +17,14 @@ const SET: &str = "xquad-en";
 const PARAGRAPHS: usize = 40;
 const ROUNDS: usize = 5;
 
-pub async fn measure(bench: &Bench, report: &mut Report) -> Result<()> {
+/// `with_tools` is a model to use in place of `starter`.
+pub async fn measure(bench: &Bench, with_tools: Option<PathBuf>, report: &mut Report) -> Result<()> {
     let (workspace, files) = (workspace(bench, false).await?, tempfile::tempdir()?);
+    let work =
+        if with_tools.is_some() { "First token of a follow-up, with tools" } else { "First token of a follow-up" };
+    if let Some(file) = with_tools {
+        workspace.call(UseModel { choice: ModelChoice::File { ticket: workspace.app.offer(vec![file]) } }).await?;
+    }
     let paragraphs: Vec<_> = bench.corpus(SET)?.into_iter().take(PARAGRAPHS).collect();
     write_files(&files.path().join(SET), &paragraphs)?;
     workspace.import(files.path().join(SET)).await?;
@@ -48,15 +55,15 @@ pub async fn measure(bench: &Bench, report: &mut Report) -> Result<()> {
     ensure!(!waits.is_empty(), "every follow-up brought new passages");
 
     let [warm, cold] = [0, 1].map(|side| Figure(median(waits.iter().map(|round| round[side])), "ms"));
-    report.compare("First token of a follow-up", warm, "with a cold cache", cold, Target::AtMost(0.2));
+    report.compare(work, warm, "with a cold cache", cold, Target::AtMost(0.2));
     report.note(format!(
-        "Follow-up: medians over the {} of {tried} pairs of XQuAD's questions whose second needed no new passage.",
+        "{work}: medians over the {} of {tried} pairs of XQuAD's questions whose second needed no new passage.",
         waits.len()
     ));
     Ok(())
 }
 
-fn questions_by_paragraph(bench: &Bench) -> Result<BTreeMap<String, Vec<String>>> {
+pub fn questions_by_paragraph(bench: &Bench) -> Result<BTreeMap<String, Vec<String>>> {
     let path = bench.data.join("sets").join(SET).join("qrels.tsv");
     let judgements = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
     let mut texts: BTreeMap<_, _> = bench.queries(SET)?.into_iter().map(|query| (query.id, query.text)).collect();

@@ -6,7 +6,10 @@ mod embedding;
 mod follow_up;
 mod generation;
 mod onnx;
+mod quoting;
 mod reranking;
+#[path = "../../../../models/tests/built_in/tool_template.rs"]
+mod tool_template;
 
 use std::fs;
 use std::path::Path;
@@ -29,7 +32,10 @@ fn main() -> ExitCode {
         embedding::measure(bench, &abstracts, threads, &mut report).await?;
         reranking::measure(bench, &worker, &mut report).await?;
         generation::beside_llama_bench(bench, &counter, &file, threads, &mut report).await?;
-        follow_up::measure(bench, &mut report).await?;
+        quoting::measure(bench, &counter, &file, threads, &mut report).await?;
+        follow_up::measure(bench, None, &mut report).await?;
+        let folder = tempfile::tempdir_in(&bench.cache)?;
+        follow_up::measure(bench, Some(tool_template::with_tool_template(&file, folder.path())), &mut report).await?;
         generation::during_import(bench, &counter, &abstracts, &mut report).await?;
         let device = worker.device().map(|device| device.name).unwrap_or_default();
         report.note(format!("The chat model is `starter`, on {device}. Threads, for Carrel and its peers: {threads}."));

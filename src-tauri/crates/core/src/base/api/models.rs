@@ -11,7 +11,17 @@ data! {
     pub enum ModelName {
         Starter,
         Small,
+        #[serde(rename = "qwen3.5-0.8b")]
+        Qwen,
+        #[serde(rename = "gemma-4-e2b")]
+        GemmaE2b,
         Standard,
+        #[serde(rename = "gemma-4-e4b")]
+        GemmaE4b,
+        #[serde(rename = "gemma-4-12b")]
+        Gemma12b,
+        #[serde(rename = "gemma-4-26b")]
+        Gemma26b,
     }
 
     /// Lists the catalogue.
@@ -25,8 +35,11 @@ data! {
         pub embedder_bytes: u64,
         /// What this computer has.
         pub memory_bytes: u64,
+        /// Physical ones.
         pub cores: u32,
-        /// Smallest first.
+        /// That of its best GPU, or 0.
+        pub gpu_memory_bytes: u64,
+        /// In rising order of preference.
         pub models: Vec<CatalogueModel>,
     }
 
@@ -38,9 +51,30 @@ data! {
         /// The memory from which it is recommended.
         pub memory_bytes: u64,
         pub installed: bool,
-        /// This computer has the memory and cores for it.
+        /// This computer has the GPU, or the memory and cores, for it.
         pub fits: bool,
         pub recommended: bool,
+        /// Else it writes English alone.
+        pub multilingual: bool,
+        /// A newer model does its job better.
+        pub superseded: bool,
+        /// What to offer if its download is refused.
+        pub smaller: Option<ModelName>,
+        /// As it was last measured on this computer.
+        pub speed: Option<ModelSpeed>,
+    }
+
+    /// Times an installed model, which takes up to a minute.
+    pub struct MeasureModel {
+        pub name: ModelName,
+    }
+
+    /// How fast a model answers.
+    #[derive(Copy)]
+    pub struct ModelSpeed {
+        /// For a usual question, with the model loaded.
+        pub first_word_seconds: f32,
+        pub words_per_second: f32,
     }
 
     /// Downloads the encoders and a chat model, with `download` progress. It resumes where it stopped.
@@ -124,7 +158,7 @@ data! {
         /// Room for prompt and answer together, from 1,024 to 1,048,576 and never more than the model takes. `null`
         /// leaves it to Carrel.
         pub context_tokens: Option<u32>,
-        /// From 0, which always gives the likeliest answer, to 2.
+        /// From 0 to 2. At 0 a built-in model is sampled as its publisher advises.
         pub temperature: f32,
     }
 
@@ -143,7 +177,7 @@ data! {
     pub struct Device {
         pub name: String,
         pub gpu: bool,
-        /// Why no GPU is used, in a build that supports one.
+        /// Why no GPU is used, in a build that supports one, or why it has only a part of the model.
         pub fallback: Option<String>,
         /// The key and parameters of `fallback`, which is English.
         pub fallback_words: Option<Words>,

@@ -1,125 +1,10 @@
-//! The models that Carrel offers, each file pinned by revision, size and SHA-256.
+//! Where each model comes from, each file pinned by revision, size and SHA-256.
 
-use std::{fmt, str::FromStr};
-
-use carrel_words::{Words, words};
-use serde::{Deserialize, Serialize};
-
-use crate::{Computer, Error, computer, convert::Family};
-
-/// A chat model of the catalogue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ModelName {
-    /// SmolLM2 360M, for old computers and tests.
-    Starter,
-    /// SmolLM2 1.7B, English.
-    Small,
-    /// Qwen3 4B, multilingual.
-    Standard,
-}
+use super::ModelName;
+use crate::convert::Family;
 
 /// The small models that search and checking need.
 pub(crate) const ENCODERS: [&Source; 3] = [&EMBEDDER, &RERANKER, &ENTAILMENT];
-
-impl ModelName {
-    /// Every chat model, smallest first.
-    pub const ALL: [Self; 3] = [Self::Starter, Self::Small, Self::Standard];
-
-    /// The name as users type it.
-    pub fn as_str(self) -> &'static str {
-        self.source().label
-    }
-
-    /// Whether this computer has the memory and cores for it. `Starter` always fits.
-    pub fn fits(self) -> bool {
-        self.fits_on(computer())
-    }
-
-    /// The largest model that fits this computer.
-    pub fn recommended() -> Self {
-        Self::best_for(computer())
-    }
-
-    /// The size of its download, without the encoders.
-    pub fn download_bytes(self) -> u64 {
-        self.source().download_bytes()
-    }
-
-    /// The size of its file once it is installed.
-    pub fn installed_bytes(self) -> u64 {
-        match self {
-            Self::Starter => 386_000_000,
-            Self::Small => 1_820_000_000,
-            Self::Standard => self.download_bytes(),
-        }
-    }
-
-    /// The memory, as a computer is sold, from which it is recommended. 0 for `Starter`.
-    pub fn memory_bytes(self) -> u64 {
-        match self {
-            Self::Starter => 0,
-            Self::Small => 6 << 30,
-            Self::Standard => 8 << 30,
-        }
-    }
-
-    /// The model to offer when this one cannot be had.
-    pub fn smaller(self) -> Option<Self> {
-        match self {
-            Self::Starter => None,
-            Self::Small => Some(Self::Starter),
-            Self::Standard => Some(Self::Small),
-        }
-    }
-
-    fn best_for(computer: Computer) -> Self {
-        let best = Self::ALL.into_iter().rfind(|name| name.fits_on(computer));
-        best.unwrap_or(Self::Starter)
-    }
-
-    fn fits_on(self, computer: Computer) -> bool {
-        let cores = match self {
-            Self::Starter => 0,
-            Self::Small => 2,
-            Self::Standard => 4,
-        };
-        // Firmware and graphics keep up to a gigabyte, so "8 GB" reports as little as 7.
-        computer.memory + (1 << 30) >= self.memory_bytes() && computer.cores >= cores
-    }
-
-    /// The name as an error gives it.
-    pub fn words(self) -> Words {
-        match self {
-            Self::Starter => words!(model.starter),
-            Self::Small => words!(model.small),
-            Self::Standard => words!(model.standard),
-        }
-    }
-
-    pub(crate) fn source(self) -> &'static Source {
-        match self {
-            Self::Starter => &STARTER,
-            Self::Small => &SMALL,
-            Self::Standard => &STANDARD,
-        }
-    }
-}
-
-impl fmt::Display for ModelName {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
-    }
-}
-
-impl FromStr for ModelName {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let mut names = Self::ALL.into_iter();
-        names.find(|name| name.as_str().eq_ignore_ascii_case(text)).ok_or(Error::UnknownModel)
-    }
-}
 
 /// One model as its publisher keeps it.
 pub(crate) struct Source {
@@ -253,7 +138,7 @@ const SMOLLM2_TOKENIZER_CONFIG: PinnedFile = PinnedFile {
     sha256: "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
 };
 
-const STARTER: Source = Source {
+pub(super) const STARTER: Source = Source {
     model: Some(ModelName::Starter),
     label: "starter",
     repository: "HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -276,7 +161,7 @@ const STARTER: Source = Source {
     converted_crc32: "9d3c1cc7",
 };
 
-const SMALL: Source = Source {
+pub(super) const SMALL: Source = Source {
     model: Some(ModelName::Small),
     label: "small",
     repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
@@ -299,7 +184,7 @@ const SMALL: Source = Source {
     converted_crc32: "da8d05e0",
 };
 
-const STANDARD: Source = Source {
+pub(super) const STANDARD: Source = Source {
     model: Some(ModelName::Standard),
     label: "standard",
     repository: "Qwen/Qwen3-4B-GGUF",
@@ -313,27 +198,72 @@ const STANDARD: Source = Source {
     converted_crc32: "",
 };
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+pub(super) const QWEN: Source = Source {
+    model: Some(ModelName::Qwen),
+    label: "qwen3.5-0.8b",
+    repository: "ggml-org/Qwen3.5-0.8B-GGUF",
+    revision: "8fea620810c4afa23dd6443f999a48574c1611a3",
+    files: &[PinnedFile {
+        name: "Qwen3.5-0.8B-Q8_0.gguf",
+        bytes: 833_592_096,
+        sha256: "37ae482d336108d23516fa35e8e0c4126688d81018b87178a18d752a1357814f",
+    }],
+    conversion: None,
+    converted_crc32: "",
+};
 
-    #[test]
-    fn the_recommendation_follows_memory_and_cores() {
-        let best = |mebibytes: u64, cores| ModelName::best_for(Computer { memory: mebibytes << 20, cores });
-        assert_eq!(best(7_600, 4), ModelName::Standard);
-        assert_eq!(best(32_000, 2), ModelName::Small);
-        assert_eq!(best(5_800, 8), ModelName::Small);
-        assert_eq!(best(3_800, 8), ModelName::Starter);
-        assert_eq!(best(32_000, 1), ModelName::Starter);
-    }
+pub(super) const GEMMA_E2B: Source = Source {
+    model: Some(ModelName::GemmaE2b),
+    label: "gemma-4-e2b",
+    repository: "google/gemma-4-E2B-it-qat-q4_0-gguf",
+    revision: "675cff42a74c774d6cb76f76d8eacb49b48c9b93",
+    files: &[PinnedFile {
+        name: "gemma-4-E2B_q4_0-it.gguf",
+        bytes: 3_349_516_256,
+        sha256: "fa401b55b07ee70a54c6dae3903c783a6e65064312529ea57175cb5f8dec6634",
+    }],
+    conversion: None,
+    converted_crc32: "",
+};
 
-    #[test]
-    fn a_name_is_the_same_typed_printed_and_in_json() {
-        for name in ModelName::ALL {
-            assert_eq!(name.to_string().parse::<ModelName>().unwrap(), name);
-            assert_eq!(serde_json::to_value(name).unwrap(), name.as_str());
-            assert_eq!(name.source().model, Some(name));
-        }
-        assert!("large".parse::<ModelName>().is_err());
-    }
-}
+pub(super) const GEMMA_E4B: Source = Source {
+    model: Some(ModelName::GemmaE4b),
+    label: "gemma-4-e4b",
+    repository: "google/gemma-4-E4B-it-qat-q4_0-gguf",
+    revision: "4b4a2c1d584be7264f87aac328a1bc739ce81b6c",
+    files: &[PinnedFile {
+        name: "gemma-4-E4B_q4_0-it.gguf",
+        bytes: 5_154_941_280,
+        sha256: "676c35070db6dbe52f93e9c864ee0fba4eddea94b9c875d9cb10daff453fbaee",
+    }],
+    conversion: None,
+    converted_crc32: "",
+};
+
+pub(super) const GEMMA_12B: Source = Source {
+    model: Some(ModelName::Gemma12b),
+    label: "gemma-4-12b",
+    repository: "google/gemma-4-12B-it-qat-q4_0-gguf",
+    revision: "29d097773436b69ff9feafd636ab4cf873786537",
+    files: &[PinnedFile {
+        name: "gemma-4-12b-it-qat-q4_0.gguf",
+        bytes: 6_975_879_296,
+        sha256: "93567e57a8fe10b23569b9d9ec38cd005deedf71e29477c421a4b83f418a538b",
+    }],
+    conversion: None,
+    converted_crc32: "",
+};
+
+pub(super) const GEMMA_26B: Source = Source {
+    model: Some(ModelName::Gemma26b),
+    label: "gemma-4-26b",
+    repository: "google/gemma-4-26B-A4B-it-qat-q4_0-gguf",
+    revision: "d1c082be9cf3c8a514acf63b8761f4b41935842e",
+    files: &[PinnedFile {
+        name: "gemma-4-26B_q4_0-it.gguf",
+        bytes: 14_439_363_584,
+        sha256: "3eca3b8f6d7baf218a7dd6bba5fb59a56ee25fe2d567b6f5f589b4f697eca51d",
+    }],
+    conversion: None,
+    converted_crc32: "",
+};
