@@ -1,4 +1,4 @@
-//! With `cpu-variants`, puts the variants beside the programs, where llama.cpp's other libraries already lie.
+//! With `cpu-variants`, puts the variants beside the programs, where llama.cpp's other libraries belong too.
 
 mod linking;
 
@@ -9,9 +9,13 @@ fn main() -> io::Result<()> {
     let Some(variants) = env::var_os("DEP_LLAMA_BACKENDS_DIR") else { return Ok(()) };
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     let programs = out.ancestors().nth(3).expect("it is PROFILE/build/PACKAGE/out");
-    for variant in fs::read_dir(variants)? {
-        let variant = variant?;
-        fs::copy(variant.path(), programs.join(variant.file_name()))?;
+    // llama-cpp-sys-2 puts the others there itself, but for Windows it looks for `.lib` files and misses the DLLs.
+    let others = env::var_os("CARGO_CFG_WINDOWS").map(|_| PathBuf::from(&variants).with_file_name("bin"));
+    for folder in others.into_iter().chain([variants.into()]) {
+        for library in fs::read_dir(folder)? {
+            let library = library?;
+            fs::copy(library.path(), programs.join(library.file_name()))?;
+        }
     }
     linking::set_arguments();
     Ok(())
