@@ -1,9 +1,9 @@
-//! The system's Tesseract. Images and text pass through pipes, never files.
+//! The system's Tesseract, or the one in Carrel's package. Images and text pass through pipes, never files.
 
 use std::env;
 use std::io::{Read, Write};
 use std::path::PathBuf;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -20,6 +20,13 @@ const USUAL_PLACES: &[&str] = if cfg!(windows) {
     &[r"C:\Program Files\Tesseract-OCR\tesseract.exe"]
 } else {
     &["/opt/homebrew/bin/tesseract", "/usr/local/bin/tesseract"]
+};
+
+/// The program and its packs in the package of Windows or macOS, from the folder of Carrel's programs.
+const PACKED: [&str; 2] = if cfg!(windows) {
+    [r"tesseract\tesseract.exe", r"tesseract\tessdata"]
+} else {
+    ["tesseract", "../Resources/tessdata"]
 };
 
 /// How Tesseract is to look at a page. The numbers are its own.
@@ -49,6 +56,8 @@ pub(super) struct Page {
 
 pub(crate) struct Tesseract {
     program: PathBuf,
+    /// The folder of its packs, if it does not know that itself.
+    data: Option<PathBuf>,
     /// Its languages. There is at least one.
     pub(super) packs: Vec<String>,
     finds_orientation: bool,
@@ -58,20 +67,45 @@ impl Tesseract {
     pub fn installed() -> Result<&'static Self, Error> {
         static FOUND: OnceLock<Option<Tesseract>> = OnceLock::new();
         let found = FOUND.get_or_init(|| match env::var_os("CARREL_TESSERACT") {
-            Some(program) => Self::at(program.into()),
-            None => ["tesseract"].iter().chain(USUAL_PLACES).find_map(|program| Self::at(program.into())),
+            Some(program) => Self::at(program.into(), None),
+            None => {
+                let own = ["tesseract"].iter().chain(USUAL_PLACES).find_map(|program| Self::at(program.into(), None));
+                Self::choose(Self::packed(), own)
+            }
         });
         found.as_ref().ok_or(Error::NeedsTesseract)
     }
 
-    fn at(program: PathBuf) -> Option<Self> {
-        let listing = piped(&program).arg("--list-langs").output().ok()?.stdout;
+    /// Users add a language by installing it for a Tesseract of their own.
+    fn choose(packed: Option<Self>, own: Option<Self>) -> Option<Self> {
+        let has_them_all =
+            |packed: &Self| own.iter().flat_map(|own| &own.packs).all(|pack| packed.packs.contains(pack));
+        packed.filter(has_them_all).or(own)
+    }
+
+    fn packed() -> Option<Self> {
+        let carrel = env::current_exe().ok()?;
+        // macOS gives the link by which Carrel was started. Tesseract cannot use the canonical paths of Windows.
+        let carrel = if cfg!(windows) { carrel } else { carrel.canonicalize().ok()? };
+        let [program, data] = PACKED.map(|path| carrel.with_file_name(path));
+        data.is_dir().then(|| Self::at(program, Some(data)))?
+    }
+
+    fn command(&self) -> Command {
+        let mut command = piped(&self.program);
+        command.envs(self.data.iter().map(|folder| ("TESSDATA_PREFIX", folder)));
+        command
+    }
+
+    fn at(program: PathBuf, data: Option<PathBuf>) -> Option<Self> {
+        let unasked = Self { program, data, packs: Vec::new(), finds_orientation: false };
+        let listing = unasked.command().arg("--list-langs").output().ok()?.stdout;
         let listing = String::from_utf8_lossy(&listing);
         let mut installed: Vec<&str> = listing.lines().skip(1).map(str::trim).collect();
         let finds_orientation = installed.contains(&"osd");
         installed.retain(|name| !matches!(*name, "" | "osd" | "equ" | "snum"));
         let packs = Vec::from_iter(installed.into_iter().map(String::from));
-        (!packs.is_empty()).then_some(Self { program, packs, finds_orientation })
+        (!packs.is_empty()).then_some(Self { packs, finds_orientation, ..unasked })
     }
 
     /// Each page of an image file, and at least one.
@@ -92,7 +126,8 @@ impl Tesseract {
     /// to open.
     pub(super) fn run(&self, image: &[u8], languages: &str, mode: Mode, time: Duration) -> Result<String, Error> {
         child::allow(time);
-        let mut process = piped(&self.program)
+        let mut process = self
+            .command()
             .args(["stdin", "stdout", "-l", languages, "--psm", &(mode as u8).to_string()])
             .args(["-c", if mode == Mode::Script { "min_characters_to_try=20" } else { "tessedit_create_tsv=1" }])
             // One threshold for the whole page turns a shaded cell black.
@@ -148,4 +183,23 @@ fn pages(table: &str) -> Vec<Page> {
         }
     }
     pages
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_users_own_tesseract_is_taken_when_it_has_a_language_that_the_packed_one_lacks() {
+        let with = |program: &str, packs: &[&str]| {
+            let packs = packs.iter().map(|pack| pack.to_string()).collect();
+            Some(Tesseract { program: program.into(), data: None, packs, finds_orientation: true })
+        };
+        let chosen = |packed, own| Tesseract::choose(packed, own).unwrap().program;
+        let packed = || with("packed", &["deu", "eng"]);
+        assert_eq!(chosen(packed(), None), PathBuf::from("packed"));
+        assert_eq!(chosen(packed(), with("own", &["eng"])), PathBuf::from("packed"));
+        assert_eq!(chosen(packed(), with("own", &["eng", "tha"])), PathBuf::from("own"));
+        assert_eq!(chosen(None, with("own", &["eng"])), PathBuf::from("own"));
+    }
 }
