@@ -55,4 +55,8 @@ for (const { name, texts } of parts) {
 console.log("Carrel is under the MIT or Apache-2.0 licence, at your choice. It is built from these works, whose");
 console.log("unchanged sources are published under these names for Cargo and npm. Their notices follow the list.\n");
 for (const { name, license } of parts) console.log(`${name}: ${license ?? "see its notice"}`);
+if (process.argv.some((argument) => /^--features=.*\bvulkan\b/.test(argument))) {
+  console.log("\nThe back end for Vulkan is compiled with Vulkan-Headers (Apache-2.0) and SPIRV-Headers (MIT),");
+  console.log("which are copyright The Khronos Group Inc.");
+}
 for (const [text, names] of users) console.log(`\n${"=".repeat(80)}\n${[...names].join("\n")}\n\n${text}`);

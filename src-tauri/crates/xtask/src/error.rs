@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::{fmt, io};
 
+use crate::package::Lack;
+
 #[derive(Debug)]
 pub enum Error {
     Start {
@@ -29,6 +31,15 @@ pub enum Error {
         needed: (u32, u32),
     },
     NoHome,
+    /// Something that a package needs is not in the folder that it is taken from.
+    Absent {
+        what: String,
+        folder: PathBuf,
+    },
+    UnreadableCode(PathBuf),
+    Lacks(Vec<Lack>),
+    NoVulkan,
+    SignCommand,
 }
 
 /// Names the file of a failure.
@@ -59,6 +70,23 @@ impl fmt::Display for Error {
                 write!(formatter, "Carrel needs Node.js {major}.{minor} or later on the PATH, and found {found}")
             }
             Self::NoHome => write!(formatter, "there is no home folder for the test models; set CARREL_MODELS"),
+            Self::Absent { what, folder } => write!(formatter, "there is no {what} in {}", folder.display()),
+            Self::UnreadableCode(file) => {
+                write!(formatter, "{} is damaged, or not code for one 64-bit processor", file.display())
+            }
+            Self::Lacks(lacks) => {
+                write!(
+                    formatter,
+                    "the package lacks these; pack each, or list it in loading.rs if the system has it:"
+                )?;
+                lacks.iter().try_for_each(|lack| write!(formatter, "\n  {}, for {}", lack.library, lack.file.display()))
+            }
+            Self::NoVulkan => {
+                write!(formatter, "there is no Vulkan SDK; set VULKAN_SDK to LunarG's, or on Linux install micromamba")
+            }
+            Self::SignCommand => {
+                write!(formatter, "WINDOWS_SIGN_COMMAND needs a program, the word %1 for the file, and paired quotes")
+            }
         }
     }
 }

@@ -15,6 +15,7 @@ mod tools;
 use std::env;
 use std::process::ExitCode;
 
+use crate::package::Source;
 use crate::tasks::Suite;
 
 const USAGE: &str = "\
@@ -24,7 +25,9 @@ Usage: cargo xtask TASK
   test [rust|ui|window] [--thorough]
                            Run every test, or those of one kind; --thorough has more kills and seeds
   lint                     Run rustfmt, clippy, Prettier, ESLint, tsc and cargo-deny
-  package [--from FOLDER]  Make this system's installer, from a release build or from programs that are built
+  package [--no-vulkan]    Build the release and make this system's installer; --no-vulkan saves compiling the shaders
+  package --from FOLDER    Make the installer from programs that are built
+  package --check FOLDER   List what an installed Carrel holds against the libraries that its programs load
   bench DATA_FOLDER [extract|search|models|answers|chat|records|likeness|growth|desk|window]... [--profile NAME]
                            Measure Carrel against its targets, in the release profile or another";
 
@@ -36,8 +39,10 @@ fn main() -> ExitCode {
         ["test", ref kind @ .., "--thorough"] if let Some(suites) = Suite::named(kind) => tasks::test(suites, true),
         ["test", ref kind @ ..] if let Some(suites) = Suite::named(kind) => tasks::test(suites, false),
         ["lint"] => tasks::lint(),
-        ["package"] => package::run(None),
-        ["package", "--from", folder] => package::run(Some(folder)),
+        ["package"] => package::run(Source::Build { vulkan: true }),
+        ["package", "--no-vulkan"] => package::run(Source::Build { vulkan: false }),
+        ["package", "--from", folder] => package::run(Source::Built(folder)),
+        ["package", "--check", folder] => package::check(folder),
         ["bench", folder, ref names @ .., "--profile", profile] if bench::exist(names) => {
             bench::run(folder, names, profile)
         }

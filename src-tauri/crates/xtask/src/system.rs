@@ -67,7 +67,11 @@ pub const BUILD: &[Need] = &[
     need("root certificates", "ca-certificates", Probe::Package),
 ];
 
-pub const PACKAGE: &[Need] = &[need("dpkg-shlibdeps", "dpkg-dev", Probe::Program).only_if(LINUX)];
+pub const PACKAGE: &[Need] = &[
+    need("dpkg-shlibdeps", "dpkg-dev", Probe::Program).only_if(LINUX),
+    // It fetches the Tesseract that is packed.
+    need("micromamba", "micromamba", Probe::Program).only_if(!LINUX),
+];
 
 pub const OCR: &[Need] = &[
     need("tesseract", "tesseract-ocr", Probe::Program),

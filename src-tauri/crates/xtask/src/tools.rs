@@ -1,7 +1,8 @@
 //! Programs that a check needs and Debian does not package. They come from conda-forge, if micromamba is there.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::error::Error;
 use crate::process::{Run, command, is_set};
@@ -55,11 +56,17 @@ impl Tool {
             if !(cfg!(target_arch = "x86_64") && on_path("micromamba")) {
                 return Ok(None);
             }
-            let options = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"];
-            command("micromamba").args(options).arg(self.conda_package).arg("--prefix").arg(prefix).run()?;
+            from_conda_forge(&[self.conda_package], &prefix).run()?;
         }
         Ok(Some(installed))
     }
+}
+
+pub fn from_conda_forge(packages: &[&str], prefix: &Path) -> Command {
+    let mut micromamba = command("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]);
+    micromamba.args(packages).arg("--prefix").arg(prefix);
+    micromamba
 }
 
 #[cfg(test)]

@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Contents, asset, files_in};
+use super::files::{files_in, write};
+use super::{Contents, PROGRAMS, asset, loading, vulkan};
 use crate::error::{At, Error};
 use crate::process::{Run, command, root};
 
-const PROGRAMS: [&str; 2] = ["carrel", "carrel-desktop"];
+const BIN: &str = "usr/bin";
+const LIB: &str = "usr/lib/carrel";
 
 const ICONS: [(&str, &str); 5] = [
     ("32x32.png", "32x32/apps/carrel.png"),
@@ -25,16 +27,8 @@ const COMPLETIONS: [(&str, &str); 3] = [
 
 pub fn pack(contents: &Contents, work: &Path, output: &Path) -> Result<(), Error> {
     let tree = work.join("debian/carrel");
-    let (bin, lib, share) = (tree.join("usr/bin"), tree.join("usr/lib/carrel"), tree.join("usr/share"));
-    let install = |mode: &str, folder: &Path| {
-        let mut install = command("install");
-        install.args(["-D", "--strip", "--mode", mode, "--target-directory"]).arg(folder);
-        install
-    };
-    install("755", &bin).args(PROGRAMS.map(|name| contents.programs.join(name))).run()?;
-    if !contents.libraries.is_empty() {
-        install("644", &lib).args(&contents.libraries).run()?;
-    }
+    let (bin, lib, share) = (tree.join(BIN), tree.join(LIB), tree.join("usr/share"));
+    install_code(contents, &tree)?;
     add_shared_files(contents, &bin.join("carrel"), &share)?;
 
     // dpkg-shlibdeps wants to stand in a source package, and tells a package's own libraries by its DEBIAN.
@@ -42,7 +36,9 @@ pub fn pack(contents: &Contents, work: &Path, output: &Path) -> Result<(), Error
     write(&tree.join("DEBIAN/control"), "")?;
     let mut shlibdeps = command("dpkg-shlibdeps");
     shlibdeps.current_dir(work).args(["-O", "--warnings=0"]).args(files_in(&bin)?);
-    let libraries = shlibdeps.args(files_in(&lib).unwrap_or_default()).capture()?;
+    // Carrel runs without Vulkan, so `control` only recommends it.
+    let needed = files_in(&lib).unwrap_or_default().into_iter().filter(|file| !vulkan::is_back_end(file));
+    let libraries = shlibdeps.args(needed).capture()?;
     let size = command("du").args(["--summarize", "--apparent-size", "-k"]).arg(&tree).capture()?;
     let template = asset("control");
     let control = fs::read_to_string(&template)
@@ -56,6 +52,20 @@ pub fn pack(contents: &Contents, work: &Path, output: &Path) -> Result<(), Error
     // The builder's umask must not decide who can read the files.
     command("chmod").args(["-R", "u=rwX,go=rX"]).arg(&tree).run()?;
     command("dpkg-deb").args(["--root-owner-group", "-Zxz", "--build"]).arg(&tree).arg(output).run()
+}
+
+/// Puts the programs and their libraries in place, and checks that the one will find the other.
+pub fn install_code(contents: &Contents, tree: &Path) -> Result<(), Error> {
+    let install = |mode: &str, folder: &Path| {
+        let mut install = command("install");
+        install.args(["-D", "--strip", "--mode", mode, "--target-directory"]).arg(folder);
+        install
+    };
+    install("755", &tree.join(BIN)).args(PROGRAMS.map(|name| contents.programs.join(name))).run()?;
+    if !contents.libraries.is_empty() {
+        install("644", &tree.join(LIB)).args(&contents.libraries).run()?;
+    }
+    loading::check(tree, |_| false)
 }
 
 fn add_shared_files(contents: &Contents, carrel: &Path, share: &Path) -> Result<(), Error> {
@@ -79,8 +89,4 @@ fn add_shared_files(contents: &Contents, carrel: &Path, share: &Path) -> Result<
     let pages = share.join("man/man1");
     carrel().arg("man").arg(&pages).run()?;
     command("gzip").args(["--best", "--no-name", "--recursive"]).arg(&pages).run()
-}
-
-fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
-    file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, bytes)).at(file)
 }

@@ -1,11 +1,11 @@
-//! The setup program of Windows and the disk image of macOS, made by Tauri's bundler. It signs them if the environment
-//! names a certificate (docs/installing.md).
+//! The setup program of Windows and the disk image of macOS, made and signed by Tauri's bundler.
 
-use std::env::consts::{EXE_EXTENSION, EXE_SUFFIX};
 use std::path::Path;
 use std::{env, fs};
 
-use super::{Contents, files_in};
+use super::files::{copy_into, files_in, write};
+use super::layout::Layout;
+use super::{Contents, DOWNLOADS, asset, conda, tesseract};
 use crate::error::{At, Error};
 use crate::process::{Run, command};
 
@@ -15,20 +15,30 @@ const BUNDLER: &str = "@tauri-apps/cli@2.13.0";
 const FORMAT: (&str, &str) = if cfg!(windows) { ("nsis", "exe") } else { ("dmg", "dmg") };
 
 pub fn pack(contents: &Contents, work: &Path, output: &Path) -> Result<(), Error> {
-    // The bundler takes the window from a target folder's `release`, and a second program by a name with the host in it.
+    let top = work.join("installed");
+    let layout = if cfg!(windows) { Layout::windows(&top) } else { Layout::macos(&top) };
+    let prefix = conda::fetch(&output.with_file_name(DOWNLOADS), "tesseract", &tesseract::PACKAGES)?;
+    let code = layout.fill(contents, &prefix)?;
+    let notices = command("node").arg(asset("tesseract-notices.mjs")).arg(&prefix).args(&code).capture()?;
+    write(&layout.resources.join("TESSERACT-NOTICES"), notices)?;
+    if cfg!(target_os = "macos") {
+        // It was built to look in `../lib`.
+        let program = layout.programs.join("tesseract");
+        command("install_name_tool").args(["-add_rpath", "@executable_path/../Frameworks"]).arg(program).run()?;
+    }
+    layout.check()?;
+
+    // The bundler takes the window from a target folder's `release`, and other programs by names with the host in them.
     let release = work.join("release");
+    copy_into(&release, &layout.programs.join(layout.file_name("carrel-desktop")))?;
     let host = command("rustc").args(["--print", "host-tuple"]).capture()?;
-    fs::create_dir(&release).at(&release)?;
-    for (name, copy) in [
-        ("carrel-desktop", release.join(format!("carrel-desktop{EXE_SUFFIX}"))),
-        ("carrel", work.join(format!("carrel-{}{EXE_SUFFIX}", host.trim()))),
-    ] {
-        let program = contents.programs.join(name).with_extension(EXE_EXTENSION);
-        fs::copy(&program, copy).at(&program)?;
+    for name in layout.sidecars() {
+        let program = layout.programs.join(layout.file_name(name));
+        fs::copy(&program, work.join(layout.file_name(&format!("{name}-{}", host.trim())))).at(&program)?;
     }
 
     let file = work.join("bundle.json");
-    fs::write(&file, configuration(contents, &work.join("carrel"))).at(&file)?;
+    write(&file, layout.configuration(work, &|name| env::var(name).ok().filter(|value| !value.is_empty()))?)?;
     let (format, extension) = FORMAT;
     let mut bundler = command(if cfg!(windows) { "npx.cmd" } else { "npx" });
     bundler.args(["--yes", BUNDLER, "bundle", "--ci", "--bundles", format, "--config"]).arg(&file);
@@ -40,29 +50,4 @@ pub fn pack(contents: &Contents, work: &Path, output: &Path) -> Result<(), Error
         }
     }
     Ok(())
-}
-
-/// What is added to `tauri.conf.json`. There, these files would have to exist for every build.
-fn configuration(contents: &Contents, command_line: &Path) -> String {
-    let text = |path: &Path| json(&path.to_string_lossy());
-    let resources: Vec<String> = (contents.libraries.iter().chain(&contents.licences))
-        .map(|file| format!("{}: {}", text(file), text(file.file_name().unwrap_or_default().as_ref())))
-        .collect();
-    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty()).map_or("null".into(), |set| json(&set));
-    format!(
-        r#"{{ "bundle": {{
-            "active": true,
-            "externalBin": [{}],
-            "resources": {{ {} }},
-            "windows": {{ "certificateThumbprint": {}, "timestampUrl": {} }}
-        }} }}"#,
-        text(command_line),
-        resources.join(", "),
-        variable("WINDOWS_CERTIFICATE_THUMBPRINT"),
-        variable("WINDOWS_TIMESTAMP_URL"),
-    )
-}
-
-fn json(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }

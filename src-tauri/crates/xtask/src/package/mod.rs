@@ -1,24 +1,43 @@
 //! Makes this system's installer, with the window and the command line, in the target folder's `package`.
 
+mod conda;
 mod debian;
+mod files;
+mod imports;
 mod installer;
+mod json;
+mod layout;
+mod llama;
+mod loading;
+mod signing;
+mod tesseract;
+#[cfg(test)]
+mod tests;
+mod vulkan;
 
+use std::fs;
 use std::path::{self, Path, PathBuf};
-use std::{env, fs};
 
+use self::files::files_in;
+pub use self::loading::Lack;
 use crate::error::{At, Error};
 use crate::npm::Package;
 use crate::process::{Run, cargo, command, root};
 use crate::system;
 use crate::tasks::binary;
 
-/// The two programs alone, so that benchmarks and tests add no feature to a dependency. Apple silicon is one kind of
-/// processor, and needs no variants.
-const SELECTION: &[&str] = if cfg!(target_os = "macos") {
-    &["--package=carrel", "--package=carrel-desktop"]
-} else {
-    &["--package=carrel", "--package=carrel-desktop", "--features=cpu-variants"]
-};
+const PROGRAMS: [&str; 2] = ["carrel", "carrel-desktop"];
+
+/// In the target folder, for what comes from conda-forge.
+const DOWNLOADS: &str = "conda";
+
+/// Where the programs come from.
+pub enum Source<'a> {
+    /// A release build, made now.
+    Build { vulkan: bool },
+    /// A folder that holds them.
+    Built(&'a str),
+}
 
 /// What goes into a package on every system.
 struct Contents {
@@ -29,20 +48,21 @@ struct Contents {
     licences: [PathBuf; 3],
 }
 
-/// Builds the release and packs it, or packs the programs in the folder `built`.
-pub fn run(built: Option<&str>) -> Result<(), Error> {
+pub fn run(source: Source) -> Result<(), Error> {
     system::provide(&[system::BUILD, system::PACKAGE].concat())?;
     let ui = Package::install("ui")?;
     let release = binary("release", "carrel")?.with_file_name("");
-    let programs = match built {
-        Some(folder) => path::absolute(folder).at(folder)?,
-        None => {
+    let (programs, libraries) = match source {
+        Source::Built(folder) => {
+            let programs = path::absolute(folder).at(folder)?;
+            let libraries = llama::libraries_in(&programs)?;
+            (programs, libraries)
+        }
+        Source::Build { vulkan } => {
             ui.script("build").run()?;
-            cargo().args(["build", "--locked", "--release"]).args(SELECTION).run()?;
-            release.clone()
+            (release.clone(), build(&release, vulkan && !cfg!(target_os = "macos"))?)
         }
     };
-    let libraries = files_in(&programs)?.into_iter().filter(|file| is_llama_library(file)).collect();
 
     let output = release.with_file_name("package");
     let work = output.join("work");
@@ -51,7 +71,8 @@ pub fn run(built: Option<&str>) -> Result<(), Error> {
     }
     fs::create_dir_all(&work).at(&work)?;
     let notices = work.join("THIRD-PARTY-NOTICES");
-    fs::write(&notices, command("node").arg(asset("notices.mjs")).args(SELECTION).capture()?).at(&notices)?;
+    let selection = selection(libraries.iter().any(|file| vulkan::is_back_end(file)));
+    fs::write(&notices, command("node").arg(asset("notices.mjs")).args(selection).capture()?).at(&notices)?;
     let licences = [root().join("LICENSE-MIT"), root().join("LICENSE-APACHE"), notices];
 
     let pack = if cfg!(target_os = "linux") { debian::pack } else { installer::pack };
@@ -64,34 +85,26 @@ pub fn run(built: Option<&str>) -> Result<(), Error> {
     Ok(())
 }
 
+/// Builds the programs into `release`, and gives their libraries.
+fn build(release: &Path, wants_vulkan: bool) -> Result<Vec<PathBuf>, Error> {
+    let sdk = if wants_vulkan { vulkan::provide(&release.with_file_name(DOWNLOADS))? } else { None };
+    let has_vulkan = sdk.is_some();
+    cargo().args(["build", "--locked", "--release"]).args(selection(has_vulkan)).envs(sdk.unwrap_or_default()).run()?;
+    llama::libraries_built_in(release, has_vulkan)
+}
+
+/// The two programs alone, so that benchmarks and tests add no feature to a dependency. Apple silicon is one kind of
+/// processor with Metal, and needs no variants.
+fn selection(has_vulkan: bool) -> impl Iterator<Item = &'static str> {
+    let features = if has_vulkan { "--features=cpu-variants,vulkan" } else { "--features=cpu-variants" };
+    ["--package=carrel", "--package=carrel-desktop"].into_iter().chain((!cfg!(target_os = "macos")).then_some(features))
+}
+
+/// Checks the folder that an installer has filled.
+pub fn check(installed: &str) -> Result<(), Error> {
+    loading::check(installed.as_ref(), |_| false)
+}
+
 fn asset(name: &str) -> PathBuf {
     root().join("src-tauri/crates/xtask/package").join(name)
-}
-
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect()).at(folder)
-}
-
-fn is_llama_library(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let stem = name.strip_prefix(env::consts::DLL_PREFIX).and_then(|name| name.strip_suffix(env::consts::DLL_SUFFIX));
-    stem.is_some_and(|stem| stem == "llama" || stem.starts_with("ggml"))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-
-    use super::*;
-
-    #[test]
-    fn of_a_build_only_the_libraries_of_llama_are_packed() {
-        let library = |name| PathBuf::from(format!("release/{DLL_PREFIX}{name}{DLL_SUFFIX}"));
-        for name in ["llama", "ggml", "ggml-base", "ggml-cpu-haswell", "ggml-cpu-armv8.2_1"] {
-            assert!(is_llama_library(&library(name)), "{name}");
-        }
-        for file in [library("carrel_core"), "release/libggml.a".into(), "release/carrel".into()] {
-            assert!(!is_llama_library(&file), "{file:?}");
-        }
-    }
 }
