@@ -42,6 +42,9 @@ pub struct Command {
     /// Store no text of the question or the answer
     #[arg(long, conflicts_with = "conversation")]
     temporary: bool,
+    /// Say on standard error which processor or GPU has run the built-in model
+    #[arg(long, conflicts_with = "retry")]
+    device: bool,
 }
 
 impl Command {
@@ -66,6 +69,14 @@ impl Command {
                 selection: None,
             };
             let answered = answer(client, request, None, self.stdin || self.temporary).await?;
+            if self.device
+                && let Some(device) = client.call(DescribeDevice {}).await?
+            {
+                eprintln!("The model ran on {}.", device.name);
+                if let Some(why) = device.fallback {
+                    eprintln!("{why}");
+                }
+            }
             if self.temporary { Ok(()) } else { wind_up(client, answered).await }
         };
         client.each_input(self.question, ask).await
