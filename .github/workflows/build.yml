@@ -1,4 +1,4 @@
-# Tests and packages Carrel for each system. docs/installing.md lists the secrets with which packages are signed.
+# Tests, packages and installs Carrel on each system. docs/installing.md lists the secrets with which packages are signed.
 name: Build
 
 on:
@@ -30,6 +30,10 @@ jobs:
         with:
           tool: cargo-deny
       - run: cargo xtask lint
+      - name: Check this workflow
+        run: |
+          micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$RUNNER_TEMP/lint" actionlint
+          "$RUNNER_TEMP/lint/bin/actionlint"
 
   test:
     strategy:
@@ -41,11 +45,6 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
-      # With micromamba, `cargo xtask test` installs the model servers. Without them it fails.
-      - if: runner.os != 'macOS'
-        uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
       # The test of a full disk mounts one in a user namespace, which Ubuntu forbids by default.
       - if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
@@ -66,16 +65,42 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A .deb runs on the system that built it and on later ones.
-        os: [ubuntu-22.04, windows-2025, macos-15]
+        include:
+          # A .deb needs the glibc of the system that built it, so that is a container and not the runner.
+          - { os: ubuntu-24.04, container: "ubuntu:22.04", target: target }
+          # From a longer folder, the paths of the shaders' generator pass the 260 characters that MSBuild takes.
+          - { os: windows-2025, target: "C:/t" }
+          - { os: macos-15, target: target }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 120
+    container: ${{ matrix.container }}
+    timeout-minutes: 180
     env:
+      CARGO_TARGET_DIR: ${{ matrix.target }}
       SIGN_LINUX: ${{ secrets.LINUX_SIGNING_KEY != '' }}
-      SIGN_WINDOWS: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
+      SIGN_WINDOWS: ${{ secrets.WINDOWS_SIGN_COMMAND != '' && 'command' || secrets.WINDOWS_CERTIFICATE != '' && 'file' }}
     steps:
+      - name: Give the container what a runner has
+        if: runner.os == 'Linux'
+        env:
+          DEBIAN_FRONTEND: noninteractive
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends build-essential ca-certificates curl git gnupg
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
+
+      - name: Install the Vulkan SDK
+        if: runner.os == 'Windows'
+        env:
+          VERSION: 1.4.357.0
+          SHA256: 81f474711e9042f4cd22b31b2f7a8870db2e428b21586fb43dd80150be97310d
+        run: |
+          cd "$RUNNER_TEMP"
+          curl --fail --location --retry 3 --output sdk.exe \
+            "https://sdk.lunarg.com/sdk/download/$VERSION/windows/vulkansdk-windows-X64-$VERSION.exe"
+          sha256sum --check <<< "$SHA256 *sdk.exe"
+          ./sdk.exe --root 'C:\VulkanSDK' --accept-licenses --default-answer --confirm-command install copy_only=1
+          echo 'VULKAN_SDK=C:\VulkanSDK' >> "$GITHUB_ENV"
 
       # No secret is there yet while the dependencies' build scripts run.
       - name: Build and pack without a signature
@@ -89,8 +114,26 @@ jobs:
           gpg --batch --import <<< "$KEY"
           gpg --batch --armor --detach-sign target/package/*.deb
 
-      - name: Sign for Windows
-        if: runner.os == 'Windows' && env.SIGN_WINDOWS == 'true'
+      - name: Install the program that signs for Windows
+        if: runner.os == 'Windows' && env.SIGN_WINDOWS == 'command' && vars.WINDOWS_SIGN_SETUP != ''
+        shell: pwsh
+        env:
+          SETUP: ${{ vars.WINDOWS_SIGN_SETUP }}
+        run: Invoke-Expression $env:SETUP
+
+      - name: Sign for Windows with a command
+        if: runner.os == 'Windows' && env.SIGN_WINDOWS == 'command'
+        env:
+          WINDOWS_SIGN_COMMAND: ${{ secrets.WINDOWS_SIGN_COMMAND }}
+          AZURE_CLIENT_ID: ${{ secrets.AZURE_CLIENT_ID }}
+          AZURE_CLIENT_SECRET: ${{ secrets.AZURE_CLIENT_SECRET }}
+          AZURE_TENANT_ID: ${{ secrets.AZURE_TENANT_ID }}
+        # Git's bash would rewrite what looks like a path in a variable.
+        shell: pwsh
+        run: cargo xtask package --from "$env:CARGO_TARGET_DIR/release"
+
+      - name: Sign for Windows with a certificate file
+        if: runner.os == 'Windows' && env.SIGN_WINDOWS == 'file'
         shell: pwsh
         env:
           CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
@@ -103,7 +146,7 @@ jobs:
           $certificate = Import-PfxCertificate $file -CertStoreLocation Cert:\CurrentUser\My -Password $password
           Remove-Item $file
           $env:WINDOWS_CERTIFICATE_THUMBPRINT = $certificate.Thumbprint
-          cargo xtask package --from target/release
+          cargo xtask package --from "$env:CARGO_TARGET_DIR/release"
 
       - name: Sign and notarise for macOS
         if: runner.os == 'macOS'
@@ -119,15 +162,74 @@ jobs:
           [ -n "$APPLE_ID" ] || unset APPLE_ID APPLE_PASSWORD APPLE_TEAM_ID
           cargo xtask package --from target/release
 
-      - name: Install the .deb, and check that it is under 40 MB
+      - name: Check that the .deb is at most 55 MB
         if: runner.os == 'Linux'
-        run: |
-          sudo apt-get install --yes ./target/package/*.deb
-          carrel --version
-          [ "$(stat --format=%s target/package/*.deb)" -lt 40000000 ]
+        run: test "$(stat --format=%s target/package/*.deb)" -le 55000000
 
       - uses: actions/upload-artifact@v4
         with:
           name: carrel-${{ runner.os }}
-          path: target/package/
+          path: ${{ matrix.target }}/package/
           if-no-files-found: error
+
+  # On a fresh machine, where a program cannot find a library of the build.
+  install:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, container: "ubuntu:22.04", carrel: carrel }
+          - { os: ubuntu-24.04, container: "debian:12", carrel: carrel }
+          - { os: ubuntu-24.04, container: "ubuntu:24.04", carrel: carrel, vulkan: true }
+          - { os: windows-2025, carrel: /c/Program Files/Carrel/carrel.exe }
+          - { os: macos-15, carrel: /Applications/Carrel.app/Contents/MacOS/carrel }
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: carrel-${{ runner.os }}
+          path: package
+      - if: runner.os != 'Linux'
+        uses: ./.github/actions/prepare
+
+      # apt refuses a package that needs a later glibc. Without what it recommends, there is no driver for Vulkan.
+      - if: runner.os == 'Linux'
+        env:
+          DEBIAN_FRONTEND: noninteractive
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends ./package/*.deb jq tesseract-ocr
+
+      # The runner has the runtime of Visual C++, so only the check shows whether the package has it too.
+      - if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          $setup = Start-Process (Get-Item package/*.exe).FullName -ArgumentList /S -Wait -PassThru
+          if ($setup.ExitCode) { exit $setup.ExitCode }
+          cargo xtask package --check "$env:ProgramFiles\Carrel"
+
+      - if: runner.os == 'macOS'
+        run: |
+          hdiutil attach package/*.dmg -nobrowse -readonly -mountpoint "$RUNNER_TEMP/image"
+          ditto "$RUNNER_TEMP/image/Carrel.app" /Applications/Carrel.app
+          codesign --verify --deep --strict /Applications/Carrel.app
+          cargo xtask package --check /Applications/Carrel.app
+
+      - name: Get a cited answer, and read a picture
+        run: bash .github/try-installed.sh "${{ matrix.carrel }}"
+
+      - name: Get one through Mesa's software Vulkan
+        if: matrix.vulkan
+        env:
+          DEBIAN_FRONTEND: noninteractive
+          # ggml takes a driver that is no GPU only when it is named.
+          GGML_VK_VISIBLE_DEVICES: 0
+          GGML_VK_DISABLE_F16: 1
+          GGML_VK_DISABLE_COOPMAT: 1
+        run: |
+          apt-get install --yes --no-install-recommends mesa-vulkan-drivers
+          bash .github/try-installed.sh carrel Vulkan

@@ -1,13 +1,14 @@
 name: Prepare
-description: Installs Rust and Node.js, and restores the built dependencies. `cargo xtask` installs the rest.
+description: Installs Rust, Node.js and micromamba, and restores the built dependencies. `cargo xtask` installs the rest.
 
 runs:
   using: composite
   steps:
-    - shell: bash
-      run: |
-        rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
-        rustup default 1.95
+    # It brings rustup too, which a container lacks.
+    - uses: dtolnay/rust-toolchain@v1
+      with:
+        toolchain: "1.95"
+        components: clippy, rustfmt
     # OpenSSL cannot be configured by the Perl that comes with Git, which is the first on bash's PATH.
     - if: runner.os == 'Windows'
       shell: bash
@@ -18,6 +19,10 @@ runs:
     - uses: actions/setup-node@v5
       with:
         node-version: 22
+    # With it, `cargo xtask` fetches the model servers, and what a package needs of Tesseract and Vulkan.
+    - uses: mamba-org/setup-micromamba@v2
+      with:
+        init-shell: none
     # With `cpu-variants`, build scripts put libraries beside the programs, and this cache does not keep those.
-    - if: github.job != 'package'
+    - if: github.job == 'lint' || github.job == 'test'
       uses: Swatinem/rust-cache@v2
