@@ -1,6 +1,6 @@
 //! `cargo xtask`: builds, runs, tests and packages Carrel, and first installs whatever that needs.
 //!
-//! It has no dependencies, so it starts at once on a fresh machine and changes no feature of the real build.
+//! It has few dependencies, so it starts soon on a fresh machine and changes no feature of the real build.
 
 mod bench;
 mod error;

@@ -5,10 +5,12 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
+
 use super::files::{below, copy_into, files_in};
 use super::loading::{self, Lack};
 use super::signing::{self, Variables};
-use super::{Contents, json, tesseract};
+use super::{Contents, tesseract};
 use crate::error::Error;
 
 pub struct Layout {
@@ -73,20 +75,18 @@ impl Layout {
     pub fn configuration(&self, sidecars: &Path, variables: Variables) -> Result<String, Error> {
         let mut resources = below(&self.resources)?;
         resources.retain(|file| !super::PROGRAMS.iter().any(|program| *file == *self.file_name(program)));
-        let resources =
-            resources.iter().map(|file| (self.resources.join(file).to_string_lossy().into_owned(), json::path(file)));
-        let system = if self.is_windows {
-            ("windows", json::object(signing::windows(variables)?))
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let mut bundle = json!({
+            "active": true,
+            "externalBin": Value::from_iter(self.sidecars().iter().map(|name| text(&sidecars.join(name)))),
+            "resources": Value::from_iter(resources.iter().map(|file| (text(&self.resources.join(file)), text(file)))),
+        });
+        if self.is_windows {
+            bundle["windows"] = signing::windows(variables)?;
         } else {
-            let libraries = json::list(files_in(&self.libraries)?.iter().map(|file| json::path(file)));
-            ("macOS", json::object([("frameworks", libraries)].into_iter().chain(signing::macos(variables))))
-        };
-        let bundle = json::object([
-            ("active", "true".into()),
-            ("externalBin", json::list(self.sidecars().iter().map(|name| json::path(&sidecars.join(name))))),
-            ("resources", json::object(resources)),
-            system,
-        ]);
-        Ok(json::object([("bundle", bundle)]))
+            bundle["macOS"] = signing::macos(variables);
+            bundle["macOS"]["frameworks"] = files_in(&self.libraries)?.iter().map(|file| text(file)).collect();
+        }
+        Ok(json!({ "bundle": bundle }).to_string())
     }
 }

@@ -5,7 +5,6 @@ mod debian;
 mod files;
 mod imports;
 mod installer;
-mod json;
 mod layout;
 mod llama;
 mod loading;

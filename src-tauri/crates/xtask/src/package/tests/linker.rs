@@ -32,8 +32,7 @@ impl Linker {
         let declared: String = loads.iter().map(|each| format!("void {}(void);", symbol(each))).collect();
         let used: String = loads.iter().map(|each| format!("{},", symbol(each))).collect();
         let own = symbol(file);
-        let defined =
-            format!("void {own}(void) {{}} void __delayLoadHelper2(void) {{}} int main(void) {{ return 0; }}");
+        let defined = format!("void {own}(void) {{}} int main(void) {{ return 0; }}");
         write(&source, format!("{declared} void (*used_by_{own}[])(void) = {{ {used} 0 }}; {defined}")).unwrap();
         let target = match self.system {
             System::Linux => "--target=x86_64-linux-gnu",

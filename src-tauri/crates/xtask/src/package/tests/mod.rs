@@ -5,11 +5,13 @@ mod linker;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 use self::linker::Linker;
 use super::files::{below, files_in, write};
 use super::imports::System;
 use super::layout::Layout;
-use super::{Contents, json, llama, loading, tesseract};
+use super::{Contents, llama, loading, tesseract};
 use crate::error::Error;
 use crate::process::root;
 
@@ -58,7 +60,7 @@ fn the_installer_of_windows_holds_every_library_that_its_programs_load() {
     linker.make("build/ggml-vulkan.dll", &["ggml-base.dll", "vulkan-1.dll"], &[]);
     linker.make("build/llama.dll", &["ggml-base.dll"], &[]);
     linker.make("build/carrel.exe", &["llama.dll", "KERNEL32.dll"], &[]);
-    linker.make("build/carrel-desktop.exe", &["llama.dll"], &["/delayload:llama.dll"]);
+    linker.make("build/carrel-desktop.exe", &["llama.dll"], &[]);
     linker.make("conda/Library/bin/tiff.dll", &["VCRUNTIME140.dll"], &[]);
     linker.make("conda/Library/bin/leptonica.dll", &["tiff.dll", "api-ms-win-crt-heap-l1-1-0.dll"], &[]);
     linker.make("conda/Library/bin/tesseract.exe", &["leptonica.dll", "tiff.dll"], &[]);
@@ -77,7 +79,7 @@ fn the_installer_of_windows_holds_every_library_that_its_programs_load() {
     assert_eq!(lacks(layout.check()), [""; 0]);
     let configuration = layout.configuration(&linker.folder, &|_| None).unwrap();
     for file in below(&top).unwrap() {
-        let is_resource = configuration.contains(&format!("{}: {}", json::path(&top.join(&file)), json::path(&file)));
+        let is_resource = configuration.contains(&format!("{}:{}", json!(top.join(&file)), json!(file)));
         assert_eq!(is_resource, !shown(&file).starts_with("carrel"), "{file:?}");
     }
 
@@ -119,7 +121,7 @@ fn the_bundle_of_macos_holds_every_library_that_its_programs_load() {
     let configuration = layout.configuration(&top.join("MacOS"), &|_| None).unwrap();
     for file in below(&top).unwrap() {
         assert_eq!(
-            configuration.contains(&json::path(&top.join(&file))),
+            configuration.contains(&json!(top.join(&file)).to_string()),
             !file.ends_with("carrel-desktop"),
             "{file:?}"
         );
