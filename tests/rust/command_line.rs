@@ -246,3 +246,23 @@ async fn a_backup_replaces_a_file_only_when_told() {
     printed(&lab, "workspace backup letter.txt --overwrite");
     assert!(holds(&std::fs::read(&letter).unwrap(), "keys.json"));
 }
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn scans_are_read_in_the_chosen_language_if_it_is_installed() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let lab = Lab::new().await;
+    let (log, picture) = (lab.path("languages"), concat!(env!("CARGO_MANIFEST_DIR"), "/../../../docs/screenshot.png"));
+    let listing = r"printf 'Packs:\ndeu\neng\nfra\n'";
+    let script = format!("#!/bin/sh\n[ $1 = --list-langs ] && {listing} && exit\ncat > /dev/null; echo $4 > {log:?}");
+    let tesseract = lab.file("tesseract", script);
+    std::fs::set_permissions(&tesseract, std::fs::Permissions::from_mode(0o700)).unwrap();
+    printed(&lab, "workspace create Acme");
+    for (chosen, used) in [(None, "deu+eng+fra"), (Some("fra"), "fra+eng"), (Some("tha"), "deu+eng+fra")] {
+        let preferences = Preferences { scan_language: chosen.map(String::from), ..Preferences::default() };
+        lab.open(SetPreferences { preferences }).await.unwrap();
+        carrel(&lab, PASSPHRASE, &["add", picture]).env("CARREL_TESSERACT", &tesseract).output().unwrap();
+        assert_eq!(std::fs::read_to_string(&log).unwrap().trim(), used);
+    }
+}

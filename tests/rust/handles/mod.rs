@@ -104,8 +104,12 @@ fn only_the_operations_that_the_design_names_go_without_a_session() {
         "lock_all note_activity rate_passphrase describe_guest_mode leave_guest_mode get_preferences set_preferences";
     assert_eq!(
         operations("OpenOperations").join(" "),
-        [workspaces, app, "list_models pull_model install_model_files cancel_pull measure_model remove_model"]
-            .join(" ")
+        [
+            workspaces,
+            app,
+            "list_scan_languages list_models pull_model install_model_files cancel_pull measure_model remove_model"
+        ]
+        .join(" ")
     );
 }
 

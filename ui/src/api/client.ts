@@ -33,7 +33,7 @@ export function callApp<O extends keyof OpenOperations>(operation: O, request: R
   return call<ResponseOf<O>>(operation, null, request, onProgress);
 }
 
-type AppRead = "list_workspaces" | "list_models" | "get_preferences";
+type AppRead = "list_workspaces" | "list_models" | "list_scan_languages" | "get_preferences";
 
 function appQuery<O extends AppRead>(operation: O) {
   return { queryKey: [operation], queryFn: () => call<ResponseOf<O>>(operation, null, {}) };

@@ -31,6 +31,7 @@ pub(crate) struct Request<'a> {
     pub name: &'a str,
     pub password: Option<&'a str>,
     pub encoding: Option<&'a str>,
+    pub language: Option<&'a str>,
     pub budget: Budget,
     pub task: Task,
 }
@@ -74,6 +75,7 @@ fn receive() -> Option<(Source, Budget, Task)> {
     io::stdin().lock().read_to_end(&mut bytes).ok()?;
     let (request, file) = postcard::take_from_bytes::<Request>(&bytes).ok()?;
     let (head, budget, task) = (bytes.len() - file.len(), request.budget, request.task);
+    request.language.inspect(|pack| crate::ocr::want(pack));
     let mut source = Source {
         name: request.name.to_owned(),
         bytes: Vec::new(),

@@ -37,6 +37,7 @@ pub use drawing::{Area, Drawn, Highlight, PlacedWord, Wording};
 pub use error::{Cause, Error};
 pub use formats::check_start;
 pub use limits::{Budget, Limit, MAX_FILE_BYTES};
+pub use ocr::scan_languages;
 pub use outline::{Entry, EntryKind};
 pub use parent::{Input, draw, extract, extract_table, extract_within, place_words};
 pub use table::{Row, Table};

@@ -20,11 +20,13 @@ pub struct Input<'a> {
     pub source: &'a Source,
     /// The bytes after those.
     pub rest: Option<Receiver<Vec<u8>>>,
+    /// One of [`scan_languages`](crate::scan_languages), in which its scans are read. Otherwise it is detected.
+    pub language: Option<&'a str>,
 }
 
 impl<'a> From<&'a Source> for Input<'a> {
     fn from(source: &'a Source) -> Self {
-        Self { source, rest: None }
+        Self { source, rest: None, language: None }
     }
 }
 
@@ -72,7 +74,7 @@ pub async fn place_words(
 }
 
 async fn ask<T: DeserializeOwned>(program: &Path, input: Input<'_>, budget: Budget, task: Task) -> Result<T, Error> {
-    let Input { source, mut rest } = input;
+    let Input { source, mut rest, language } = input;
     if source.bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Error::too_large());
     }
@@ -80,6 +82,7 @@ async fn ask<T: DeserializeOwned>(program: &Path, input: Input<'_>, budget: Budg
         name: &source.name,
         password: source.password.as_deref(),
         encoding: source.encoding.as_deref(),
+        language,
         budget,
         task,
     };

@@ -11,6 +11,7 @@ import { Loaded } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
 import { LanguageSetting } from "./LanguageSetting";
+import { ScanLanguage } from "./ScanLanguage";
 import { Setting } from "./Setting";
 
 const THEMES: Theme[] = ["system", "light", "dark"];
@@ -30,6 +31,7 @@ export function AppSettings() {
               language={preferences.language}
               onChange={(language) => save({ ...preferences, language })}
             />
+            <ScanLanguage chosen={preferences.scan_language} onChange={(scan_language) => save({ ...preferences, scan_language })} />
             <Setting title={t("settings.theme")}>
               <div className="themes" role="radiogroup" aria-label={t("settings.theme")}>
                 {THEMES.map((theme) => (

@@ -18,7 +18,7 @@ const LAST_TASKS: Duration = Duration::from_secs(3);
 
 pub(crate) async fn when_away(host: &Arc<Host>) {
     carrel_system::on_leaving(|| async {
-        if preferences::current(host).await.lock_with_screen {
+        if host.preferences().await.lock_with_screen {
             lock_all_and_wait(host).await;
         }
     })
@@ -47,7 +47,7 @@ async fn hide_if_idle(host: &Arc<Host>) {
     if idle_time < MINUTE || host.all_sessions().iter().all(|session| session.is_hidden()) {
         return;
     }
-    let minutes = preferences::current(host).await.idle_minutes;
+    let minutes = host.preferences().await.idle_minutes;
     if minutes > 0 && idle_time >= MINUTE * minutes {
         host.all_sessions().into_iter().for_each(|session| host.hide(session));
     }

@@ -149,16 +149,17 @@ impl Readable {
 
     pub(crate) async fn text(&self, call: &Call) -> Parsed<Extracted> {
         let (source, (sending, rest)) = (self.source(), self.send());
-        tokio::try_join!(sending, async {
-            Ok(carrel_extract::extract(&call.config().program, Input { source: &source, rest }).await)
-        })
-        .map(|((), parsed)| parsed)
+        let language = call.host().preferences().await.scan_language;
+        let input = Input { source: &source, rest, language: language.as_deref() };
+        tokio::try_join!(sending, async { Ok(carrel_extract::extract(&call.config().program, input).await) })
+            .map(|((), parsed)| parsed)
     }
 
     pub(crate) async fn table(&self, call: &Call) -> Parsed<Table> {
         let (source, (sending, rest)) = (self.source(), self.send());
         tokio::try_join!(sending, async {
-            Ok(carrel_extract::extract_table(&call.config().program, Input { source: &source, rest }).await)
+            Ok(carrel_extract::extract_table(&call.config().program, Input { source: &source, rest, language: None })
+                .await)
         })
         .map(|((), parsed)| parsed)
     }
@@ -166,7 +167,8 @@ impl Readable {
     pub(crate) async fn draw(&self, call: &Call, highlight: &Highlight) -> Parsed<Drawn> {
         let (source, (sending, rest)) = (self.source(), self.send());
         tokio::try_join!(sending, async {
-            Ok(carrel_extract::draw(&call.config().program, Input { source: &source, rest }, highlight).await)
+            Ok(carrel_extract::draw(&call.config().program, Input { source: &source, rest, language: None }, highlight)
+                .await)
         })
         .map(|((), parsed)| parsed)
     }
@@ -174,7 +176,12 @@ impl Readable {
     pub(crate) async fn place_words(&self, call: &Call, wording: &Wording) -> Parsed<Vec<PlacedWord>> {
         let (source, (sending, rest)) = (self.source(), self.send());
         tokio::try_join!(sending, async {
-            Ok(carrel_extract::place_words(&call.config().program, Input { source: &source, rest }, wording).await)
+            Ok(carrel_extract::place_words(
+                &call.config().program,
+                Input { source: &source, rest, language: None },
+                wording,
+            )
+            .await)
         })
         .map(|((), parsed)| parsed)
     }

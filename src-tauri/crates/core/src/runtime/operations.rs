@@ -31,6 +31,7 @@ operations! {
         [Data, Sealed, Guests]  leave_guest_mode: LeaveGuestMode => Handle = passes::guest::leave,
         [Data, Plain, Guests]   get_preferences: GetPreferences => Preferences = preferences::get,
         [Data, Plain, Members]  set_preferences: SetPreferences => () = preferences::set,
+        [Data, Plain, Members]  list_scan_languages: ListScanLanguages => Vec<String> = preferences::scan_languages,
         [Data, Plain, Members]  list_models: ListModels => Catalogue = model::files::list,
         [Data, Plain, Members]  pull_model: PullModel => ModelName = model::files::pull,
         [Data, Plain, Members]  install_model_files: InstallModelFiles => Catalogue = model::files::install,

@@ -6,6 +6,7 @@ mod host;
 mod idle;
 pub(crate) mod jobs;
 mod kept;
+mod preferences;
 mod scopes;
 mod unlocked;
 mod urgency;

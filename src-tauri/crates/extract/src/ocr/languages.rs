@@ -1,6 +1,7 @@
 //! Which of Tesseract's language packs a document needs.
 
 use std::env;
+use std::sync::OnceLock;
 
 use super::Tesseract;
 use super::tesseract::Mode;
@@ -39,13 +40,26 @@ fn pack_for(text: &str) -> Option<&'static str> {
     })
 }
 
-fn chosen() -> Option<String> {
-    env::var("CARREL_OCR_LANGUAGES").ok()
+/// What the parser's caller has asked for.
+static WANTED: OnceLock<String> = OnceLock::new();
+
+pub(crate) fn want(pack: &str) {
+    WANTED.get_or_init(|| pack.to_owned());
+}
+
+/// The packs of the Tesseract that reads scans, by its names for them. Without one there are none.
+pub fn scan_languages() -> Vec<String> {
+    Tesseract::installed().map(|tesseract| tesseract.packs.clone()).unwrap_or_default()
 }
 
 impl Tesseract {
     fn has(&self, pack: &str) -> bool {
         self.packs.iter().any(|installed| installed == pack)
+    }
+
+    fn chosen(&self) -> Option<String> {
+        let wanted = WANTED.get().filter(|pack| self.has(pack));
+        env::var("CARREL_OCR_LANGUAGES").ok().or(wanted.map(|pack| self.with_english(pack)))
     }
 
     /// English goes with any language, for its names and loan words.
@@ -57,14 +71,14 @@ impl Tesseract {
     pub(super) fn languages_for(&self, typed: &str) -> String {
         let all = (self.packs.len() <= MOST_LANGUAGES).then(|| self.packs.join("+"));
         let typed = pack_for(typed).filter(|pack| self.has(pack));
-        chosen()
+        self.chosen()
             .or(all)
             .unwrap_or_else(|| self.with_english(typed.unwrap_or(if self.has("eng") { "eng" } else { &self.packs[0] })))
     }
 
     /// Those for a second reading, if what the first has found is in another language.
     pub(super) fn better_languages(&self, used: &str, found: &str) -> Result<Option<String>, Error> {
-        match pack_for(found).filter(|pack| chosen().is_none() && !used.split('+').any(|used| used == *pack)) {
+        match pack_for(found).filter(|pack| self.chosen().is_none() && !used.split('+').any(|used| used == *pack)) {
             Some(pack) if self.has(pack) => Ok(Some(self.with_english(pack))),
             Some(pack) => Err(Error::NeedsLanguage { pack: pack.to_owned() }),
             None => Ok(None),
@@ -81,7 +95,9 @@ impl Tesseract {
         let Some((_, packs)) = SCRIPTS.iter().find(|(name, _)| Some(*name) == script) else { return Ok(None) };
         let mut packs = packs.split(' ');
         match packs.clone().find(|pack| self.has(pack)) {
-            Some(_) if chosen().is_some() || packs.any(|pack| used.split('+').any(|used| used == pack)) => Ok(None),
+            Some(_) if self.chosen().is_some() || packs.any(|pack| used.split('+').any(|used| used == pack)) => {
+                Ok(None)
+            }
             Some(pack) => Ok(Some(self.with_english(pack))),
             None => Err(Error::NeedsLanguage { pack: packs.next().unwrap_or_default().to_owned() }),
         }

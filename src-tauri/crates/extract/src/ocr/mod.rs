@@ -10,6 +10,8 @@ use std::io::Cursor;
 use hayro::kurbo::{Affine, Rect};
 use image::{GrayImage, ImageFormat, imageops};
 
+pub use self::languages::scan_languages;
+pub(crate) use self::languages::want;
 use self::placing::Recognition;
 pub(crate) use self::placing::to_points;
 use self::rules::Ink;

@@ -92,7 +92,7 @@ impl Template {
         let template = self.environment.get_template(if toolbox.is_some() { TOOLS } else { CHAT });
         let template = template.map_err(|_| GgufFault::BadTemplate)?;
         let tools = toolbox.map(|toolbox| {
-            let offered = toolbox.offered.iter().filter_map(|tool| serde_json::from_str(tool).ok());
+            let offered = toolbox.offered.iter().filter_map(|tool| serde_json::from_str::<Json>(tool).ok());
             context! { tools => neutral(&offered.collect(), added) }
         });
         let rounds = toolbox.into_iter().flat_map(|toolbox| &toolbox.rounds).flat_map(|round| self.turns_of(round));

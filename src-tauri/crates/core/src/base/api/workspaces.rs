@@ -167,7 +167,12 @@ data! {
         pub zoom: u32,
         /// The window names no workspace but the one that it shows.
         pub presenting: bool,
+        /// The language in which scans are read, beside English. With `null` it is detected.
+        pub scan_language: Option<String>,
     }
+
+    /// Lists the languages in which scans can be read, by Tesseract's names for them.
+    pub struct ListScanLanguages {}
 
     /// Reads the app's settings.
     pub struct GetPreferences {}
@@ -188,6 +193,7 @@ impl Default for Preferences {
             language: None,
             zoom: 100,
             presenting: false,
+            scan_language: None,
         }
     }
 }
