@@ -5,7 +5,7 @@ use std::{fmt, path::PathBuf, sync::Arc};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use crate::{Error, Server, ServerFault, ToolCall, Tools, Worker, reasoning::Draft, server};
+use crate::{Error, Server, ServerFault, ToolCall, Tools, Worker, reasoning::Draft};
 
 /// A chat model.
 #[derive(Clone, Debug)]
@@ -108,12 +108,12 @@ impl Chat {
         }
     }
 
-    /// The tokens of each text: exact for a built-in model, a cautious estimate for a server.
+    /// The tokens of each text: exact for a built-in model, and for a server an estimate that follows its counts.
     /// The chat template adds about five for each message, and up to ten for the reply's opening.
     pub async fn count_tokens(&self, texts: &[String]) -> Result<Vec<usize>, Error> {
         match self {
             Self::BuiltIn { worker, file, context } => worker.count_tokens(file, *context, texts).await,
-            Self::Server(_) => Ok(texts.iter().map(|text| server::estimate_tokens(text)).collect()),
+            Self::Server(server) => Ok(server.count_tokens(texts)),
         }
     }
 

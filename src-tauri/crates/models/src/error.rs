@@ -121,6 +121,14 @@ impl Error {
         }
     }
 
+    /// Whether a server found the prompt too long. With the same [`Lessons`](crate::Lessons), the next is fitted shorter.
+    pub fn exceeds_context(&self) -> bool {
+        matches!(
+            self,
+            Self::ServerStatus { cause: ServerFault::Context, .. } | Self::ServerStopped(ServerFault::Context)
+        )
+    }
+
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         match self {

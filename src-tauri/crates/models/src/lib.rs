@@ -31,7 +31,7 @@ pub use chat::{Chat, Finish, Message, Options, Partial, Reply, Role};
 pub use computer::{Computer, computer};
 pub use error::{ConnectionFault, Error, ErrorKind, GgufFault, ServerFault, WorkerFault};
 pub use gguf::check_gguf;
-pub use server::{FoundServer, Server, find_servers};
+pub use server::{FoundServer, Lessons, Server, find_servers};
 pub use speed::Speed;
 pub use store::{PullProgress, PullStage, Store};
 pub use tools::{Round, ToolCall, ToolSpec, Tools};

@@ -3,30 +3,37 @@
 mod address;
 mod estimate;
 mod find;
+mod habits;
+mod lessons;
 mod messages;
 mod ollama;
 mod openai;
 mod probe;
+mod route;
 mod transport;
 
 use std::{
     fmt,
-    sync::{Arc, OnceLock},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-pub(crate) use estimate::estimate_tokens;
 pub use find::{FoundServer, find_servers};
+pub use lessons::Lessons;
 use reqwest::{
     Client, Method, RequestBuilder,
     header::{AUTHORIZATION, HeaderValue},
     redirect,
 };
 use secrecy::{ExposeSecret, SecretString};
-use tokio::sync::watch;
+use tokio::sync::{OnceCell, watch};
 use url::Url;
 
-use self::probe::{Findings, Software};
+use self::{
+    estimate::Estimate,
+    lessons::Remarks,
+    probe::{Findings, Software},
+};
 use crate::{ConnectionFault, Error, Message, Options, Reply, Tools, http, reasoning::Draft};
 
 /// A server without a GPU can take minutes to load its model and read a prompt.
@@ -35,7 +42,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 /// A model on a server. `Debug` leaves out the key.
 ///
 /// It and its clones ask the server about itself once. A server can be restarted with other settings, so make a new
-/// one for each question.
+/// one for each question, and hand it the [`Lessons`] of the last.
 #[derive(Clone)]
 pub struct Server {
     /// Ends in a slash.
@@ -44,8 +51,9 @@ pub struct Server {
     chosen_context: Option<usize>,
     authorization: Option<HeaderValue>,
     patience: Duration,
-    client: Arc<OnceLock<Client>>,
+    client: Arc<OnceCell<Client>>,
     findings: Arc<Findings>,
+    lessons: Lessons,
 }
 
 impl Server {
@@ -76,12 +84,18 @@ impl Server {
             patience,
             client: Arc::default(),
             findings: Arc::default(),
+            lessons: Lessons::default(),
         })
     }
 
     /// Sets the user's context size in tokens. What the server reports caps it.
     pub fn with_context(self, tokens: Option<usize>) -> Self {
         Self { chosen_context: tokens.filter(|&tokens| tokens > 0), ..self }
+    }
+
+    /// Starts from what has been learnt of this model at this address, and adds to it.
+    pub fn with_lessons(self, lessons: Lessons) -> Self {
+        Self { lessons, ..self }
     }
 
     /// Whether the address is this computer's. What the server does with a prompt cannot be known.
@@ -112,19 +126,33 @@ impl Server {
         draft: Draft<'_>,
     ) -> Result<Reply, Error> {
         let software = self.identify().await?.0;
-        let messages = messages::write(messages, tools.map_or(&[], |tools| tools.rounds), software);
-        let pieces = draft.pieces();
+        let rounds = tools.map(|tools| tools.rounds).unwrap_or_default();
+        let written = messages::write(messages, rounds, &self.findings.signed(), software);
+        let (pieces, mut remarks) = (draft.pieces(), Remarks::default());
         let replying = async {
             match software {
-                Software::Ollama => ollama::generate(self, messages, tools, options, draft).await,
-                _ => openai::generate(self, software, messages, tools, options, draft).await,
+                Software::Ollama => ollama::generate(self, written, tools, options, draft, &mut remarks).await,
+                _ => openai::generate(self, software, written, tools, options, draft, &mut remarks).await,
             }
         };
-        tokio::select! {
+        let reply = tokio::select! {
             biased;
             reply = replying => reply,
             error = self.lose_patience(pieces, options.max_tokens) => Err(error),
+        };
+
+        let prompt = Estimate::of_prompt(messages, tools);
+        // Some servers leave tools that may not be called out of the prompt.
+        if let Some(tokens) = remarks.prompt_tokens.filter(|_| tools.is_none_or(|tools| tools.may_call)) {
+            self.note_count(prompt, tokens);
         }
+        if reply.as_ref().is_ok_and(|reply| !reply.calls.is_empty()) {
+            self.findings.signed().insert(rounds.len(), remarks.signatures);
+        }
+        if reply.as_ref().is_err_and(Error::exceeds_context) {
+            self.note_overflow(prompt, options.max_tokens, remarks.context_tokens).await?;
+        }
+        reply
     }
 
     /// Ends the wait for a server that keeps its connection alive and sends no text, or that drips text past its limit.
@@ -138,28 +166,27 @@ impl Server {
         Error::ServerConnection(ConnectionFault::TimedOut)
     }
 
-    fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
+    async fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Error> {
         let address = self.base.join(path).expect("a relative path joins any HTTP address");
-        let request = self.client()?.request(method, address);
+        let request = self.client().await?.request(method, address);
         Ok(self.authorization.iter().fold(request, |request, key| request.header(AUTHORIZATION, key)))
     }
 
     /// Building a client loads the root certificates, which is slow. It holds no key and no connection, so all servers
     /// on this computer share one. Others get their own, which follows the system's proxy as it is set now.
-    fn client(&self) -> Result<&Client, Error> {
-        static LOCAL: OnceLock<Client> = OnceLock::new();
+    async fn client(&self) -> Result<&Client, Error> {
+        static LOCAL: OnceCell<Client> = OnceCell::const_new();
         let kept = if self.is_local() && self.patience == PATIENCE { &LOCAL } else { &*self.client };
-        if let Some(client) = kept.get() {
-            return Ok(client);
-        }
+        kept.get_or_try_init(|| self.new_client()).await
+    }
+
+    async fn new_client(&self) -> Result<Client, Error> {
         // Consent is for one address, so no redirect is followed, from a remote server either.
         // No connection is kept: servers drop idle ones within seconds, which would fail a question.
-        let client = http::client_for(&self.base, self.patience)
-            .redirect(redirect::Policy::none())
-            .pool_max_idle_per_host(0)
-            .build()
-            .map_err(|error| Error::ServerConnection((&error).into()))?;
-        Ok(kept.get_or_init(|| client))
+        let client =
+            http::client_for(&self.base, self.patience).redirect(redirect::Policy::none()).pool_max_idle_per_host(0);
+        let client = route::direct_unless_public(client, &self.base, route::resolve(&self.base)).await;
+        client.build().map_err(|error| Error::ServerConnection((&error).into()))
     }
 }
 

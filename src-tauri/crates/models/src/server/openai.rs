@@ -1,14 +1,17 @@
 //! OpenAI's chat API, as its many imitations speak it. A reply counts as complete only with a finish reason.
 
-use std::pin::pin;
+use std::{pin::pin, time::Duration};
 
 use futures_util::StreamExt;
 use reqwest::{Method, Response, header::CONTENT_TYPE};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use sse_stream::SseByteStream;
 
-use super::{Server, Software, transport};
+use super::{Remarks, Server, Software, lessons, probe, transport};
 use crate::{Error, Finish, Options, Reply, ServerFault, ToolSpec, Tools, reasoning::Draft};
+
+/// The count of tokens follows the finish reason at once, if it comes at all.
+const WAIT_FOR_USAGE: Duration = Duration::from_secs(1);
 
 pub(super) async fn generate(
     server: &Server,
@@ -17,15 +20,9 @@ pub(super) async fn generate(
     tools: Option<Tools<'_>>,
     options: Options,
     mut draft: Draft<'_>,
+    remarks: &mut Remarks,
 ) -> Result<Reply, Error> {
-    let mut body = json!({
-        "model": server.model,
-        "messages": messages,
-        "max_tokens": options.max_tokens,
-        // Widened as it is, 0.7 has sixteen decimals, which some services refuse.
-        "temperature": (f64::from(options.temperature) * 100.0).round() / 100.0,
-        "stream": true,
-    });
+    let mut body = json!({ "model": server.model, "messages": messages, "stream": true });
     if let Some(tools) = tools {
         body["tools"] = tools.offered.iter().map(ToolSpec::to_json).collect();
         if !tools.may_call {
@@ -40,18 +37,23 @@ pub(super) async fn generate(
     if matches!(software, Software::LlamaServer | Software::Vllm) {
         body["chat_template_kwargs"] = json!({ "enable_thinking": false });
     }
+    let mut habits = server.lessons.with(|learnt| learnt.habits);
     let response = loop {
-        match transport::send(server.request(Method::POST, "chat/completions")?.json(&body)).await? {
+        let mut fields = body.clone();
+        habits.write(&mut fields, options);
+        let request = server.request(Method::POST, "chat/completions").await?.json(&fields);
+        match transport::send(request).await? {
             Ok(response) => break response,
             Err(refusal) => {
-                let fields = body.as_object_mut().expect("it is built as one");
-                if refusal.cause != ServerFault::Rejected || !give_way(fields, &refusal.words) {
+                if refusal.cause != ServerFault::Rejected || !habits.give_way(&refusal.words, options) {
+                    remarks.context_tokens = lessons::named_context(&refusal.words);
                     return Err(refusal.into());
                 }
             }
         }
     };
-    let finish = read(response, &mut draft).await?;
+    server.lessons.with(|learnt| learnt.habits = habits);
+    let finish = read(response, &mut draft, remarks).await?;
     match draft.finish(finish, 0)? {
         // Hosted models reason out of sight, and that counts against the limit.
         reply if reply.text.is_empty() && reply.calls.is_empty() && finish == Finish::Length => {
@@ -61,24 +63,12 @@ pub(super) async fn generate(
     }
 }
 
-/// Reasoning models on hosted services want another name for the limit, and no temperature. No list of them stays
-/// current, but their complaint names the field. Each field gives way once, so the tries come to an end.
-fn give_way(fields: &mut Map<String, Value>, complaint: &str) -> bool {
-    if complaint.contains("max_completion_tokens")
-        && let Some(limit) = fields.remove("max_tokens")
-    {
-        fields.insert("max_completion_tokens".into(), limit);
-        return true;
-    }
-    complaint.contains("temperature") && fields.remove("temperature").is_some()
-}
-
-async fn read(response: Response, draft: &mut Draft<'_>) -> Result<Finish, Error> {
+async fn read(response: Response, draft: &mut Draft<'_>, remarks: &mut Remarks) -> Result<Finish, Error> {
     let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
     match content_type.unwrap_or_default() {
         // Some gateways ignore the wish for a stream.
         kind if kind.starts_with("application/json") => {
-            return absorb(&transport::body(response).await?, draft)?.ok_or(Error::ServerCutOff);
+            return absorb(&transport::body(response).await?, draft, remarks)?.ok_or(Error::ServerCutOff);
         }
         kind if kind.starts_with("text/html") => return Err(Error::ServerFormat),
         _ => {}
@@ -96,7 +86,14 @@ async fn read(response: Response, draft: &mut Draft<'_>) -> Result<Finish, Error
             (_, "[DONE]") => break,
             (Some("ping"), _) | (_, "") => {}
             _ => {
-                if let Some(finish) = absorb(data.as_bytes(), draft)? {
+                if let Some(finish) = absorb(data.as_bytes(), draft, remarks)? {
+                    // The reply is whole, whatever becomes of the rest.
+                    if remarks.prompt_tokens.is_none()
+                        && let Ok(Some(Ok(next))) = tokio::time::timeout(WAIT_FOR_USAGE, events.next()).await
+                    {
+                        let chunk = transport::parse(next.data.as_deref().unwrap_or_default().as_bytes());
+                        remarks.prompt_tokens = chunk.ok().as_ref().and_then(prompt_tokens);
+                    }
                     return Ok(finish);
                 }
             }
@@ -105,11 +102,17 @@ async fn read(response: Response, draft: &mut Draft<'_>) -> Result<Finish, Error
     Err(Error::ServerCutOff)
 }
 
+fn prompt_tokens(chunk: &Value) -> Option<usize> {
+    probe::tokens(&chunk["usage"]["prompt_tokens"])
+}
+
 /// Adds one event, or a whole completion, to the draft.
-fn absorb(json: &[u8], draft: &mut Draft<'_>) -> Result<Option<Finish>, Error> {
+fn absorb(json: &[u8], draft: &mut Draft<'_>, remarks: &mut Remarks) -> Result<Option<Finish>, Error> {
     let chunk = transport::parse(json)?;
     let choice = &chunk["choices"][0];
     let delta = choice.get("delta").unwrap_or(&choice["message"]);
+    remarks.prompt_tokens = prompt_tokens(&chunk).or(remarks.prompt_tokens);
+    remarks.signatures.collect(delta);
     // vLLM sends the same text under two names.
     let text_in = |field| delta[field].as_str().filter(|text| !text.is_empty());
     if let Some(thought) = ["reasoning", "reasoning_content", "thinking"].into_iter().find_map(text_in) {

@@ -1,7 +1,11 @@
 //! Asks a server what it is, how much context its model has, and whether that can call tools.
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering},
+    collections::BTreeMap,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -9,10 +13,13 @@ use reqwest::Method;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use super::{Server, ollama, transport};
+use super::{Server, messages::Signatures, ollama, transport};
 use crate::Error;
 
-pub(super) const DEFAULT_CONTEXT_TOKENS: usize = 4096;
+/// For a server that lists none. Hardly a hosted model has less, and one that has says so when it refuses a prompt.
+const DEFAULT_CONTEXT_TOKENS: usize = 32_768;
+/// LM Studio loads a model on demand with a size of its own choosing, and cuts what does not fit.
+const UNLOADED_CONTEXT_TOKENS: usize = 4096;
 pub(super) const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Where servers put a model's context in their list.
@@ -34,6 +41,14 @@ pub(super) struct Findings {
     identity: OnceCell<(Software, Value)>,
     details: OnceCell<Value>,
     refuses_tools: AtomicBool,
+    signed: Mutex<BTreeMap<usize, Signatures>>,
+}
+
+impl Findings {
+    /// The signatures of this question's rounds, by their number.
+    pub fn signed(&self) -> MutexGuard<'_, BTreeMap<usize, Signatures>> {
+        self.signed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Server {
@@ -74,7 +89,8 @@ impl Server {
         Ok((software, listing))
     }
 
-    pub(crate) async fn context_tokens(&self) -> Result<usize, Error> {
+    /// The context by what the server reports and the user has chosen.
+    pub(super) async fn assumed_context(&self) -> Result<usize, Error> {
         let (software, listing) = self.identify().await?;
         let entry = match entries(listing) {
             // llama-server with one model answers to any name.
@@ -87,9 +103,11 @@ impl Server {
             (None, Software::LlamaServer) => tokens(&self.details().await?["default_generation_settings"]["n_ctx"]),
             (_, Software::LmStudio) => {
                 let entry = self.entry(self.details().await?);
-                // It loads a model on demand with a size of its own choosing, and cuts what does not fit.
-                let unloaded = tokens(&entry["max_context_length"]).map(|most| most.min(DEFAULT_CONTEXT_TOKENS));
-                tokens(&entry["loaded_context_length"]).or(unloaded)
+                let unloaded = tokens(&entry["max_context_length"]).map(|most| most.min(UNLOADED_CONTEXT_TOKENS));
+                tokens(&entry["loaded_context_length"])
+                    .or(unloaded)
+                    .or(self.chosen_context)
+                    .or(Some(UNLOADED_CONTEXT_TOKENS))
             }
             _ => listed,
         };
@@ -123,7 +141,8 @@ impl Server {
     /// Null if the server has no such page: it may still be able to chat. A server that stays busy is an error,
     /// as it must not be taken for one that needs no precautions.
     async fn look_up(&self, path: &str) -> Result<Value, Error> {
-        match transport::send(self.request(Method::GET, path)?.timeout(TIMEOUT)).await? {
+        let request = self.request(Method::GET, path).await?.timeout(TIMEOUT);
+        match transport::send(request).await? {
             Ok(response) => Ok(serde_json::from_slice(&transport::body(response).await?).unwrap_or_default()),
             Err(_) => Ok(Value::Null),
         }

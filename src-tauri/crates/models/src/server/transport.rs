@@ -17,6 +17,17 @@ const WAITS: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1)
 /// Someone is watching an empty answer meanwhile.
 const MOST_WAITING: Duration = Duration::from_secs(30);
 
+/// How servers say that a prompt is too long.
+const OF_CONTEXT: [&str; 7] = [
+    "context length",
+    "context size",
+    "context window",
+    "context limit",
+    "prompt is too long",
+    "maximum prompt length",
+    "maximum number of tokens allowed",
+];
+
 /// A response with a status other than success. It has no `Debug`, as its words can quote the prompt.
 pub(super) struct Refusal {
     status: u16,
@@ -106,9 +117,7 @@ pub(super) fn diagnose(status: Option<u16>, complaint: &str) -> ServerFault {
         // OpenAI gives this the status of a rate limit, but no wait helps.
         _ if mentions(&["insufficient quota"]) => ServerFault::Quota,
         Some(429 | 503 | 529) => ServerFault::Busy,
-        _ if mentions(&["context length", "context size", "context window", "prompt is too long"]) => {
-            ServerFault::Context
-        }
+        _ if mentions(&OF_CONTEXT) => ServerFault::Context,
         _ if mentions(&["out of memory", "more system memory", "insufficient system resources"]) => ServerFault::Memory,
         _ if mentions(&["model not found", "no models loaded"]) => ServerFault::NotFound,
         _ if mentions(&["content filter"]) => ServerFault::Filtered,

@@ -24,6 +24,7 @@ use crate::{
 };
 
 const CONTEXT: usize = 256;
+const RENT: &str = "The tenant shall pay the rent on the first day of each month. ";
 
 /// The program that `variable` names, or the one on the PATH. Without one, the test fails in CI and says so elsewhere.
 #[expect(clippy::explicit_write, reason = "the test runner would swallow `eprintln!`")]
@@ -77,6 +78,16 @@ async fn answers_and_keeps_its_limits(server: Server) {
     assert_eq!(fault(ask(&chat, &"word ".repeat(CONTEXT), 3).await), ServerFault::Context);
 }
 
+/// `built_in` is the same model, and counts exactly.
+async fn learns_the_count_from_a_reply(server: Server, built_in: &Chat) {
+    let (chat, text) = (Chat::Server(server), [RENT.repeat(20)]);
+    let exact = built_in.count_tokens(&text).await.unwrap()[0];
+    assert!(chat.count_tokens(&text).await.unwrap()[0] > exact * 3 / 2);
+    ask(&chat, &text[0], 3).await.unwrap();
+    let learnt = chat.count_tokens(&text).await.unwrap()[0];
+    assert!((exact..exact * 27 / 20).contains(&learnt), "{learnt} for {exact}");
+}
+
 #[tokio::test]
 async fn a_real_llama_server_answers_and_its_refusals_are_understood() {
     let Some(program) = program("CARREL_LLAMA_SERVER", "llama-server") else { return };
@@ -90,6 +101,12 @@ async fn a_real_llama_server_answers_and_its_refusals_are_understood() {
 
     let server = |key: &str| Server::new(&url, "any", Some(key.into())).unwrap().with_context(Some(9000));
     answers_and_keeps_its_limits(server("violet")).await;
+    // Its tokeniser has been asked by the time that the context is known.
+    let (counting, text) = (Chat::Server(server("violet")), [RENT.repeat(20)]);
+    let before = counting.count_tokens(&text).await.unwrap();
+    counting.context_tokens().await.unwrap();
+    let (after, exact) = (counting.count_tokens(&text).await.unwrap(), models.chat.count_tokens(&text).await.unwrap());
+    assert!(after != before && (exact[0]..exact[0] * 2).contains(&after[0]), "{before:?} {after:?} {exact:?}");
     assert_eq!(fault(ask(&Chat::Server(server("wrong")), "Hello", 3).await), ServerFault::Key);
 
     let (chat, (shown, mut seen)) = (Chat::Server(server("violet")), watch::channel(Partial::default()));
@@ -114,6 +131,7 @@ async fn a_real_llama_server_calls_tools() {
     calls_a_tool(&chat).await;
     uses_a_result(&chat).await;
     assert!(chat.can_call_tools().await.unwrap(), "it refused a request with tools");
+    learns_the_count_from_a_reply(Server::new(&url, "any", None).unwrap(), &models.chat).await;
 }
 
 /// The same as [`with_tool_template`] gives, in the language of Ollama's templates.
@@ -128,6 +146,14 @@ const OLLAMA_TEMPLATE: &str = r#"{{ if .Tools }}<|im_start|>system
 {{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
 {{ end }}</tool_call>{{ end }}<|im_end|>
 {{ end }}<|im_start|>assistant
+"#;
+
+/// Like those of Qwen3's thinking tags, it opens a thought whatever the request says.
+#[cfg(unix)]
+const THINKING_TEMPLATE: &str = r#"{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ if .Thinking }}<think>{{ .Thinking }}</think>{{ end }}{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+<think>
 "#;
 
 /// Ollama runs each model in a process of its own, which must end with it.
@@ -179,4 +205,14 @@ async fn a_real_ollama_answers_calls_tools_and_refuses_a_long_prompt_instead_of_
     calls_a_tool(&chat).await;
     uses_a_result(&chat).await;
     assert!(chat.can_call_tools().await.unwrap(), "it refused a request with tools");
+    learns_the_count_from_a_reply(server("tools", 512), &models.chat).await;
+
+    // `starter` never ends a thought, so all that it writes is one, and none of it may pass for an answer.
+    std::fs::write(home.path().join("Modelfile"), format!("FROM starter\nTEMPLATE \"\"\"{THINKING_TEMPLATE}\"\"\"\n"))
+        .unwrap();
+    assert!(ollama(&["create", "thinker"]).output().await.unwrap().status.success());
+    let (chat, shown) = (Chat::Server(server("thinker", 512)), watch::Sender::<Partial>::default());
+    let outcome = chat.generate(&[user(ENDLESS)], greedy(8), &shown).await;
+    assert!(matches!(outcome, Err(Error::OnlyReasoning)), "{outcome:?}");
+    assert!(shown.borrow().text.is_empty() && !shown.borrow().reasoning.is_empty());
 }

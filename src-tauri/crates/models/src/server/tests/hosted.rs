@@ -35,14 +35,37 @@ async fn a_model_that_refuses_the_usual_fields_is_asked_its_own_way() {
     .await;
     assert_eq!(ask(&chat).await.unwrap().text, "Yes");
     assert_eq!(prompts(&mock).pop().unwrap()["max_completion_tokens"], 50);
+    ask(&chat).await.unwrap();
+    assert_eq!(prompts(&mock).len(), 4, "it is asked its own way at once the next time");
+}
+
+#[tokio::test]
+async fn a_server_that_gives_no_usage_is_not_asked_for_it() {
+    for words in ["Extra inputs are not permitted: stream_options", "bad request"] {
+        let (mock, chat) =
+            service(move |body, _| body.get("stream_options").map(|_| complaint(422, JSON, words))).await;
+        assert_eq!(ask(&chat).await.unwrap().text, "Yes");
+        assert_eq!(prompts(&mock).len(), 2);
+    }
+}
+
+#[tokio::test]
+async fn a_model_that_writes_less_than_its_context_allows_is_asked_for_less() {
+    let words = "max_tokens is too large: 8192. This model supports at most 4096 completion tokens.";
+    let is_too_long = |body: &Value| body["max_tokens"].as_u64() > Some(4096);
+    let (mock, chat) = service(move |body, _| is_too_long(body).then(|| complaint(400, JSON, words))).await;
+    let (messages, shown) = ([Message { role: Role::User, text: "Why?".into() }], watch::Sender::default());
+    let options = Options { max_tokens: 8192, temperature: 0.0, aside: false };
+    assert_eq!(chat.generate(&messages, options, &shown).await.unwrap().text, "Yes");
+    assert_eq!(prompts(&mock).pop().unwrap()["max_tokens"], 4096);
 }
 
 #[tokio::test]
 async fn a_refusal_that_no_field_mends_ends_the_tries() {
     for (words, tries) in [
-        ("temperature and max_completion_tokens", 3),
+        ("temperature and max_completion_tokens", 4),
         ("'max_completion_tokens' is too large for the maximum context length", 1),
-        ("no", 1),
+        ("no", 2),
     ] {
         let (mock, chat) = service(move |_, _| Some(complaint(400, JSON, words))).await;
         assert!(matches!(ask(&chat).await, Err(Error::ServerStatus { status: 400, .. })));

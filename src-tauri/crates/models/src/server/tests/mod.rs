@@ -1,6 +1,7 @@
 //! Model servers, played by a mock.
 
 mod hosted;
+mod lessons;
 mod ollama;
 mod probing;
 mod tools;

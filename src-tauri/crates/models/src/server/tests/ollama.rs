@@ -40,11 +40,11 @@ async fn a_stream_may_be_split_at_any_byte() {
 
 #[tokio::test]
 async fn it_is_told_the_context_that_prompts_are_fitted_to_and_never_to_cut_one() {
-    let info = json!({ "general.architecture": "llama", "llama.context_length": 8192 });
+    let info = json!({ "general.architecture": "llama", "llama.context_length": 8500 });
     let preset = json!({ "model_info": info, "parameters": "stop \"x\"\nnum_ctx      6000" });
     let plain = json!({ "model_info": info });
     for (about, chosen, tokens) in
-        [(&plain, None, 4096), (&preset, None, 6000), (&preset, Some(7000), 7000), (&plain, Some(9000), 8192)]
+        [(&plain, None, 8192), (&preset, None, 6000), (&preset, Some(7000), 7000), (&plain, Some(9000), 8500)]
     {
         let (mock, server) =
             ollama(about.clone(), || Response::new(200, LINES, line("content", "Yes") + &done("length"))).await;
@@ -89,4 +89,37 @@ async fn a_model_that_runs_elsewhere_is_known_as_such() {
     assert!(matches!(unknown.forwards().await, Err(Error::ServerStatus { cause: ServerFault::NotFound, .. })));
     let (other, _) = server_with(json!({}), || unreachable!()).await;
     assert!(!Server::new(&other.url, "m:cloud", None).unwrap().forwards().await.unwrap());
+}
+
+#[tokio::test]
+async fn a_model_whose_template_always_opens_a_thought_is_asked_to_think_and_no_other_is() {
+    let earlier = "{{ if and $.IsThinkSet .Thinking }}<think>{{ .Thinking }}</think>{{ end }}assistant\n";
+    let thinker = |ending: &str, modelfile: &str| json!({ "capabilities": ["thinking"], "template": format!("{earlier}{ending}"), "modelfile": modelfile });
+    for (about, is_asked, context) in [
+        (thinker("<think>\n", ""), true, 16_384),
+        (thinker("{{ if $.Think }}<think>{{ end }}", ""), false, 8192),
+        (thinker("{{ if not $.Think }}<think></think>{{ end }}", ""), false, 8192),
+        (thinker("{% if enable_thinking %}<think>{% endif %}", ""), false, 8192),
+        (thinker("<think>\n", "FROM a\nPARSER qwen3.5\n"), false, 8192),
+        (json!({ "capabilities": ["completion"], "template": "{{ .Prompt }}" }), false, 8192),
+    ] {
+        let (mock, server) =
+            ollama(about.clone(), || Response::new(200, LINES, line("content", "Yes") + &done("stop"))).await;
+        assert_eq!(ask(&Chat::Server(server)).await.unwrap().text, "Yes");
+        let body: Value = serde_json::from_slice(&mock.requests().pop().unwrap().body).unwrap();
+        assert_eq!((&body["think"], &body["options"]["num_ctx"]), (&json!(is_asked), &json!(context)), "{about}");
+    }
+}
+
+#[tokio::test]
+async fn a_thought_that_ollama_does_not_know_for_one_is_no_answer_even_if_it_is_cut_off() {
+    let about = json!({ "capabilities": ["completion"], "template": "{{ .Prompt }}<think>\n" });
+    let replying = async |text: &'static str| {
+        let answer = move || Response::new(200, LINES, line("content", text) + &done("length"));
+        let (_mock, server) = ollama(about.clone(), answer).await;
+        ask(&Chat::Server(server)).await
+    };
+    let reply = replying("musing</think>Yes").await.unwrap();
+    assert_eq!((&*reply.text, &*reply.reasoning), ("Yes", "musing"));
+    assert!(matches!(replying("musing").await, Err(Error::OnlyReasoning)));
 }

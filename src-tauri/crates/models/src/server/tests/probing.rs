@@ -16,9 +16,9 @@ async fn the_context_is_the_users_up_to_what_the_server_reports() {
         (json!({ "/v1/models": llama, "/props": props }), [2048, 2048, 2048]),
         (json!({ "/v1/models": studio, "/api/v0/models": loaded }), [3000, 2500, 3000]),
         (json!({ "/v1/models": studio, "/api/v0/models": unloaded }), [4096, 2500, 4096]),
-        (json!({ "/v1/models": listing(json!({ "id": "m", "context_length": 0 })) }), [4096, 2500, 50_000]),
-        (json!({ "/v1/models": "welcome" }), [4096, 2500, 50_000]),
-        (json!({}), [4096, 2500, 50_000]),
+        (json!({ "/v1/models": listing(json!({ "id": "m", "context_length": 0 })) }), [32_768, 2500, 50_000]),
+        (json!({ "/v1/models": "welcome" }), [32_768, 2500, 50_000]),
+        (json!({}), [32_768, 2500, 50_000]),
     ] {
         let (mock, _) = server_with(pages, || unreachable!()).await;
         for (chosen, tokens) in [None, Some(2500), Some(50_000)].into_iter().zip(expected) {

@@ -131,13 +131,82 @@ async fn a_request_that_is_refused_for_its_tools_is_repeated_once_without_them()
         let (mock, chat) = service(move |body, _| body.get("tools").map(|_| complaint(status, JSON, words))).await;
         assert!(chat.can_call_tools().await.unwrap());
         assert_eq!(offer(&chat, &[round("{}")], true).await.unwrap().text, "Yes");
-        assert!(prompts(&mock)[1]["messages"][0]["content"].as_str().unwrap().contains(MARKER));
+        assert!(prompts(&mock).pop().unwrap()["messages"][0]["content"].as_str().unwrap().contains(MARKER));
         assert!(!chat.can_call_tools().await.unwrap());
     }
-    for (status, words, tries) in [(400, "no", 2), (400, "context length", 1), (401, "no", 1)] {
+    for (status, words, tries) in [(400, "no", 4), (400, "context length", 1), (401, "no", 1)] {
         let (mock, chat) = service(move |_, _| Some(complaint(status, JSON, words))).await;
         assert!(matches!(offer(&chat, &[], true).await, Err(Error::ServerStatus { .. })));
         assert_eq!(prompts(&mock).len(), tries);
+    }
+}
+
+#[tokio::test]
+async fn a_model_that_takes_tools_only_without_reasoning_is_told_not_to_reason_and_keeps_them() {
+    let words = "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions. \
+                 To use function tools, use /v1/responses or set reasoning_effort to 'none'.";
+    let (mock, chat) = service(move |body, _| {
+        body.get("tools").map(|_| match body["reasoning_effort"] == "none" {
+            true => Response::new(200, EVENTS, fragments(&["0|a|find|{}"])),
+            false => complaint(400, JSON, words),
+        })
+    })
+    .await;
+    for requests in [2, 3] {
+        assert_eq!(calls(&offer(&chat, &[], true).await.unwrap()), ["find {}"]);
+        assert_eq!(prompts(&mock).len(), requests);
+    }
+    ask(&chat).await.unwrap();
+    assert!(prompts(&mock).pop().unwrap().get("reasoning_effort").is_none());
+}
+
+#[tokio::test]
+async fn gemini_gets_the_signature_of_each_round_back_in_the_form_that_it_came_in() {
+    fn google(round: usize) -> Value {
+        json!({ "google": { "thought_signature": format!("c2lnbmVk{round}") } })
+    }
+    fn router(round: usize) -> Value {
+        json!([{ "type": "reasoning.encrypted", "data": format!("c2lnbmVk{round}") }])
+    }
+    /// Two calls, of which only the first is signed.
+    fn said(round: usize, is_routed: bool) -> Value {
+        let call =
+            |q: u32| json!({ "id": "", "function": { "name": "find", "arguments": json!({ "q": q }).to_string() } });
+        let mut said = json!({ "tool_calls": [call(1), call(2)] });
+        match is_routed {
+            true => said["reasoning_details"] = router(round),
+            false => said["tool_calls"][0]["extra_content"] = google(round),
+        }
+        said
+    }
+    fn signatures(said: &Value) -> [&Value; 3] {
+        [&said["tool_calls"][0]["extra_content"], &said["tool_calls"][1]["extra_content"], &said["reasoning_details"]]
+    }
+
+    for is_routed in [false, true] {
+        let (mock, chat) = service(move |body, _| {
+            let earlier: Vec<&Value> =
+                body["messages"].as_array()?.iter().filter(|message| message["role"] == "assistant").collect();
+            if (0..earlier.len()).any(|round| signatures(earlier[round]) != signatures(&said(round, is_routed))) {
+                return Some(complaint(
+                    400,
+                    JSON,
+                    "Function call is missing a thought_signature in functionCall parts.",
+                ));
+            }
+            let calling = event(said(earlier.len(), is_routed), None) + &end("stop");
+            (earlier.len() < 2).then(|| Response::new(200, EVENTS, calling))
+        })
+        .await;
+        let mut rounds = Vec::new();
+        for _ in 0..2 {
+            let reply = offer(&chat, &rounds, true).await.unwrap();
+            assert_eq!(reply.calls.len(), 2);
+            let calls = reply.calls.into_iter().map(|call| (call, "Here.".to_owned())).collect();
+            rounds.push(Round { text: reply.text, calls });
+        }
+        assert_eq!(offer(&chat, &rounds, true).await.unwrap().text, "Yes");
+        assert_eq!(prompts(&mock).len(), 3, "no request was refused");
     }
 }
 
