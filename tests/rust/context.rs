@@ -201,6 +201,35 @@ async fn the_built_in_model_reads_only_what_a_follow_up_adds_until_a_right_chang
     lab.app.lock_all().await;
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_prompt_that_offers_tools_is_carried_on_too_and_counts_them_once() {
+    use PromptItemKind::*;
+
+    let lab = Lab::with_models().await;
+    let owner = lab.workspace("firm").await;
+    let starter = carrel_models::Store::new(lab.config.models.clone()).chat_model(carrel_models::ModelName::Starter);
+    let file = crate::tool_template::with_tool_template(&starter.unwrap(), &lab.directory("model"));
+    owner.ok(UseModel { choice: ModelChoice::File { ticket: lab.app.offer(vec![file]) } }).await;
+    owner.ok(ConfigureAudit { diagnostics_minutes: Some(10) }).await;
+    let lease = "The monthly rent is 1,450 euros. The rent is due on the third of each month.";
+    let document = owner.add("", "lease.txt", lease).await;
+    owner.ok(FinishJobs {}).await;
+    let unlisted = |seen: &Explanation| seen.prompt_tokens - seen.items.iter().map(|item| item.tokens).sum::<u32>();
+
+    let first = owner.ask("How much is the monthly rent?").await;
+    let (conversation, before) = (first.conversation_id, explained(&owner, &first).await);
+    let after = explained(&owner, &owner.follow_up(conversation, "When is the rent due?").await).await;
+    assert_eq!(kinds(&after)[..3], [Passage, EarlierQuestion, EarlierAnswer].map(|kind| (kind, None)));
+    assert!(unlisted(&before) > 250 && unlisted(&after) < unlisted(&before) + 100, "{before:?} {after:?}");
+    let entry = owner.ok(ListAudit { operation: Some("ask".into()), ..Default::default() }).await.remove(0);
+    assert!(entry.details.unwrap().diagnostics["cached_tokens"] > 250.0);
+
+    owner.ok(DeleteDocument { document, erase_derived: false }).await;
+    let gone = explained(&owner, &owner.follow_up(conversation, "Thanks a lot!").await).await;
+    assert!(gone.items.iter().all(|item| item.omitted.is_some() || matches!(item.kind, EarlierQuestion | Question)));
+    lab.app.lock_all().await;
+}
+
 fn book(secrets: &[String]) -> String {
     secrets.iter().map(|secret| format!("{}\n\nThe ledger shows {secret}.\n\n", filler().repeat(3))).collect()
 }

@@ -50,10 +50,13 @@ mod rereading;
 mod retention;
 mod rights;
 mod rotation;
+mod servers;
 mod sources;
 mod statements;
 mod strays;
 mod support;
+#[path = "../../src-tauri/crates/models/tests/built_in/tool_template.rs"]
+mod tool_template;
 mod tools;
 mod totals;
 mod understanding;

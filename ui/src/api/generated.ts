@@ -2543,7 +2543,7 @@ name: string | null, page: number | null, };
 /**
  * What a piece of a prompt is.
  */
-export type PromptItemKind = "instructions" | "memory" | "summary" | "earlier_question" | "earlier_answer" | "passage" | "whole_document" | "question";
+export type PromptItemKind = "instructions" | "memory" | "summary" | "earlier_question" | "earlier_answer" | "passage" | "whole_document" | "question" | "tools";
 
 /**
  * Downloads the encoders and a chat model, with `download` progress. It resumes where it stopped.

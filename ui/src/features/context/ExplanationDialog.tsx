@@ -22,6 +22,7 @@ const SHARE_OF: Record<PromptItemKind, (typeof SHARES)[number]> = {
   passage: "documents",
   whole_document: "documents",
   question: "question",
+  tools: "instructions",
 };
 
 interface Props {

@@ -40,7 +40,8 @@ pub enum Command {
         /// The server's API key, which is kept in the workspace
         #[arg(long, value_name = "FILE", requires = "endpoint")]
         key_file: Option<PathBuf>,
-        /// Agree that questions, history and passages go to a server on another computer
+        /// Agree that questions, history and passages go to a server on another computer: through the system's proxy, if
+        /// one is set and the address is public
         #[arg(long, requires = "endpoint")]
         consent: bool,
     },

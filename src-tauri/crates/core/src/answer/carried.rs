@@ -6,6 +6,7 @@ use carrel_models::{Chat, Role};
 
 use super::evidence::Evidence;
 use super::prepared::{Fitted, Prepared};
+use super::rounds::LEAST_ROOM;
 use crate::base::api::MessageId;
 use crate::base::error::Result;
 use crate::chat::context::Budget;
@@ -14,7 +15,7 @@ use crate::chat::conversations::Question;
 use crate::chat::wording;
 use crate::session::{Call, Holds, Kept};
 
-/// The last prompt, with the reply as the model wrote it.
+/// The last prompt, with the reply as the model wrote it. Its sources take in what tools found, which the reply may repeat.
 pub(super) struct Carried {
     prepared: Prepared,
     answer: MessageId,
@@ -61,8 +62,10 @@ impl Carried {
         };
         let sizes = budget.sizes(&Vec::from_iter([&reply, &text, &question.text].into_iter().chain(&new))).await?;
         prompt.manifest.prompt_tokens += sizes[0] + sizes[1];
+        let (tokens, tools) = (prompt.manifest.prompt_tokens, prompt.tool_tokens);
+        let crowds_out_tools = tools > 0 && tokens + LEAST_ROOM > budget.limit();
         // What was left out may matter to this question.
-        if prompt.manifest.prompt_tokens > budget.carried || prompt.left_out {
+        if tokens - tools > budget.carried || crowds_out_tools || prompt.left_out {
             return Ok(None);
         }
         prompt.list(Text::Answer(answer), sizes[0], true);

@@ -50,6 +50,8 @@ use crate::session::Call;
 const LONGEST_QUESTION: usize = 200_000;
 /// How often a prompt is made again because a source changed while it was being made.
 const ATTEMPTS: usize = 3;
+/// How often it is made again, each time shorter, because a server found it too long.
+const REFITS: usize = 5;
 
 pub(crate) async fn ask(call: &Call, request: Ask) -> Result<Answer> {
     let text = request.question.trim();
@@ -73,18 +75,11 @@ pub(crate) async fn retry(call: &Call, request: RetryAnswer) -> Result<Answer> {
 async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Answer> {
     let question =
         &Question { read_all: turn.unless_stopped(understand::whole(call, question)).await?, ..question.clone() };
-    let (budget, prepared) = turn.unless_stopped(prepare_for_model(call, question)).await?;
-    let budget = budget.filter(|budget| prepared.evidence.is_for_a_model(budget.terse));
-    if budget.is_some() {
-        show_evidence(call, turn, question, &prepared).await?;
-    }
-    call.diagnose("context_tokens", prepared.prompt.manifest.context_tokens as f64);
-    call.diagnose("prompt_tokens", prepared.prompt.manifest.prompt_tokens as f64);
-    let Generated { written, prepared } = match &budget {
-        Some(budget) => call.stage("generate", rounds::answer(call, turn, budget, question, prepared)).await?,
-        None => {
-            let ending = if prepared.evidence.totals().is_some() { Ending::Complete } else { Ending::Passages };
-            Generated { written: Written::by_no_model(ending), prepared }
+    let mut refits = 0;
+    let (budget, Generated { written, prepared, before_tools }) = loop {
+        match write(call, turn, question).await {
+            Err(Fault::Model(error)) if error.exceeds_context() && refits < REFITS => refits += 1,
+            outcome => break outcome?,
         }
     };
 
@@ -105,11 +100,34 @@ async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Ans
     let id =
         call.stage("store", record::answer(call, question, budget.as_ref(), &prepared, attributed, &written)).await?;
     if let Some(budget) = &budget {
+        let prepared = match before_tools {
+            Some(Fitted { prompt, evidence }) => Prepared { prompt, evidence, ..prepared },
+            None => prepared,
+        };
         Carried::keep(call, budget, prepared, id, written.text).await;
     }
     let message = messages::one(&mut call.read_in(question.conversation).await?, id).await?;
     let grounded = message.grounding == Some(Grounding::Grounded);
     Ok(Answer { conversation_id: question.conversation, grounded, message })
+}
+
+/// Fits a prompt, and has the model answer it if it is one for a model.
+async fn write(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<(Option<Budget>, Generated)> {
+    let (budget, prepared) = turn.unless_stopped(prepare_for_model(call, question)).await?;
+    let budget = budget.filter(|budget| prepared.evidence.is_for_a_model(budget.terse));
+    if budget.is_some() {
+        show_evidence(call, turn, question, &prepared).await?;
+    }
+    call.diagnose("context_tokens", prepared.prompt.manifest.context_tokens as f64);
+    call.diagnose("prompt_tokens", prepared.prompt.manifest.prompt_tokens as f64);
+    let generated = match &budget {
+        Some(budget) => call.stage("generate", rounds::answer(call, turn, budget, question, prepared)).await?,
+        None => {
+            let ending = if prepared.evidence.totals().is_some() { Ending::Complete } else { Ending::Passages };
+            Generated { written: Written::by_no_model(ending), prepared, before_tools: None }
+        }
+    };
+    Ok((budget, generated))
 }
 
 /// The quotes are on the screen before the model starts.

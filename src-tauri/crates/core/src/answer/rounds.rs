@@ -9,7 +9,7 @@ use carrel_models::{Round, ToolCall, Tools};
 use serde_json::{Value, json};
 
 use super::generate::{self, Written};
-use super::prepared::Prepared;
+use super::prepared::{Fitted, Prepared};
 use super::tools::{self, Finding};
 use crate::base::api::{Code, Grounding, Progress, Tool, ToolUse};
 use crate::base::error::Result;
@@ -22,7 +22,7 @@ use crate::session::Call;
 const MOST_ROUNDS: usize = 4;
 const MOST_CALLS: usize = 4;
 /// The room, in tokens, below which a tool's result would be of no use.
-const LEAST_ROOM: usize = 300;
+pub(super) const LEAST_ROOM: usize = 300;
 /// A result that says only that there was nothing, or no room.
 const EMPTY_RESULT: usize = 40;
 /// How much of a call's arguments is kept with the answer, in bytes.
@@ -32,6 +32,8 @@ const SHOWN_ARGUMENTS: usize = 2000;
 pub(super) struct Generated {
     pub written: Written,
     pub prepared: Prepared,
+    /// What the messages themselves hold, if tools were called. No later prompt repeats their results.
+    pub before_tools: Option<Fitted>,
 }
 
 /// One answer's use of tools.
@@ -51,8 +53,10 @@ pub(super) async fn answer(
     turn: &Turn<'_>,
     budget: &Budget,
     question: &Question,
-    prepared: Prepared,
+    mut prepared: Prepared,
 ) -> Result<Generated> {
+    // A prompt that is carried on has counted the tools of the turn before.
+    prepared.prompt.manifest.prompt_tokens -= std::mem::take(&mut prepared.prompt.tool_tokens);
     let can_call = question.read_all.is_none() && budget.model.chat.can_call_tools().await?;
     let offered = if can_call { tools::for_a_model(call, question.conversation).await? } else { Vec::new() };
     let specs: Vec<_> = offered.iter().map(|tool| tool.spec()).collect();
@@ -62,14 +66,19 @@ pub(super) async fn answer(
         if specs.is_empty() { 0 } else { budget.size(&described.to_string()).await? + specs.len() * EMPTY_RESULT };
     let mut state = Rounds { call, budget, question, prepared, offered, behind: BTreeSet::new(), used: Vec::new() };
     if specs.is_empty() || state.room() < size + LEAST_ROOM {
+        if !specs.is_empty() {
+            state.prepared.prompt.list(Text::Tools, size, false);
+            state.prepared.prompt.left_out = true;
+        }
         let Prepared { prompt, sources, .. } = &state.prepared;
         let written =
             generate::answer(call, turn, budget, &prompt.messages, None, *sources, question.is_answered).await?;
-        return Ok(Generated { written, prepared: state.prepared });
+        return Ok(Generated { written, prepared: state.prepared, before_tools: None });
     }
 
     state.prepared.prompt.manifest.prompt_tokens += size;
-    let mut rounds = Vec::new();
+    state.prepared.prompt.tool_tokens = size;
+    let (mut rounds, mut before_tools) = (Vec::new(), None);
     loop {
         let may_call = rounds.len() < MOST_ROUNDS && state.room() >= LEAST_ROOM;
         let (Prepared { prompt, sources, .. }, tools) =
@@ -77,9 +86,11 @@ pub(super) async fn answer(
         let written =
             generate::answer(call, turn, budget, &prompt.messages, Some(tools), *sources, question.is_answered).await?;
         if written.calls.is_empty() {
-            // A prompt that is carried on would count the tools again.
-            let prepared = Prepared { revisions: None, ..state.prepared };
-            return Ok(Generated { written: Written { used: state.used, ..written }, prepared });
+            let written = Written { used: state.used, ..written };
+            return Ok(Generated { written, prepared: state.prepared, before_tools });
+        }
+        if before_tools.is_none() {
+            before_tools = Some(Fitted { prompt: prompt.clone(), evidence: state.prepared.evidence.clone() });
         }
         rounds.push(turn.unless_stopped(state.round(turn, written)).await?);
     }

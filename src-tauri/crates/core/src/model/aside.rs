@@ -1,5 +1,6 @@
 //! Having the chat model write something other than an answer, and watching the sources of whatever it writes.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use carrel_access::SourceSet;
@@ -14,8 +15,8 @@ use crate::session::{Call, PULSE};
 
 /// A fast model's pieces are shown together, so that it does not cost a check for each token.
 const FRAME: Duration = Duration::from_millis(40);
-/// Room for a server's model to think before it does a short job. The built-in ones are told not to.
-const TOKENS_TO_THINK: usize = 1024;
+/// Room for a model that cannot be told not to think before a short job: a quarter of its context, within these bounds.
+const TOKENS_TO_THINK: RangeInclusive<usize> = 1024..=8192;
 
 /// Text that nobody watches being written, such as a summary, without the model's reasoning or markers.
 pub(crate) async fn write(
@@ -43,7 +44,10 @@ pub(crate) async fn on_own_words(model: &Model, messages: &[Message], max_tokens
             .await
     };
     let reply = match write(max_tokens).await {
-        Err(carrel_models::Error::OnlyReasoning) => write(max_tokens + TOKENS_TO_THINK).await?,
+        Err(carrel_models::Error::OnlyReasoning) => {
+            let room = model.chat.context_tokens().await? / 4;
+            write(max_tokens + room.clamp(*TOKENS_TO_THINK.start(), *TOKENS_TO_THINK.end())).await?
+        }
         reply => reply?,
     };
     Some(without_markers(&reply.text).trim().to_owned()).filter(|text| !text.is_empty()).ok_or(Fault::EmptyReply)

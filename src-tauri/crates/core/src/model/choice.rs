@@ -8,8 +8,8 @@ use carrel_words::{Words, words};
 use serde::{Deserialize, Serialize};
 
 use super::files::NAMES;
-use super::settings;
 use super::worker::worker;
+use super::{lessons, settings};
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::session::Call;
@@ -173,7 +173,7 @@ pub(crate) async fn in_use(call: &Call) -> Result<Option<Model>> {
             } else if server.forwards().await? {
                 return Err(Fault::Invalid(words!(model.consent_outdated)));
             }
-            (model, None, Chat::Server(server.with_context(context)))
+            (model, None, Chat::Server(lessons::recall(call, server.with_context(context)).await))
         }
     };
     Ok(Some(Model { chat, name, label, settings }))

@@ -3,6 +3,7 @@
 pub(crate) mod aside;
 pub(crate) mod choice;
 pub(crate) mod files;
+mod lessons;
 pub(crate) mod settings;
 pub(crate) mod speed;
 mod worker;

@@ -102,6 +102,8 @@ data! {
         /// A document that was read whole, in several prompts. The size is that of the notes made of it.
         WholeDocument,
         Question,
+        /// The tools with which the model could have asked for more. They are listed only if they had no room.
+        Tools,
     }
 
     /// Why something was not in a prompt.

@@ -25,6 +25,8 @@ pub(crate) enum Text {
     Passage(PassageKey),
     /// With its revision.
     WholeDocument(DocumentId, u32),
+    /// Listed only where they had no room.
+    Tools,
 }
 
 impl Text {
@@ -101,6 +103,7 @@ pub(crate) async fn explain(call: &Call, request: ExplainAnswer) -> Result<Expla
             Text::Answer(_) => PromptItemKind::EarlierAnswer,
             Text::Passage(_) => PromptItemKind::Passage,
             Text::WholeDocument(..) => PromptItemKind::WholeDocument,
+            Text::Tools => PromptItemKind::Tools,
         };
         let Shown { standing, text, name, page, document } = today(&mut scope, text).await?;
         call.note(|details| details.sources.extend(document.filter(|id| !details.sources.contains(id))));
@@ -160,6 +163,7 @@ async fn today(scope: &mut Scope<'_>, text: Text) -> Result<Shown> {
                 },
             );
         }
+        Text::Tools => return Ok(Shown::nothing(Standing::Current)),
         Text::Passage(key) => return passage(scope, key).await,
         Text::WholeDocument(id, revision) => {
             let sql = sql!(

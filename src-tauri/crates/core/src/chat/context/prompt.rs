@@ -25,6 +25,8 @@ pub(crate) struct Prompt {
     pub inherited: Vec<SourceSet>,
     /// Something that matters did not fit.
     pub left_out: bool,
+    /// How many of its tokens describe the tools that are offered.
+    pub tool_tokens: usize,
 }
 
 impl Prompt {
