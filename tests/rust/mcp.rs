@@ -41,16 +41,13 @@ impl Client {
         serde_json::from_str(&tokio::task::block_in_place(|| self.replies.next()).unwrap().unwrap()).unwrap()
     }
 
-    /// Whether a search finds `secret`. If not, it must have been refused.
-    fn finds(&mut self, secret: &str) -> bool {
+    /// Whether a search finds `secret`. If not, it must have been refused with `code`.
+    fn finds(&mut self, secret: &str, code: &str) -> bool {
         writeln!(self.process.stdin.as_ref().unwrap(), "{}", json!(["search_documents", { "query": QUESTION }]))
             .unwrap();
         let reply = self.reply();
         let is_found = reply.to_string().contains(secret);
-        assert!(
-            reply["isError"] == !is_found && (is_found || reply["structuredContent"]["code"] == "forbidden"),
-            "{reply}"
-        );
+        assert!(reply["isError"] == !is_found && (is_found || reply["structuredContent"]["code"] == code), "{reply}");
         is_found
     }
 }
@@ -76,37 +73,51 @@ async fn the_official_client_searches_and_is_refused_after_expiry_revocation_a_l
             tools,
             json!(["list_documents", "search_documents", "read_passage", "query_records", "get_original"])
         );
-        assert!(client.finds(&secret), "before the {ending}");
+        assert!(client.finds(&secret, ""), "before the {ending}");
         match ending {
             "expiry" => lab.tamper(owner.workspace, "UPDATE passes SET until = until - 3600000").await,
             "revocation" => ana.ok(RevokePass { pass: pass.id }).await,
             "loss" => owner.ok(ClearRule { rule }).await,
             _ => ana.ok(Lock {}).await,
         }
-        assert!(!client.finds(&secret), "after the {ending}");
+        let code = if ending == "lock" { "locked" } else { "forbidden" };
+        assert!(!client.finds(&secret, code), "after the {ending}");
+        if ending == "lock" {
+            let _again = lab.unlock(owner.workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
+            eventually(async {
+                while !client.finds(&secret, "locked") {
+                    tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+                }
+            })
+            .await;
+        }
     }
-    assert!(owner.ok(ListPasses {}).await.is_empty());
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_command_line_holds_a_pass_until_it_is_revoked_or_killed() {
+async fn the_command_line_holds_a_pass_resumes_it_after_a_kill_and_ends_with_its_revocation() {
     let lab = Lab::new().await;
     let (owner, secret) = (lab.workspace("firm").await, marker());
     owner.add("code", "safe.txt", &note(&secret)).await;
-    for is_killed in [false, true] {
-        let mut holder = carrel(&lab, PASSPHRASE, &["--json", "pass", "issue", "editor", "folder:code"]);
-        let mut holder = holder.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let start = |arguments: &[&str]| {
+        let mut command = carrel(&lab, PASSPHRASE, arguments);
+        let mut holder = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(holder.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let pass: IssuedPass = serde_json::from_str(&line).unwrap();
-        let (mut client, _) = Client::connect(pass.configuration.0.expose_secret());
-        assert!(client.finds(&secret));
-        assert_eq!(owner.ok(ListPasses {}).await[0].targets, ["code/"]);
-        if is_killed {
-            holder.kill().unwrap()
-        } else {
-            owner.ok(RevokePass { pass: pass.id }).await
-        }
-        assert_eq!(holder.wait().unwrap().success(), !is_killed);
-        assert!(!client.finds(&secret) && owner.ok(ListPasses {}).await.is_empty());
-    }
+        (holder, line)
+    };
+    let (mut holder, line) = start(&["--json", "pass", "issue", "editor", "folder:code"]);
+    let pass: IssuedPass = serde_json::from_str(&line).unwrap();
+    let (mut client, _) = Client::connect(pass.configuration.0.expose_secret());
+    assert!(client.finds(&secret, ""));
+    assert_eq!(owner.ok(ListPasses {}).await[0].targets, ["code/"]);
+
+    holder.kill().unwrap();
+    holder.wait().unwrap();
+    assert!(!client.finds(&secret, "locked") && owner.ok(ListPasses {}).await[0].paused);
+
+    let (mut holder, _) = start(&["--json", "pass", "resume", &pass.id.to_string()]);
+    assert!(client.finds(&secret, "") && !owner.ok(ListPasses {}).await[0].paused);
+    owner.ok(RevokePass { pass: pass.id }).await;
+    assert!(holder.wait().unwrap().success());
+    assert!(!client.finds(&secret, "forbidden") && owner.ok(ListPasses {}).await.is_empty());
 }

@@ -1,6 +1,8 @@
 //! Passes, as a program uses them over their socket.
 
+use base64::Engine;
 use secrecy::ExposeSecret;
+use sha2::{Digest, Sha256};
 
 use crate::records::Shop;
 use crate::support::*;
@@ -85,6 +87,103 @@ async fn a_pass_ends_with_its_issuers_membership() {
         owner.send("update_member", json!({ "member": ana.id, "suspended": suspended })).await.unwrap();
         assert_eq!(found(&lab, &pass).await, Err(Code::Forbidden));
     }
+    let ana = lab.unlock(owner.workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
+    assert!(ana.ok(ListPasses {}).await.is_empty());
+    assert_eq!(found(&lab, &pass).await, Err(Code::Forbidden));
+}
+
+/// The session that served the pass before may take a moment to let go of it.
+async fn found_once_served(lab: &Lab, pass: &IssuedPass) -> Result<std::collections::BTreeSet<String>, Code> {
+    eventually(async {
+        loop {
+            match found(lab, pass).await {
+                Err(Code::Locked) => tokio::time::sleep(std::time::Duration::from_millis(20)).await,
+                outcome => break outcome,
+            }
+        }
+    })
+    .await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_pass_pauses_at_a_lock_and_works_after_its_issuers_next_unlock_under_the_rights_of_that_day() {
+    let lab = Lab::new().await;
+    let (owner, [kept, lost]) = (lab.workspace("firm").await, [(); 2].map(|()| marker()));
+    let documents = [owner.add("", "a.txt", &note(&kept)).await, owner.add("", "b.txt", &note(&lost)).await];
+    let (ana, targets) = (owner.invite("ana").await, documents.map(Target::Document));
+    let [_, rule] = [owner.share(&ana, documents[0]).await, owner.share(&ana, documents[1]).await];
+    let [pass, revoked] = [ana.issue(&targets, Action::Read).await, ana.issue(&targets, Action::Read).await];
+    assert_eq!(found(&lab, &pass).await, Ok([kept.clone(), lost].into()));
+
+    lab.app.lock_all().await;
+    let restarted = lab.another_app(|_| ());
+    let owner = restarted.unlock(owner.workspace, "owner", PASSPHRASE).await.unwrap();
+    let (code, words) = lab.use_pass(&pass, "list_documents", json!({})).await.unwrap_err();
+    assert!(code == Code::Locked && words.contains("is locked"), "another member's unlock does not wake it: {words}");
+    assert_eq!(owner.ok(ListPasses {}).await.len(), 2);
+    owner.ok(ClearRule { rule }).await;
+    owner.ok(RevokePass { pass: revoked.id }).await;
+    assert_eq!(found(&lab, &revoked).await, Err(Code::Forbidden));
+
+    let ana = restarted.unlock(owner.workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
+    assert_eq!(found_once_served(&lab, &pass).await, Ok([kept].into()));
+    assert_eq!(found(&lab, &revoked).await, Err(Code::Forbidden));
+    assert_eq!(Vec::from_iter(ana.ok(ListPasses {}).await.iter().map(|pass| pass.paused)), [false]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_pass_that_expires_during_a_lock_stays_ended() {
+    let lab = Lab::new().await;
+    let (owner, secret) = (lab.workspace("firm").await, marker());
+    let targets = vec![Target::Document(owner.add("", "safe.txt", &note(&secret)).await)];
+    let (lasting, until) = (owner.issue(&targets, Action::Read).await, in_milliseconds(3000));
+    let brief = owner.ok(IssuePass { name: "editor".into(), targets, action: Action::Read, until }).await;
+    owner.ok(Lock {}).await;
+    until_past(until).await;
+    assert_eq!((found(&lab, &brief).await, found(&lab, &lasting).await), (Err(Code::Forbidden), Err(Code::Locked)));
+    lab.unlock(owner.workspace, "owner", PASSPHRASE).await.unwrap();
+    assert_eq!(found_once_served(&lab, &lasting).await, Ok([secret].into()));
+    assert_eq!(found(&lab, &brief).await, Err(Code::Forbidden));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn another_session_of_the_issuer_takes_a_pass_over_and_it_pauses_with_the_last() {
+    let lab = Lab::new().await;
+    let (first, secret) = (lab.workspace("firm").await, marker());
+    let pass = first.issue(&[Target::Document(first.add("", "safe.txt", &note(&secret)).await)], Action::Read).await;
+    let second = lab.another_app(|_| ()).unlock(first.workspace, "owner", PASSPHRASE).await.unwrap();
+    assert!(found(&lab, &pass).await.is_ok());
+    first.ok(Lock {}).await;
+    assert_eq!(found_once_served(&lab, &pass).await, Ok([secret].into()));
+    second.ok(Lock {}).await;
+    assert_eq!(found(&lab, &pass).await, Err(Code::Locked));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_original_comes_in_parts_that_clients_take_and_each_says_how_to_get_the_next() {
+    let lab = Lab::new().await;
+    let (owner, file) = (lab.workspace("firm").await, padded_pdf(&note(&marker()), 1_500_000));
+    let document = owner.add_file("large.pdf", &file).await.id.unwrap();
+    let pass = owner.issue(&[Target::Document(document)], Action::Download).await;
+    let part = async |offset: Value, length: Value| {
+        let arguments = json!({ "document_id": document, "offset": offset, "length": length });
+        let result = lab.use_pass(&pass, "get_original", arguments).await.unwrap();
+        (result.len(), serde_json::from_str::<Value>(&result).unwrap()["results"][0].take())
+    };
+
+    let (size, first) = part(Value::Null, Value::Null).await;
+    assert!(size < 17_000 && first["note"].as_str().unwrap().contains("offset 12000"));
+    assert_eq!((&first["size"], &first["sha256"]), (&json!(file.len()), &json!(hex::encode(Sha256::digest(&file)))));
+
+    let (mut bytes, mut offset) = (Vec::<u8>::new(), json!(0));
+    while !offset.is_null() {
+        let (size, mut next) = part(offset, json!(u64::MAX)).await;
+        assert!(2 * size < 1_000_000);
+        bytes.extend(base64::engine::general_purpose::STANDARD.decode(next["base64"].as_str().unwrap()).unwrap());
+        offset = next["next_offset"].take();
+    }
+    assert!(bytes == file);
+    assert_eq!(part(json!(u64::MAX), Value::Null).await.1["base64"], "");
 }
 
 #[tokio::test(flavor = "multi_thread")]

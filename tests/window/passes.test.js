@@ -12,7 +12,7 @@ const DOCUMENTS = {
   "Private/safe.txt": "The safe code is 9082.",
 };
 
-test("a program reads under a pass, in sight, until it is revoked or the workspace locks", async (t) => {
+test("a program reads under a pass, in sight, until it is revoked, and not while the workspace is locked", async (t) => {
   const step = story(t);
   const { window } = await openWithServer(t, ACCOUNT, DOCUMENTS);
   const search = (tool) => tool("search_documents", { query: "code" });
@@ -68,12 +68,15 @@ test("a program reads under a pass, in sight, until it is revoked or the workspa
     assert.equal((await search(editor)).isError, true);
   });
 
-  await step("a pass for all documents finds the other folder too, until the lock", async () => {
+  await step("a pass for all documents finds the other folder too, pauses at a lock and works after it", async () => {
     const indexer = await issue("Indexer", "All documents");
     assert.match(JSON.stringify(await search(indexer)), /9082/);
     await lock(window);
-    assert.equal((await search(indexer)).isError, true);
+    const refusal = await search(indexer);
+    assert.equal(refusal.isError, true);
+    assert.match(JSON.stringify(refusal), /is locked/);
     await unlock(window, ACCOUNT);
-    await window.see("No pass is in force");
+    await window.find("button", "1 pass in force");
+    await window.waitFor("the pass to work again", async () => /9082/.test(JSON.stringify(await search(indexer))));
   });
 });

@@ -2427,7 +2427,11 @@ export type Pass = { id: PassId, name: string, issuer: string,
 /**
  * The paths of its folders and the names of its documents, as far as the member may discover them.
  */
-targets: Array<string>, action: Action, until: Time, uses: number, used_at: Time | null, };
+targets: Array<string>, action: Action, until: Time, uses: number, used_at: Time | null, 
+/**
+ * It works again when its issuer unlocks the workspace.
+ */
+paused: boolean, };
 
 /**
  * Names a pass. It is no secret, and opens nothing.

@@ -95,11 +95,12 @@ pub struct Purged {
 
 impl Gate {
     /// Frees the jobs of a session that has ended, for the next one, and drops the rows of its temporary chats
-    /// and of its pass.
+    /// and of its pass, if that is a guest's.
     pub async fn tidy(&self) -> Result<()> {
         if let Some(pass) = self.pass {
             let mut transaction = self.database.write().await?;
-            let sql = unscoped!("DELETE FROM passes WHERE id = ? OR until < unixepoch() * 1000");
+            let sql =
+                unscoped!("DELETE FROM passes WHERE (id = ? AND token_hash IS NULL) OR until < unixepoch() * 1000");
             sql.on(&mut transaction).bind(pass).run().await?;
             transaction.commit().await?;
         }

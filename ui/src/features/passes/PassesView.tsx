@@ -70,7 +70,7 @@ export function PassesView() {
 }
 
 function PassRow({ pass, onRevoked }: { pass: Pass; onRevoked: () => void }) {
-  const { id, name, issuer, targets, action, until, uses, used_at } = pass;
+  const { id, name, issuer, targets, action, until, uses, used_at, paused } = pass;
   const client = useClient();
   const toasts = useToasts();
   const { shared } = useSessionInfo().workspace;
@@ -95,6 +95,7 @@ function PassRow({ pass, onRevoked }: { pass: Pass; onRevoked: () => void }) {
         <div className="row">
           <strong className="clip">{name}</strong>
           {action !== "manage" && <Badge>{t(`passes.actions.${action}`)}</Badge>}
+          {paused && <Badge tone="warning">{t("passes.paused")}</Badge>}
         </div>
         <p title={named.join("\n")}>{formatList(reach) || t("passes.noTargets")}</p>
         <p className="hint">{formatFacts(facts)}</p>

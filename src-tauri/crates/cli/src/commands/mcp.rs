@@ -1,4 +1,4 @@
-//! `carrel mcp`: an MCP server that holds no key. It hands each call to the session that issued its pass.
+//! `carrel mcp`: an MCP server that holds no key. It hands each call to a session of its pass's issuer.
 
 use std::path::PathBuf;
 

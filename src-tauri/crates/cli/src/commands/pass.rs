@@ -1,6 +1,7 @@
 //! `carrel pass`
 
 use carrel_core::api::*;
+use carrel_words::words;
 use clap::Subcommand;
 use jiff::SignedDuration;
 use secrecy::ExposeSecret;
@@ -8,7 +9,7 @@ use secrecy::ExposeSecret;
 use super::access::{What, what};
 use super::as_in_json;
 use crate::client::Client;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::output::{local_time, table, word};
 
 #[derive(Subcommand)]
@@ -27,6 +28,8 @@ pub enum Command {
         #[arg(long, value_name = "TIME", value_parser = as_in_json::<Time>)]
         until: Option<Time>,
     },
+    /// Keep the workspace unlocked for a pass of yours that a lock has paused, as `issue` does
+    Resume { id: PassId },
     /// List the passes in force
     List,
     /// End a pass at once
@@ -34,16 +37,26 @@ pub enum Command {
 }
 
 fn row(pass: &Pass) -> [String; 7] {
-    let Pass { id, name, issuer, targets, action, until, uses, .. } = pass;
+    let Pass { id, name, issuer, targets, action, until, uses, paused, .. } = pass;
     [
         id.to_string(),
         name.clone(),
         issuer.clone(),
         word(action),
         targets.join(", "),
-        local_time(*until),
+        local_time(*until) + if *paused { " (paused)" } else { "" },
         uses.to_string(),
     ]
+}
+
+/// Keeps the session that serves a pass. Only Ctrl-C revokes it.
+async fn hold(client: &Client, pass: PassId) -> Result<()> {
+    tokio::select! {
+        ended = client.call(AwaitPass { pass }) => return ended,
+        () = client.app.lock_when_away() => return Ok(()),
+        stopped = tokio::signal::ctrl_c() => stopped?,
+    }
+    client.call(RevokePass { pass }).await
 }
 
 impl Command {
@@ -59,16 +72,21 @@ impl Command {
                 client.print(&issued, |issued| {
                     format!(
                         "Put this into the client's settings. It is shown only this once.\nThe client may send what it reads \
-                         elsewhere, such as to a model on the internet.\n\n{}\n\nThe pass lasts until {}, while this runs. Ctrl-C ends it.",
+                         elsewhere, such as to a model on the internet.\n\n{}\n\nThe pass lasts until {}. Ctrl-C ends it. \
+                         A lock pauses it until you unlock the window or run `carrel pass resume {}`.",
                         issued.configuration.0.expose_secret(),
-                        local_time(until)
+                        local_time(until),
+                        issued.id
                     )
                 })?;
-                tokio::select! {
-                    ended = client.call(AwaitPass { pass: issued.id }) => ended,
-                    () = client.app.lock_when_away() => Ok(()),
-                    stopped = tokio::signal::ctrl_c() => Ok(stopped?),
-                }
+                hold(client, issued.id).await
+            }
+            Self::Resume { id } => {
+                let pass = client.call(ListPasses {}).await?.into_iter().find(|pass| pass.id == id);
+                let pass = pass.ok_or(Failure::NotFound(words!(noun.pass)))?;
+                client
+                    .print(&pass, |pass| format!("The pass lasts until {}. Ctrl-C ends it.", local_time(pass.until)))?;
+                hold(client, id).await
             }
             Self::List => client.print(&client.call(ListPasses {}).await?, |all| {
                 table(

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{pausing, preferences};
+use super::pausing;
 use crate::base::Sink;
 use crate::base::api::{Lock, LockAll, NoteActivity};
 use crate::base::error::Result;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use carrel_access::{Error, Gate};
 use tokio_util::sync::CancellationToken;
 
-use super::pausing;
 use super::visit::Visit;
+use super::{passes, pausing};
 use crate::base::Sink;
 use crate::base::api::{Handle, WorkspaceId};
 use crate::base::error::Result;
@@ -59,6 +59,9 @@ pub(super) async fn admit(host: &Arc<Host>, session: Arc<Session>, operation: &'
         }
         if session.gate.catch_up().await.is_err() {
             tracing::warn!("the origins of documents could not be made, which is tried again before a file is added");
+        }
+        if passes::resume(&call).await.is_err() {
+            tracing::warn!("a pass could not be served again, which is tried at the next unlock");
         }
         Ok(())
     })

@@ -52,6 +52,8 @@ pub enum Fault {
     LockSettings,
     /// The words are the same for a token that was never issued.
     NoPass,
+    /// No session of its issuer is unlocked.
+    PassPaused,
     /// From the session that holds a pass.
     Relayed {
         code: Code,
@@ -120,6 +122,7 @@ impl Fault {
             Self::EarlierRevision => words!(access.earlier_revision),
             Self::LockSettings => words!(access.lock_settings),
             Self::NoPass => words!(pass.not_in_force),
+            Self::PassPaused => words!(pass.paused),
             Self::OtherLocked => words!(general.other_locked),
             Self::Malformed => words!(general.malformed),
             Self::ConsentNeeded => words!(model.consent_needed),
@@ -144,6 +147,7 @@ impl Fault {
             Self::Drawing(_) | Self::Unreadable(_) | Self::Read(_) | Self::Exchange(_) => Code::InvalidInput,
             Self::Arguments(_) | Self::NoColumn(_) | Self::OtherLocked => Code::InvalidInput,
             Self::Guest | Self::NoPass | Self::EarlierRevision | Self::LockSettings => Code::Forbidden,
+            Self::PassPaused => Code::Locked,
             Self::Relayed { code, .. } => *code,
             Self::NeedsPassphrase => Code::WrongPassphrase,
             Self::Damaged(_) => Code::Damaged,

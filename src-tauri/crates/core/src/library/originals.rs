@@ -1,5 +1,6 @@
 //! The bytes of a file, which this process only ever holds a piece of, and their way to a parser.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -41,6 +42,8 @@ pub(crate) struct Pieces<'a> {
     file: Option<tokio::fs::File>,
     given: u64,
     digest: Sha256,
+    /// A reading that skips the start cannot check the hash.
+    skips: bool,
 }
 
 fn not_read(cause: carrel_words::Words) -> Fault {
@@ -67,7 +70,20 @@ impl Original {
     }
 
     pub(crate) fn pieces(&self) -> Pieces<'_> {
-        Pieces { original: self, file: None, given: 0, digest: Sha256::new() }
+        Pieces { original: self, file: None, given: 0, digest: Sha256::new(), skips: false }
+    }
+
+    /// The bytes in a range, which lies within it. It takes scopes as [`Pieces::next`] does.
+    pub(crate) async fn slice(&self, Range { start, end }: Range<u64>) -> Result<Vec<u8>> {
+        let skipped = if matches!(self.place, Place::File(_)) { 0 } else { start - start % PIECE_BYTES as u64 };
+        let (mut pieces, mut bytes) =
+            (Pieces { given: skipped, skips: skipped > 0, ..self.pieces() }, Vec::<u8>::new());
+        while pieces.given < end
+            && let Some(piece) = pieces.next().await?
+        {
+            bytes.extend(piece);
+        }
+        Ok(bytes[(start - skipped) as usize..(end - skipped) as usize].to_vec())
     }
 }
 
@@ -89,7 +105,9 @@ impl Pieces<'_> {
         };
         self.given += wanted;
         self.digest.update(&piece);
-        if piece.len() as u64 == wanted && (self.given < *length || self.digest.clone().finalize()[..] == *sha256) {
+        if piece.len() as u64 == wanted
+            && (self.given < *length || self.skips || self.digest.clone().finalize()[..] == *sha256)
+        {
             return Ok(Some(piece));
         }
         Err(match place {

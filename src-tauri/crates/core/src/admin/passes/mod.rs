@@ -1,33 +1,32 @@
-//! Passes. Each is a session of its own within the one that issued it, whose every query `access` narrows.
+//! Passes. Each is a session of its own within one of its issuer's, whose every query `access` narrows.
 
 pub(crate) mod guest;
+mod life;
+mod marker;
 pub(crate) mod socket;
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use carrel_access::sql;
+use carrel_access::{Scope, sql};
 use carrel_words::words;
 use jiff::SignedDuration;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
+use self::life::Duty;
 use self::socket::{Listener, Token};
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::base::names;
-use crate::session::{Call, PULSE, Session};
+use crate::session::{Call, Session};
 
 const LONGEST: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MOST_TARGETS: usize = 1000;
 
-/// Stores a pass, and starts its session. With a listener that serves a program, and else a guest.
-async fn start(
-    call: &Call,
-    id: PassId,
-    request: IssuePass,
-    program: Option<(&Token, Listener)>,
-) -> Result<Arc<Session>> {
+/// Stores a pass, and starts its session. With a token that serves a program, and else a guest.
+async fn start(call: &Call, id: PassId, request: IssuePass, token: Option<&Token>) -> Result<Arc<Session>> {
     let IssuePass { name, targets, action, until } = request;
     if !(1..=MOST_TARGETS).contains(&targets.len()) {
         return Err(Fault::Invalid(words!(pass.targets)));
@@ -53,43 +52,43 @@ async fn start(
         "INSERT INTO passes (id, name, token_hash, action, until, member_id, created_at) SELECT ?, ?, ?, ?, ?, person, now FROM me"
     );
     let values = scope.query(sql).bind(id).bind(names::name(words!(noun.pass_name), &name)?);
-    values.bind(program.as_ref().map(|(token, _)| token.hash())).bind(action).bind(until).run().await?;
+    values.bind(token.map(Token::hash)).bind(action).bind(until).run().await?;
     for target in targets {
         let (Target::Folder(FolderId(target)) | Target::Document(DocumentId(target))) = target;
         scope.query(sql!("INSERT OR IGNORE INTO pass_targets VALUES (?, ?)")).bind(id).bind(target).run().await?;
     }
     call.note_subject(id);
     let working = call.session.working()?;
+    let duty = match token {
+        Some(_) => Duty::Serve(open(&call.config().home, id, until)?, working),
+        None => Duty::Guest(working),
+    };
     scope.commit().await?;
-
-    let (host, session) = (call.host().clone(), call.session.under(id));
-    let (life, listener) = (session.clone(), program.map(|(_, listener)| listener));
-    host.announce(Event::Passes { workspace: life.workspace });
-    tokio::spawn(async move {
-        // Idle time leaves the issuer's keys until this has ended.
-        let _working = working;
-        let serving = async {
-            match listener {
-                Some(listener) => listener.serve(&host, &life).await,
-                None => std::future::pending().await,
-            }
-        };
-        tokio::select! {
-            () = life.ended.cancelled() => {}
-            () = until_void(&life) => {}
-            () = serving => {}
-        }
-        host.close(vec![life.clone()]).await;
-        host.announce(Event::Passes { workspace: life.workspace });
-    });
-    Ok(session)
+    Ok(life::begin(call, id, duty))
 }
 
-/// Every use is checked for itself. This only frees what a pass holds, and takes the window from a guest.
-async fn until_void(session: &Session) {
-    while !session.gate.read().await.is_err_and(|error| Fault::from(error).code() == Code::Locked) {
-        tokio::time::sleep(PULSE).await;
+/// The files of a new pass for a program.
+fn open(home: &Path, pass: PassId, until: Time) -> io::Result<Listener> {
+    marker::create(home, pass, until)?;
+    let claimed = Listener::claim(home, pass).and_then(|free| free.ok_or_else(|| io::ErrorKind::AddrInUse.into()));
+    claimed.inspect_err(|_| marker::remove(home, pass))
+}
+
+/// Serves the member's passes for programs again, after an unlock.
+pub(super) async fn resume(call: &Call) -> Result<()> {
+    let home = &call.config().home;
+    marker::sweep(home);
+    let sql =
+        sql!("SELECT p.id FROM passes p, me WHERE p.member_id = person AND until > now AND token_hash IS NOT NULL");
+    let passes: Vec<(PassId,)> = call.read().await?.query(sql).all().await?;
+    for (pass,) in passes.into_iter().filter(|(pass,)| marker::stands(home, *pass)) {
+        let duty = match Listener::claim(home, pass)? {
+            Some(listener) => Duty::Serve(listener, call.session.working()?),
+            None => Duty::StandBy,
+        };
+        life::begin(call, pass, duty);
     }
+    Ok(())
 }
 
 /// Only `carrel` has the `mcp` command. Unless it is beside this program, the client is to look for it on its `PATH`.
@@ -101,7 +100,7 @@ fn command_line(program: &Path) -> PathBuf {
 pub(crate) async fn issue(call: &Call, request: IssuePass) -> Result<IssuedPass> {
     let (config, id) = (call.config(), PassId::random());
     let token = Token::new(id);
-    start(call, id, request, Some((&token, Listener::bind(&config.home, id)?))).await?;
+    start(call, id, request, Some(&token)).await?;
     let token = token.into_secret();
     let environment = json!({ "CARREL_PASS": token.0.expose_secret(), "CARREL_HOME": std::path::absolute(&config.home)?.to_string_lossy() });
     let server =
@@ -122,9 +121,11 @@ pub(crate) async fn list(call: &Call, _: ListPasses) -> Result<Vec<Pass>> {
                FROM passes p JOIN members m ON m.id = p.member_id, me
                WHERE until > now AND token_hash IS NOT NULL ORDER BY p.created_at DESC");
     let rows: Vec<(_, _, _, _, _, _, _, String)> = call.read().await?.query(sql).all().await?;
-    let live = rows.into_iter().filter(|row| socket::is_served(&call.config().home, row.0));
+    let home = &call.config().home;
+    let live = rows.into_iter().filter(|row| marker::stands(home, row.0));
     live.map(|(id, name, issuer, action, until, uses, used_at, targets)| {
-        Ok(Pass { id, name, issuer, targets: serde_json::from_str(&targets)?, action, until, uses, used_at })
+        let (targets, paused) = (serde_json::from_str(&targets)?, !socket::is_served(home, id));
+        Ok(Pass { id, name, issuer, targets, action, until, uses, used_at, paused })
     })
     .collect()
 }
@@ -138,7 +139,18 @@ pub(crate) async fn revoke(call: &Call, request: RevokePass) -> Result<()> {
     call.note_subject(request.pass);
     // So that what is being read under it at this moment is not handed out, and other windows look again.
     scope.query(sql!("UPDATE workspace SET rights_revision = rights_revision + 1")).run().await?;
-    Ok(scope.commit().await?)
+    scope.commit().await?;
+    marker::remove(&call.config().home, request.pass);
+    Ok(())
+}
+
+/// Ends the passes of a member whom an administrator shuts out, so that none comes back with them.
+pub(super) async fn revoke_all(call: &Call, scope: &mut Scope<'_>, member: MemberId) -> Result<()> {
+    let passes: Vec<(PassId,)> =
+        scope.query(sql!("SELECT id FROM passes WHERE member_id = ?")).bind(member).all().await?;
+    scope.query(sql!("DELETE FROM passes WHERE member_id = ?")).bind(member).run().await?;
+    passes.into_iter().for_each(|(pass,)| marker::remove(&call.config().home, pass));
+    Ok(())
 }
 
 pub(crate) async fn await_end(call: &Call, request: AwaitPass) -> Result<()> {

@@ -1,6 +1,7 @@
 //! How a program reaches the session that holds its pass: a local socket in a folder that only this OS user can
 //! enter. Each connection carries one line of JSON each way.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::{mpsc, oneshot};
 use uuid::Uuid;
 
+use super::marker;
 use crate::answer::tools;
 use crate::base::api::{Code, Event, PassId, Secret, Tool};
 use crate::base::error::{Error, Fault, Result};
@@ -66,28 +68,25 @@ struct Request {
 
 type Reply = Result<Value, (Code, Words)>;
 
-/// Short, since a socket's whole path may have only about 100 bytes.
-fn address(home: &Path, pass: PassId) -> PathBuf {
-    home.join("passes").join(hex::encode(&pass.0.as_bytes()[..8]))
-}
-
-/// False for a pass whose process was killed.
+/// False for a pass that waits for its issuer to unlock.
 pub(super) fn is_served(home: &Path, pass: PassId) -> bool {
-    UnixStream::connect(address(home, pass)).is_ok()
+    UnixStream::connect(marker::socket(home, pass)).is_ok()
 }
 
 /// A pass's socket, which goes when this is dropped.
 pub(super) struct Listener {
     path: PathBuf,
     requests: mpsc::Receiver<(Request, oneshot::Sender<Reply>)>,
+    _claim: File,
 }
 
 impl Listener {
-    pub(super) fn bind(home: &Path, pass: PassId) -> Result<Self> {
-        let (path, (sender, requests)) = (address(home, pass), mpsc::channel(1));
-        carrel_access::create_private_folder(&home.join("passes"))?;
-        #[cfg(unix)]
-        std::fs::set_permissions(home.join("passes"), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    /// `None` while another session serves the pass.
+    pub(super) fn claim(home: &Path, pass: PassId) -> io::Result<Option<Self>> {
+        let Some(claim) = marker::claim(home, pass)? else { return Ok(None) };
+        let (path, (sender, requests)) = (marker::socket(home, pass), mpsc::channel(1));
+        // A process that was killed has left its socket.
+        let _ = std::fs::remove_file(&path);
         let listener = UnixListener::bind(&path)?;
         // Windows has these sockets too, but the async runtime does not offer them there.
         std::thread::spawn(move || {
@@ -96,14 +95,17 @@ impl Listener {
                 std::thread::spawn(move || relay(&stream, &sender));
             }
         });
-        Ok(Self { path, requests })
+        Ok(Some(Self { path, requests, _claim: claim }))
     }
 
-    pub(super) async fn serve(mut self, host: &Arc<Host>, session: &Arc<Session>) {
+    /// Returns when the session is shut out. That request gets no reply, and `ending` is done before its program finds so.
+    pub(super) async fn serve(mut self, host: &Arc<Host>, session: &Arc<Session>, ending: impl Future<Output = ()>) {
         while let Some((request, reply)) = self.requests.recv().await {
-            let result = answer(host, session, &request).await;
-            let result = result.map_err(|fault| if fault.code() == Code::Locked { Fault::NoPass } else { fault });
-            let _ = reply.send(result.map_err(|fault| (fault.code(), fault.words())));
+            let result = answer(host, session, &request).await.map_err(|fault| (fault.code(), fault.words()));
+            if matches!(result, Err((Code::Locked, _))) {
+                return ending.await;
+            }
+            let _ = reply.send(result);
         }
     }
 }
@@ -163,10 +165,11 @@ pub fn program_tools() -> Vec<ToolSpec> {
     tools::FOR_A_PROGRAM.map(Tool::spec).into()
 }
 
-/// Has the session that issued `token` run a tool. The calling process needs no key.
+/// Has a session of the member who issued `token` run a tool. The calling process needs no key.
 pub async fn use_pass(config: &Config, token: &Secret, tool: &str, arguments: Value) -> Result<Value, Error> {
     let request = Request { token: Token(token.clone()), tool: tool.into(), arguments };
-    let path = address(&config.home, request.token.pass().ok_or(Fault::NoPass)?);
+    let pass = request.token.pass().ok_or(Fault::NoPass)?;
+    let path = marker::socket(&config.home, pass);
     let line = format!("{}\n", json!(request));
     if line.len() as u64 > LONGEST_REQUEST {
         return Err(Fault::Invalid(words!(
@@ -182,6 +185,7 @@ pub async fn use_pass(config: &Config, token: &Secret, tool: &str, arguments: Va
         stream.write_all(line.as_bytes())?;
         Ok(serde_json::from_reader(BufReader::new(stream))?)
     };
-    let reply = tokio::task::spawn_blocking(exchange).await.map_err(Fault::from)?.map_err(|_| Fault::NoPass)?;
+    let unserved = |_| if marker::stands(&config.home, pass) { Fault::PassPaused } else { Fault::NoPass };
+    let reply = tokio::task::spawn_blocking(exchange).await.map_err(Fault::from)?.map_err(unserved)?;
     Ok(reply.map_err(|(code, words)| Fault::Relayed { code, words })?)
 }

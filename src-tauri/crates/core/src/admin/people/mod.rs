@@ -8,8 +8,8 @@ use carrel_words::words;
 use secrecy::ExposeSecret;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::admin::keychain;
 use crate::admin::passphrases::{confirm, credentials};
+use crate::admin::{keychain, passes};
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
 use crate::base::names;
@@ -162,6 +162,9 @@ pub(crate) async fn update(call: &Call, request: UpdateMember) -> Result<NewReco
         sql!("UPDATE members SET name = ?, name_key = ?, is_admin = ?, suspended = ?, epoch = epoch + ? WHERE id = ?");
     let values = scope.query(sql).bind(&name).bind(name_key(&name)).bind(request.is_admin.unwrap_or(member.is_admin));
     values.bind(suspended).bind(suspended).bind(member.id).run().await?;
+    if suspended {
+        passes::revoke_all(call, &mut scope, member.id).await?;
+    }
     scope.commit().await?;
     Ok(outcome)
 }
@@ -177,6 +180,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
     scope.require_no_hold().await?;
     let outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
     set_credentials(&mut scope, member.id, &credentials).await?;
+    passes::revoke_all(call, &mut scope, member.id).await?;
     scope
         .query(sql!("UPDATE members SET epoch = epoch + 1, consented_server = NULL WHERE id = ?"))
         .bind(member.id)
@@ -205,6 +209,7 @@ pub(crate) async fn remove(call: &Call, request: RemoveMember) -> Result<NewReco
     scope.require_no_hold().await?;
     let outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
     scope.query(sql!("DELETE FROM jobs WHERE purpose <> 'purge' AND actor_id = ?")).bind(member.id).run().await?;
+    passes::revoke_all(call, &mut scope, member.id).await?;
     scope.query(sql!("DELETE FROM members WHERE id = ?")).bind(member.id).run().await?;
     scope.commit().await?;
     jobs::purge_quietly(call, &[]).await;

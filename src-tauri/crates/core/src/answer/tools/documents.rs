@@ -19,7 +19,10 @@ use crate::session::Call;
 
 const LISTED: u32 = 200;
 const MOST_PASSAGES: u32 = 20;
-const LARGEST_ORIGINAL: usize = 20 << 20;
+/// Clients refuse a result of over 25,000 tokens, or 1 MB. A result holds its Base64 twice, as text and as a structure,
+/// and a token holds little more than a byte of it.
+const USUAL_PART_BYTES: u64 = 12_000;
+const LARGEST_PART_BYTES: u64 = 360_000;
 
 #[derive(Deserialize)]
 pub(super) struct List {
@@ -40,10 +43,15 @@ pub(super) struct Read {
     passage: u32,
 }
 
-impl Read {
-    fn document(&self) -> Result<DocumentId> {
-        self.document_id.parse().map_err(|_| Fault::missing(words!(noun.document)))
-    }
+#[derive(Deserialize)]
+pub(super) struct Download {
+    document_id: String,
+    offset: Option<u64>,
+    length: Option<u64>,
+}
+
+fn document_id(text: &str) -> Result<DocumentId> {
+    text.parse().map_err(|_| Fault::missing(words!(noun.document)))
 }
 
 pub(super) async fn list(call: &Call, request: List) -> Result<Vec<Finding>> {
@@ -119,7 +127,7 @@ pub(super) async fn search(call: &Call, conversation: Option<ConversationId>, re
 
 pub(super) async fn read(call: &Call, conversation: Option<ConversationId>, request: Read) -> Result<Vec<Finding>> {
     let mut scope = call.read_in(conversation).await?;
-    let document = scope.require_document(request.document()?, Action::Read).await?.id;
+    let document = scope.require_document(document_id(&request.document_id)?, Action::Read).await?.id;
     let sql = sql!("SELECT id, passage_count FROM parts WHERE document_id = ? AND is_searched ORDER BY id");
     let parts: Vec<(i64, u32)> = scope.query(sql).bind(document).all().await?;
     let all = parts.into_iter().flat_map(|(part, count)| (0..count).map(move |ordinal| PassageKey { part, ordinal }));
@@ -132,20 +140,21 @@ pub(super) async fn read(call: &Call, conversation: Option<ConversationId>, requ
     Ok(findings)
 }
 
-pub(super) async fn original(call: &Call, request: Read) -> Result<Vec<Finding>> {
-    let original = documents::original(call, &mut call.read().await?, request.document()?, None).await?;
-    if original.length as usize > LARGEST_ORIGINAL {
-        return Err(Fault::Invalid(words!(
-            general.too_many_bytes,
-            what = words!(noun.file),
-            size = original.length,
-            limit = LARGEST_ORIGINAL
-        )));
+pub(super) async fn original(call: &Call, request: Download) -> Result<Vec<Finding>> {
+    let document = document_id(&request.document_id)?;
+    let original = documents::original(call, &mut call.read().await?, document, None).await?;
+    let (size, length) = (original.length, request.length.unwrap_or(USUAL_PART_BYTES).clamp(1, LARGEST_PART_BYTES));
+    let start = request.offset.unwrap_or(0).min(size);
+    let end = size.min(start + length);
+    let base64 = base64::engine::general_purpose::STANDARD.encode(original.slice(start..end).await?);
+    let mut shown = json!({ "base64": base64, "offset": start, "size": size, "sha256": hex::encode(&original.sha256) });
+    if end < size {
+        shown["next_offset"] = end.into();
+        shown["note"] = format!(
+            "This is a part of the file. For the next, call get_original again with offset {end}. For the file's text, \
+             read_passage is far shorter."
+        )
+        .into();
     }
-    let (mut pieces, mut bytes) = (original.pieces(), Vec::new());
-    while let Some(piece) = pieces.next().await? {
-        bytes.extend(piece);
-    }
-    let shown = json!({ "base64": base64::engine::general_purpose::STANDARD.encode(bytes) });
     Ok(vec![Finding { shown, counts: 1, ..Finding::default() }])
 }

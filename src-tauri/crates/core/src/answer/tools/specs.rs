@@ -56,8 +56,9 @@ impl Tool {
                 ("Search the user's earlier conversations by words.", object(json!({ "query": text }), &["query"]))
             }
             Self::GetOriginal => (
-                "Get a document's original file, in Base64, if the pass allows downloads.",
-                object(json!({ "document_id": text }), &["document_id"]),
+                "Get a document's original file, in Base64, if the pass allows downloads. It comes in parts of `length` \
+                 bytes, 12000 by default and at most 360000. While a result has `next_offset`, give that as `offset`.",
+                object(json!({ "document_id": text, "offset": whole, "length": whole }), &["document_id"]),
             ),
         };
         ToolSpec { name: self.operation().trim_start_matches("tool_"), description, parameters }

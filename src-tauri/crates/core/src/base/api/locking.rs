@@ -5,7 +5,7 @@ use carrel_access::data;
 use super::{Secret, WorkspaceId};
 
 data! {
-    /// Ends the session: its work and its passes stop, and its keys, index and model worker go.
+    /// Ends the session: its work stops, its passes pause, and its keys, index and model worker go.
     pub struct Lock {}
 
     /// Ends every session. Each remembered workspace then needs its passphrase once, after a restart too.

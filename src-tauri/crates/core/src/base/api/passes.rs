@@ -28,7 +28,7 @@ data! {
         pub found: u32,
     }
 
-    /// Lets a program use folders or documents through `carrel mcp`, until a time or until this session locks. A pass
+    /// Lets a program use folders or documents through `carrel mcp`, until a time, whenever the member has unlocked. A pass
     /// never reaches more than the member may at that moment, nor their conversations or memories.
     pub struct IssuePass {
         /// What it is for, such as the program's name.
@@ -64,6 +64,8 @@ data! {
         pub until: Time,
         pub uses: u32,
         pub used_at: Option<Time>,
+        /// It works again when its issuer unlocks the workspace.
+        pub paused: bool,
     }
 
     /// Ends a pass at once.
@@ -71,7 +73,7 @@ data! {
         pub pass: PassId,
     }
 
-    /// Returns when a pass that this session issued has ended.
+    /// Returns when a pass of this member's has ended.
     pub struct AwaitPass {
         pub pass: PassId,
     }
