@@ -35,16 +35,6 @@ pub enum Role {
     Assistant,
 }
 
-impl Role {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::System => "system",
-            Self::User => "user",
-            Self::Assistant => "assistant",
-        }
-    }
-}
-
 /// One turn of a prompt. `Debug` leaves out the text.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message {

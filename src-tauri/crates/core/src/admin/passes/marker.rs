@@ -29,7 +29,7 @@ pub(super) fn create(home: &Path, pass: PassId, until: Time) -> io::Result<()> {
     carrel_access::create_private_folder(&home.join("passes"))?;
     #[cfg(unix)]
     fs::set_permissions(home.join("passes"), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-    File::create(path(home, pass))?.set_modified(jiff::Timestamp::from(until).into())
+    File::create(path(home, pass))?.set_modified(jiff::Timestamp::from(until).try_into().map_err(io::Error::other)?)
 }
 
 /// Whether the pass has not been seen to end.

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use carrel_access::{PassageKey, Scope, sql};
 use carrel_index::{Hit, PartKey, Query};
-use carrel_words::{Words, words};
+use carrel_words::words;
 
 use crate::base::api::{ConversationId, DocumentId, Search, SearchMode, SearchResult, SearchResults};
 use crate::base::error::{Fault, Result};
@@ -264,7 +264,7 @@ async fn check(
 async fn query_vector(call: &Call, query: &str, mode: SearchMode) -> Result<Option<Vec<f32>>> {
     match call.config().store().embedder() {
         Some(embedder) => Ok(model::worker(call).await?.embed(&embedder, &[query.into()]).await?.pop()),
-        None if mode == SearchMode::Semantic => Err(Fault::NotInstalled(Words::plain("embedder"))),
+        None if mode == SearchMode::Semantic => Err(Fault::NotInstalled("embedder")),
         None => Ok(None),
     }
 }
