@@ -15,10 +15,12 @@ export type OpenOperations = {
   leave_guest_mode: { request: LeaveGuestMode; response: Handle };
   get_preferences: { request: GetPreferences; response: Preferences };
   set_preferences: { request: SetPreferences; response: null };
+  list_scan_languages: { request: ListScanLanguages; response: Array<string> };
   list_models: { request: ListModels; response: Catalogue };
   pull_model: { request: PullModel; response: ModelName };
   install_model_files: { request: InstallModelFiles; response: Catalogue };
   cancel_pull: { request: CancelPull; response: null };
+  measure_model: { request: MeasureModel; response: ModelSpeed };
   remove_model: { request: RemoveModel; response: null };
 };
 
@@ -195,10 +197,12 @@ export const TRAITS = {
   leave_guest_mode: {"gives":"data","travels":"sealed","suits":"guests"},
   get_preferences: {"gives":"data","travels":"plain","suits":"guests"},
   set_preferences: {"gives":"data","travels":"plain","suits":"members"},
+  list_scan_languages: {"gives":"data","travels":"plain","suits":"members"},
   list_models: {"gives":"data","travels":"plain","suits":"members"},
   pull_model: {"gives":"data","travels":"plain","suits":"members"},
   install_model_files: {"gives":"data","travels":"plain","suits":"members"},
   cancel_pull: {"gives":"data","travels":"plain","suits":"members"},
+  measure_model: {"gives":"data","travels":"plain","suits":"members"},
   remove_model: {"gives":"data","travels":"plain","suits":"members"},
   lock: {"gives":"data","travels":"plain","suits":"guests"},
   remember_key: {"gives":"data","travels":"sealed","suits":"members"},
@@ -612,7 +616,7 @@ export type AuditStatus = { warnings: Array<Warning>,
 diagnostics_until: Time | null, };
 
 /**
- * Returns when a pass that this session issued has ended.
+ * Returns when a pass of this member's has ended.
  */
 export type AwaitPass = { pass: PassId, };
 
@@ -686,9 +690,17 @@ embedder_bytes: number,
 /**
  * What this computer has.
  */
-memory_bytes: number, cores: number, 
+memory_bytes: number, 
 /**
- * Smallest first.
+ * Physical ones.
+ */
+cores: number, 
+/**
+ * That of its best GPU, or 0.
+ */
+gpu_memory_bytes: number, 
+/**
+ * In rising order of preference.
  */
 models: Array<CatalogueModel>, };
 
@@ -701,9 +713,25 @@ export type CatalogueModel = { name: ModelName, download_bytes: number, installe
  */
 memory_bytes: number, installed: boolean, 
 /**
- * This computer has the memory and cores for it.
+ * This computer has the GPU, or the memory and cores, for it.
  */
-fits: boolean, recommended: boolean, };
+fits: boolean, recommended: boolean, 
+/**
+ * Else it writes English alone.
+ */
+multilingual: boolean, 
+/**
+ * A newer model does its job better.
+ */
+superseded: boolean, 
+/**
+ * What to offer if its download is refused.
+ */
+smaller: ModelName | null, 
+/**
+ * As it was last measured on this computer.
+ */
+speed: ModelSpeed | null, };
 
 /**
  * One document's answer to one question.
@@ -760,7 +788,7 @@ instructions: string,
  */
 context_tokens: number | null, 
 /**
- * From 0, which always gives the likeliest answer, to 2.
+ * From 0 to 2. At 0 a built-in model is sampled as its publisher advises.
  */
 temperature: number, };
 
@@ -1260,7 +1288,7 @@ export type DeskKind = "review" | "note" | "chronology";
  */
 export type Device = { name: string, gpu: boolean, 
 /**
- * Why no GPU is used, in a build that supports one.
+ * Why no GPU is used, in a build that supports one, or why it has only a part of the model.
  */
 fallback: string | null, 
 /**
@@ -1803,7 +1831,7 @@ skipped: number, };
 export type InstallModelFiles = { ticket: Ticket, };
 
 /**
- * Lets a program use folders or documents through `carrel mcp`, until a time or until this session locks. A pass
+ * Lets a program use folders or documents through `carrel mcp`, until a time, whenever the member has unlocked. A pass
  * never reaches more than the member may at that moment, nor their conversations or memories.
  */
 export type IssuePass = { 
@@ -2012,6 +2040,11 @@ export type ListRules = {
 folder: string | null, };
 
 /**
+ * Lists the languages in which scans can be read, by Tesseract's names for them.
+ */
+export type ListScanLanguages = Record<symbol, never>;
+
+/**
  * Lists the member's own conversations in the Trash, and the documents there that they manage, newest first.
  */
 export type ListTrash = Record<symbol, never>;
@@ -2027,7 +2060,7 @@ export type ListWatches = Record<symbol, never>;
 export type ListWorkspaces = Record<symbol, never>;
 
 /**
- * Ends the session: its work and its passes stop, and its keys, index and model worker go.
+ * Ends the session: its work stops, its passes pause, and its keys, index and model worker go.
  */
 export type Lock = Record<symbol, never>;
 
@@ -2058,6 +2091,11 @@ export type Mark = "same" | "removed" | "added" | "moved_away" | "moved_here" | 
  * One occurrence, with the words around it.
  */
 export type Match = { sheet: number, span: Span, page: number | null, place: string | null, before: string, text: string, after: string, };
+
+/**
+ * Times an installed model, which takes up to a minute.
+ */
+export type MeasureModel = { name: ModelName, };
 
 /**
  * Someone who can unlock the workspace.
@@ -2184,7 +2222,16 @@ export type ModelInUse = { "kind": "none", automatic: boolean, } | { "kind": "ca
 /**
  * A chat model of the catalogue.
  */
-export type ModelName = "starter" | "small" | "standard";
+export type ModelName = "starter" | "small" | "qwen3.5-0.8b" | "gemma-4-e2b" | "standard" | "gemma-4-e4b" | "gemma-4-12b" | "gemma-4-26b";
+
+/**
+ * How fast a model answers.
+ */
+export type ModelSpeed = { 
+/**
+ * For a usual question, with the model loaded.
+ */
+first_word_seconds: number, words_per_second: number, };
 
 /**
  * Copies an item to another unlocked workspace, and then erases it here. A document takes an administrator here.
@@ -2495,7 +2542,11 @@ zoom: number,
 /**
  * The window names no workspace but the one that it shows.
  */
-presenting: boolean, };
+presenting: boolean, 
+/**
+ * The language in which scans are read, beside English. With `null` it is detected.
+ */
+scan_language: string | null, };
 
 /**
  * Lists the conversations in an export of ChatGPT, Claude, Open WebUI, Jan or Carrel: a zip file, a JSON file

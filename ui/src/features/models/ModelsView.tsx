@@ -38,7 +38,10 @@ function Computer() {
           <div className="card">
             <Setting
               title={t("models.computer.has")}
-              text={formatFacts([t("models.computer.size", { memory: formatMemory(memory_bytes), count: cores }), gpu_memory_bytes > 0 && t("models.computer.gpuSize", { memory: formatMemory(gpu_memory_bytes) })])}
+              text={formatFacts([
+                t("models.computer.size", { memory: formatMemory(memory_bytes), count: cores }),
+                gpu_memory_bytes > 0 && t("models.computer.gpuSize", { memory: formatMemory(gpu_memory_bytes) }),
+              ])}
             />
             <Setting title={t("models.computer.device")} text={formatFacts(running)}>
               {device && (

@@ -16,7 +16,8 @@ const MODELS = {
   "gemma-4-26b": ["Gemma 4 26B", "best"],
 } as const satisfies Record<ModelName, [title: string, about: string]>;
 
-export const isModelName = (name: unknown): name is ModelName => typeof name === "string" && Object.hasOwn(MODELS, name);
+export const isModelName = (name: unknown): name is ModelName =>
+  typeof name === "string" && Object.hasOwn(MODELS, name);
 
 export const modelTitle = (name: ModelName): string => MODELS[name][0];
 
@@ -58,5 +59,9 @@ export function catalogueHint(model: CatalogueModel, computer: Catalogue): strin
       seconds: formatNumber(speed.first_word_seconds, { maximumSignificantDigits: 2 }),
     });
   const facts = formatFacts([t(multilingual ? "models.languages.many" : "models.languages.english"), size, pace]);
-  return t(`models.hint.${fit}`, { about: t(`models.about.${MODELS[name][1]}`), size: facts, memory: formatMemory(memory_bytes) });
+  return t(`models.hint.${fit}`, {
+    about: t(`models.about.${MODELS[name][1]}`),
+    size: facts,
+    memory: formatMemory(memory_bytes),
+  });
 }

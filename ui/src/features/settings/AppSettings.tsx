@@ -31,7 +31,10 @@ export function AppSettings() {
               language={preferences.language}
               onChange={(language) => save({ ...preferences, language })}
             />
-            <ScanLanguage chosen={preferences.scan_language} onChange={(scan_language) => save({ ...preferences, scan_language })} />
+            <ScanLanguage
+              chosen={preferences.scan_language}
+              onChange={(scan_language) => save({ ...preferences, scan_language })}
+            />
             <Setting title={t("settings.theme")}>
               <div className="themes" role="radiogroup" aria-label={t("settings.theme")}>
                 {THEMES.map((theme) => (

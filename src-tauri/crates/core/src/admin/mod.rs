@@ -6,6 +6,7 @@ pub(crate) mod damage;
 pub(crate) mod doubts;
 pub(crate) mod erasure;
 pub(crate) mod exchange;
+pub(crate) mod guest;
 pub(crate) mod keychain;
 mod listing;
 pub(crate) mod locking;

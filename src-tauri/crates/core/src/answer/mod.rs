@@ -77,7 +77,7 @@ async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Ans
         &Question { read_all: turn.unless_stopped(understand::whole(call, question)).await?, ..question.clone() };
     let mut refits = 0;
     let (budget, Generated { written, prepared, before_tools }) = loop {
-        match write(call, turn, question).await {
+        match Box::pin(write(call, turn, question)).await {
             Err(Fault::Model(error)) if error.exceeds_context() && refits < REFITS => refits += 1,
             outcome => break outcome?,
         }
@@ -86,7 +86,7 @@ async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Ans
     let (written, prepared) = if question.read_all.is_some() {
         // The model saw no numbers, so its markers go.
         let text = without_markers(&written.text);
-        let evidence = whole::evidence(call, question, &prepared.reach, &text).await?;
+        let evidence = Box::pin(whole::evidence(call, question, &prepared.reach, &text)).await?;
         (Written { text, ..written }, Prepared { evidence, ..prepared })
     } else {
         (written, prepared)
@@ -113,7 +113,8 @@ async fn answer(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<Ans
 
 /// Fits a prompt, and has the model answer it if it is one for a model.
 async fn write(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<(Option<Budget>, Generated)> {
-    let (budget, prepared) = turn.unless_stopped(prepare_for_model(call, question)).await?;
+    // The larger steps are boxed: an unoptimised build copies a future to the stack at each level above it.
+    let (budget, prepared) = turn.unless_stopped(Box::pin(prepare_for_model(call, question))).await?;
     let budget = budget.filter(|budget| prepared.evidence.is_for_a_model(budget.terse));
     if budget.is_some() {
         show_evidence(call, turn, question, &prepared).await?;
@@ -121,7 +122,9 @@ async fn write(call: &Call, turn: &Turn<'_>, question: &Question) -> Result<(Opt
     call.diagnose("context_tokens", prepared.prompt.manifest.context_tokens as f64);
     call.diagnose("prompt_tokens", prepared.prompt.manifest.prompt_tokens as f64);
     let generated = match &budget {
-        Some(budget) => call.stage("generate", rounds::answer(call, turn, budget, question, prepared)).await?,
+        Some(budget) => {
+            call.stage("generate", Box::pin(rounds::answer(call, turn, budget, question, prepared))).await?
+        }
         None => {
             let ending = if prepared.evidence.totals().is_some() { Ending::Complete } else { Ending::Passages };
             Generated { written: Written::by_no_model(ending), prepared, before_tools: None }
@@ -181,7 +184,7 @@ async fn prepare(call: &Call, budget: Option<&Budget>, question: &Question, revi
         None => None,
     };
     let reach = Reach::of(call, question.conversation).await?;
-    let evidence = gather::evidence(call, &reach, question, budget).await?;
+    let evidence = Box::pin(gather::evidence(call, &reach, question, budget)).await?;
     let opened = opened.filter(|opened| evidence.is_for_a_model(opened.budget.terse));
     let Fitted { prompt, evidence } = call.stage("fit", fit(call, opened, question, &revisions, evidence)).await?;
 

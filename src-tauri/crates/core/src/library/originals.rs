@@ -167,7 +167,7 @@ impl Readable {
 
     pub(crate) async fn text(&self, call: &Call) -> Parsed<Extracted> {
         let (source, (sending, rest)) = (self.source(), self.send());
-        let language = call.host().preferences().await.scan_language;
+        let language = call.preferences().await.scan_language;
         let input = Input { source: &source, rest, language: language.as_deref() };
         tokio::try_join!(sending, async { Ok(carrel_extract::extract(&call.config().program, input).await) })
             .map(|((), parsed)| parsed)

@@ -6,7 +6,7 @@ use super::dispatch::{ByName, Operation};
 use super::jobs;
 use super::traits::{Gives, Suits, Traits, Travels};
 use crate::admin::{audit, backups, damage, doubts, erasure, exchange, keychain, locking, passes, passphrases, people};
-use crate::admin::{places, preferences, workspaces};
+use crate::admin::{guest, places, preferences, workspaces};
 use crate::base::Sink;
 use crate::base::api::*;
 use crate::base::error::{Error, Fault};
@@ -27,8 +27,8 @@ operations! {
         [Data, Plain, Guests]   lock_all: LockAll => () = locking::lock_all,
         [Data, Plain, Guests]   note_activity: NoteActivity => () = locking::note_activity,
         [Data, Sealed, Members] rate_passphrase: RatePassphrase => u8 = passphrases::rate,
-        [Data, Plain, Guests]   describe_guest_mode: DescribeGuestMode => Option<GuestMode> = passes::guest::describe,
-        [Data, Sealed, Guests]  leave_guest_mode: LeaveGuestMode => Handle = passes::guest::leave,
+        [Data, Plain, Guests]   describe_guest_mode: DescribeGuestMode => Option<GuestMode> = guest::describe,
+        [Data, Sealed, Guests]  leave_guest_mode: LeaveGuestMode => Handle = guest::leave,
         [Data, Plain, Guests]   get_preferences: GetPreferences => Preferences = preferences::get,
         [Data, Plain, Members]  set_preferences: SetPreferences => () = preferences::set,
         [Data, Plain, Members]  list_scan_languages: ListScanLanguages => Vec<String> = preferences::scan_languages,
@@ -107,7 +107,7 @@ operations! {
         [Data, Plain, Members]  list_passes: ListPasses => Vec<Pass> = passes::list,
         [Data, Plain, Members]  revoke_pass: RevokePass => () = passes::revoke,
         [Data, Plain, Members]  await_pass: AwaitPass => () = passes::await_end,
-        [Data, Plain, Members]  enter_guest_mode: EnterGuestMode => () = passes::guest::enter,
+        [Data, Plain, Members]  enter_guest_mode: EnterGuestMode => () = guest::enter,
 
         [Text, Plain, Guests]   ask: Ask => Answer = answer::ask,
         [Text, Plain, Guests]   understand_question: UnderstandQuestion => Vec<NamedDocument> = answer::understand::preview,

@@ -11,7 +11,7 @@ use super::files::Files;
 use super::host::Host;
 use super::unlocked::Session;
 use crate::base::api::{
-    AuditDetails, Code, ConversationId, Decision, DocumentId, Event, Item, Progress, Stage, Ticket,
+    AuditDetails, Code, ConversationId, Decision, DocumentId, Event, Item, Preferences, Progress, Stage, Ticket,
 };
 use crate::base::error::{Fault, Result, outcome};
 use crate::base::{Config, Sink, locked, milliseconds};
@@ -62,6 +62,10 @@ impl Call {
 
     pub(crate) fn config(&self) -> &Config {
         &self.host.config
+    }
+
+    pub(crate) async fn preferences(&self) -> Preferences {
+        self.host.preferences().await
     }
 
     pub(crate) fn files(&self) -> &Files {

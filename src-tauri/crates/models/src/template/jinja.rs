@@ -18,7 +18,8 @@ pub(super) fn environment() -> Environment<'static> {
     environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
     environment.add_filter("tojson", tojson);
     environment.add_function("raise_exception", |_: Value| Err::<(), _>(failed()));
-    environment.add_function("strftime_now", |form: &str| strtime::format(form, &ZonedDateTime::now()).map_err(|_| failed()));
+    environment
+        .add_function("strftime_now", |form: &str| strtime::format(form, &ZonedDateTime::now()).map_err(|_| failed()));
     environment
 }
 

@@ -114,5 +114,8 @@ fn json_and_dates_are_written_as_python_writes_them() {
     let forms =
         "{{ {'a': [1]} | tojson(indent=2) }}{{ {'a': [1, 2]} | tojson(separators=(',', ':'), ensure_ascii=false) }}";
     let prompt = render(&format!("{forms}{{{{ strftime_now('%Y') }}}}{PLAIN}"), &[(Role::User, "")], None);
-    assert_eq!(prompt, format!("{{\n  \"a\": [\n    1\n  ]\n}}{{\"a\":[1,2]}}{}<user>", jiff::ZonedDateTime::now().year()));
+    assert_eq!(
+        prompt,
+        format!("{{\n  \"a\": [\n    1\n  ]\n}}{{\"a\":[1,2]}}{}<user>", jiff::ZonedDateTime::now().year())
+    );
 }

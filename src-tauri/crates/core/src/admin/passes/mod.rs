@@ -1,6 +1,5 @@
 //! Passes. Each is a session of its own within one of its issuer's, whose every query `access` narrows.
 
-pub(crate) mod guest;
 mod life;
 mod marker;
 pub(crate) mod socket;
@@ -65,6 +64,10 @@ async fn start(call: &Call, id: PassId, request: IssuePass, token: Option<&Token
     };
     scope.commit().await?;
     Ok(life::begin(call, id, duty))
+}
+
+pub(super) async fn start_for_guest(call: &Call, targets: Vec<Target>, until: Time) -> Result<Arc<Session>> {
+    start(call, PassId::random(), IssuePass { name: "Guest".into(), targets, action: Action::Read, until }, None).await
 }
 
 /// The files of a new pass for a program.

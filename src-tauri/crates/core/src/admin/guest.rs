@@ -6,7 +6,7 @@ use carrel_access::sql;
 use carrel_words::words;
 
 use crate::admin::visit::Visit;
-use crate::admin::{listing, pausing, workspaces};
+use crate::admin::{listing, passes, pausing, workspaces};
 use crate::base::Sink;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -16,8 +16,7 @@ pub(crate) async fn enter(call: &Call, request: EnterGuestMode) -> Result<()> {
     let (host, EnterGuestMode { targets, until }) = (call.host(), request);
     let (member,) =
         call.read().await?.query(sql!("SELECT name FROM members WHERE id = (SELECT id FROM me)")).one().await?;
-    let pass = IssuePass { name: "Guest".into(), targets, action: Action::Read, until };
-    let session = super::start(call, PassId::random(), pass, None).await?;
+    let session = passes::start_for_guest(call, targets, until).await?;
     let paused = pausing::pause_all(host).inspect_err(|_| session.ended.cancel())?;
 
     Visit::set(
