@@ -204,6 +204,7 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "save_receipt",
         "confirm_recovery_key",
         "note_warnings_seen",
+        "confirm_date",
         "lock",
     ];
     for (name, sample) in samples() {

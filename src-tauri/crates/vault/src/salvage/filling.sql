@@ -21,7 +21,7 @@ UPDATE main.parts SET is_damaged = 0 WHERE id IN (SELECT part FROM texts);
 UPDATE main.revisions AS r SET reader = t.reader FROM texts t WHERE t.revision = r.id;
 
 -- 4 is the standing of erased text.
-CREATE TEMP TABLE turns AS SELECT l.id AS loss, m.id, m.number
+CREATE TEMP TABLE turns AS SELECT l.id AS loss, m.id, m.number, m.conversation_id
     FROM main.losses l JOIN main.messages m ON m.id = l.message_id JOIN backup.messages b ON b.id = m.id
     WHERE NOT EXISTS (SELECT 1 FROM backup.losses WHERE message_id = m.id)
         AND NOT EXISTS (SELECT 1 FROM main.source_sets WHERE id = m.set_id AND least_standing = 4);
@@ -30,7 +30,7 @@ UPDATE main.messages AS m SET (read_all, grounding, ending, left_out, created_at
     WHERE id IN (SELECT id FROM turns);
 INSERT OR IGNORE INTO main.citations SELECT * FROM backup.citations
     WHERE message_id IN (SELECT id FROM turns) AND part_id IN (SELECT id FROM main.parts);
-REPLACE INTO main.message_terms SELECT number, x'' FROM turns;
+REPLACE INTO main.message_terms SELECT turns.number, x'' FROM turns JOIN main.conversations c ON c.id = conversation_id WHERE desk IS NULL;
 
 -- Later entries may be missing too, so these stay among the losses. Retention removes again what it had removed.
 INSERT OR IGNORE INTO main.audit SELECT * FROM backup.audit WHERE pending IS NULL AND 'audit' IN (SELECT kind FROM main.losses);

@@ -27,7 +27,9 @@ UPDATE messages SET text = ''
     WHERE 'messages' IN (SELECT name FROM gaps) AND set_id IN (SELECT id FROM source_sets WHERE least_standing = 4);
 INSERT INTO losses (kind, message_id) SELECT DISTINCT 'message', m.id
     FROM gaps g, json_each(g.owners) o CROSS JOIN messages m ON m.id = unhex(o.value)
-    WHERE g.name IN ('messages', 'citations') AND m.text <> ''
+    WHERE g.name IN ('messages', 'citations')
+        -- A quote that is pinned to a note has no text of its own.
+        AND (m.text <> '' OR (g.name = 'citations' AND (SELECT least_standing FROM source_sets WHERE id = m.set_id) <> 4))
         AND (SELECT session FROM conversations WHERE id = m.conversation_id) IS NULL;
 -- Where not even their places are known, what is left of a conversation begins after the gap.
 UPDATE messages SET parent_id = NULL WHERE 'messages' IN (SELECT name FROM gaps) AND parent_id NOT IN (SELECT id FROM messages);
