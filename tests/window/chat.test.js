@@ -57,7 +57,7 @@ test("questions are edited and answered again on branches, which the history fin
   });
 
   await step("a question that is too long for the model stays editable", async () => {
-    const long = "Is this long? ".repeat(2500);
+    const long = "Is this long? ".repeat(11000);
     await ask(window, long);
     assert.match(await window.read("alert"), /tokens/);
     if ((await typed()) === "") await window.click("button", "Edit question");

@@ -67,7 +67,7 @@ test("a matter is reviewed, read, compared and written up", async (t) => {
 
   await step("a cell and selected words are pinned, and become a memo", async () => {
     await window.click("button", "Pin to a note");
-    await window.paste("Name of the new note", "Memo");
+    await window.paste("Name of the new note", "Advice");
     await window.click("button", "Pin");
     await window.see("Pinned.");
     await window.waitFor("a selection", () => window.evaluate(selectWords, "Two keys"));
@@ -76,7 +76,7 @@ test("a matter is reviewed, read, compared and written up", async (t) => {
     await window.click("button", "Pin");
     await window.waitFor("the dialog to close", async () => (await count(".modal")) === 0);
     await window.click("button", "Close source");
-    await start("Memo");
+    await start("Advice");
     await window.see(/£950[^]*Two keys/);
     await window.click("button", "Add text");
     await window.paste("Your text", "The deposit has risen.");

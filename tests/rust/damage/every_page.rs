@@ -132,6 +132,8 @@ async fn flips(share: usize, shares: usize) {
                 owner
                     .ok(RepairWorkspace { backup: backup.map(|path| twin.app.offer(vec![path.clone()])), key: None })
                     .await;
+                // A document that was read again has changed cells until a run. The table itself may be lost.
+                _ = owner.call(RunReview { review }).await;
             }
             let (found, owner) = both(&twin).await;
             let lost = owner.call(DescribeDamage {}).await.map_or(Vec::new(), |damage| damage.lost);
