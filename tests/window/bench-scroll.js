@@ -38,7 +38,8 @@ try {
   const columns = some(COLUMNS, (at) => `--column=Rent ${at}=How much is the rent?`);
   for (const rows of [ROWS / 10, ROWS]) {
     const files = some(rows, (at) => desktop.write(`${rows}/lease ${at}.txt`, lease(rows + at)));
-    for (let at = 0; at < rows; at += 50) await carrel("add", ...files.slice(at, at + 50), "--folder", `leases ${rows}`);
+    for (let at = 0; at < rows; at += 50)
+      await carrel("add", ...files.slice(at, at + 50), "--folder", `leases ${rows}`);
   }
   for (const pages of [PAGES / 10, PAGES]) {
     const text = `The survey of ${pages} pages.`;

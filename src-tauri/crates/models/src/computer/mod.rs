@@ -36,7 +36,7 @@ pub async fn computer(program: &Path) -> Computer {
         let memory = System::new_with_specifics(memory).map_or(0, |system| system.total_memory());
         Computer { memory, cores: physical_cores(), gpu_memory }
     };
-    *THIS.get_or_init(|| look()).await
+    *THIS.get_or_init(look).await
 }
 
 fn logical_cores() -> usize {
