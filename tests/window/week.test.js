@@ -65,6 +65,12 @@ test("a consultant's first week", async (t) => {
     await window.gone("Go to…");
   }
 
+  /** The palette closes before the other workspace is shown. */
+  async function switchTo({ workspace }) {
+    await goTo(workspace);
+    await window.see(workspace);
+  }
+
   async function addClient(account, file, added) {
     await goTo("New workspace");
     await user.createWorkspace(window, account);
@@ -152,7 +158,7 @@ test("a consultant's first week", async (t) => {
   });
 
   await step("Thursday: the revised contract is kept from the wrong client, and replaces the old one", async () => {
-    await goTo(MILL.workspace);
+    await switchTo(MILL);
     // The lock has reloaded the page, so this place comes from the workspace.
     await window.find("heading", "When is the rent due?");
     await window.press("ctrl+o");
@@ -165,7 +171,7 @@ test("a consultant's first week", async (t) => {
     await window.find("button", "Samples");
     assert.equal(await window.shows("lease.pdf"), false);
 
-    await goTo(HARBOUR.workspace);
+    await switchTo(HARBOUR);
     await window.click("button", "Documents");
     await user.act(window, "lease.pdf", "Replace with a new version");
     await chooseInDialog(desktop, "Choose a document", desktop.write("signed.pdf", await lease(REVISED)));
@@ -187,7 +193,7 @@ test("a consultant's first week", async (t) => {
       await window.click("button", "Close");
     }
 
-    await goTo(ORCHARD.workspace);
+    await switchTo(ORCHARD);
     await window.click("button", "Invite");
     await window.click("button", "Invite someone");
     await window.paste("Your name", "Solicitor");
@@ -217,7 +223,7 @@ test("a consultant's first week", async (t) => {
   await step("Friday: one matter is exported and erased", async () => {
     const exported = join(desktop.files, "mill.zip");
     // The assistant's signing in has locked the solicitor's other workspaces.
-    await goTo(MILL.workspace);
+    await switchTo(MILL);
     await window.see("This workspace is locked.");
     await user.unlock(window, MILL);
     await user.openSettings(window, "Data");
