@@ -57,6 +57,33 @@ function noteToasts() {
   new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
 }
 
+/**
+ * Runs in the page. WebDriver clicks the place where an element was a moment ago. If the page has moved meanwhile,
+ * that click is kept from whatever lies there now, and noted as missed.
+ */
+function aim(element) {
+  const aimed = { missed: false, done: new AbortController() };
+  const targets = [element, ...(element.labels ?? [])];
+  function watch(event) {
+    if (!event.isTrusted) return;
+    if (event.type === "pointerdown") aimed.missed = !targets.some((target) => target.contains(event.target));
+    if (!aimed.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  window.aimed?.done.abort();
+  window.aimed = aimed;
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    window.addEventListener(type, watch, { capture: true, signal: aimed.done.signal });
+  }
+}
+
+/** Runs in the page, which may be a new one by now. */
+function hasMissed() {
+  window.aimed?.done.abort();
+  return window.aimed?.missed ?? false;
+}
+
 export class Window {
   /** Selenium's driver, for what the methods below do not cover. */
   driver;
@@ -98,7 +125,11 @@ export class Window {
   }
 
   click(role, name) {
-    return this.#act(role, name, (element) => element.click());
+    return this.#act(role, name, async (element) => {
+      await this.evaluate(aim, element);
+      await element.click();
+      if (await this.evaluate(hasMissed).catch(() => false)) throw new Error("The page moved under the click");
+    });
   }
 
   fill(label, text) {

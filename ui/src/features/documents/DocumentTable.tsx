@@ -2,7 +2,7 @@
 
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { FileLock2, FileText, Table2 } from "lucide-react";
-import { Fragment, memo, useRef, useState } from "react";
+import { Fragment, memo, useLayoutEffect, useRef, useState } from "react";
 import { useAppRead } from "../../api/client";
 import type { Document, DocumentId, Folder } from "../../api/generated";
 import { go } from "../../app/place";
@@ -15,15 +15,15 @@ import { RevisionsDialog } from "./RevisionsDialog";
 
 const ROW_HEIGHT = 56;
 
-export function DocumentTable({
-  documents,
-  below,
-  folders,
-}: {
+interface TableProps {
   documents: Document[];
+  /** What they were chosen by. Under another, the table is read from its top. */
+  filter: string;
   below: Folder;
   folders: Folder[];
-}) {
+}
+
+export function DocumentTable({ documents, filter, below, folders }: TableProps) {
   const embeds = useAppRead("list_models").data?.embedder_installed ?? false;
   const scroller = useRef<HTMLDivElement>(null);
   // The row that has the keyboard, or a dialog open, stays when an import pushes it out of sight.
@@ -39,6 +39,9 @@ export function DocumentTable({
       [...new Set([...defaultRangeExtractor(range), kept])].filter((index) => index >= 0).sort((a, b) => a - b),
   });
   const rows = virtualizer.getVirtualItems();
+  useLayoutEffect(() => {
+    if (scroller.current) scroller.current.scrollTop = 0;
+  }, [filter]);
 
   return (
     <div ref={scroller} className="document-scroll">

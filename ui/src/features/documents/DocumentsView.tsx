@@ -140,7 +140,7 @@ function Contents({ folder, folders }: { folder: Folder; folders: Folder[] }) {
   function list() {
     if (inText) return <Results query={query} />;
     if (found.length > 0)
-      return <DocumentTable key={`${state} ${typed}`} documents={found} below={folder} folders={folders} />;
+      return <DocumentTable filter={`${state} ${typed}`} documents={found} below={folder} folders={folders} />;
     if (within.length > 0) {
       return (
         <Empty icon={Files} title={t("documents.empty.noMatch")}>
