@@ -24,6 +24,18 @@ async fn someone_else_who_signs_in_finds_the_rest_locked_and_cannot_change_the_l
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn any_member_leaves_their_workspace_for_the_next_start() {
+    let lab = Lab::new().await;
+    let firm = lab.workspace("firm").await;
+    firm.invite("sam").await;
+    let window = lab.another_app(|config| config.is_window = true);
+    window.unlock(firm.workspace, "sam", &format!("{PASSPHRASE} sam")).await.unwrap();
+    let preferences = Preferences { last_workspace: Some(firm.workspace), ..Preferences::default() };
+    window.open(SetPreferences { preferences }).await.unwrap();
+    assert_eq!(lab.open(GetPreferences {}).await.unwrap().last_workspace, Some(firm.workspace));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_recovery_key_counts_as_unsaved_until_its_holder_says_otherwise() {
     let window = Lab::new().await.another_app(|config| config.is_window = true);
     let workspace = window.workspace("firm").await.workspace;

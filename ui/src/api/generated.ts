@@ -2546,7 +2546,11 @@ presenting: boolean,
 /**
  * The language in which scans are read, beside English. With `null` it is detected.
  */
-scan_language: string | null, };
+scan_language: string | null, 
+/**
+ * The workspace that the window last showed unlocked, and shows at its next start.
+ */
+last_workspace: WorkspaceId | null, };
 
 /**
  * Lists the conversations in an export of ChatGPT, Claude, Open WebUI, Jan or Carrel: a zip file, a JSON file

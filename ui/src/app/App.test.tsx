@@ -1,11 +1,11 @@
 // The whole page over a scripted shell, which can hold a result back for as long as a test needs.
 
-import { act, configure, fireEvent, render, screen, waitFor } from "@testing-library/react";
+import { act, cleanup, configure, fireEvent, render, screen, waitFor } from "@testing-library/react";
 import { beforeEach, expect, test, vi } from "vitest";
 import { appCache, RECHECK_MS } from "../api/client";
 import type { Event, Message, Progress } from "../api/generated";
 import { App } from "./App";
-import { enter, go } from "./place";
+import { enter, go, place } from "./place";
 import { startSessions, switchWorkspace } from "./sessions";
 // Compiled here, so that no test waits for it.
 import "./SessionView";
@@ -18,6 +18,7 @@ const plain = (text: string) => ({ key: "general.plain", parameters: { text } })
 interface Call {
   operation: string;
   handle: string;
+  request: object;
   progress: { send: (progress: Progress) => void };
   resolve: (value: unknown) => void;
   reject: (error: unknown) => void;
@@ -25,7 +26,7 @@ interface Call {
 
 const shell = vi.hoisted(() => ({
   /** What each operation gives. One that gives `undefined` stays running, in `held`. */
-  replies: {} as Record<string, (handle: string) => unknown>,
+  replies: {} as Record<string, (handle: string, request: object) => unknown>,
   held: [] as Call[],
   /** The menus that were set last. */
   menus: "",
@@ -42,7 +43,7 @@ vi.mock("@tauri-apps/api/core", () => ({
       if (command === "sessions") return resolve(["a", "b"].map((id) => ({ workspace: id, handle: id })));
       if (command === "set_menu") shell.menus = JSON.stringify(call);
       if (command !== "call") return resolve("ticket");
-      const reply = shell.replies[call.operation]?.(call.handle);
+      const reply = shell.replies[call.operation]?.(call.handle, call.request);
       if (reply === undefined) shell.held.push({ ...call, resolve, reject });
       else resolve(reply);
     }),
@@ -111,8 +112,10 @@ beforeEach(async () => {
   Element.prototype.scrollTo = Element.prototype.scrollIntoView = () => {};
   appCache.clear();
   shell.held = [];
+  let kept = { preferences: { theme: "light", lock_on_switch: false } };
   shell.replies = {
-    get_preferences: () => ({ theme: "light", lock_on_switch: false }),
+    get_preferences: () => kept.preferences,
+    set_preferences: (_, request) => (kept = { ...kept, ...request }),
     list_workspaces: () => ["a", "b"].map(workspace),
     describe_session: (id) => ({ workspace: workspace(id), member: "m", name: "owner", is_admin: true }),
     describe_guest_mode: () => null,
@@ -381,4 +384,21 @@ test("a number with Control goes to that workspace", async () => {
   await screen.findByText("Ask in Client a");
   fireEvent.keyDown(window, { key: "2", code: "Digit2", ctrlKey: true });
   await screen.findByText("Ask in Client b");
+});
+
+test("a restart shows the workspace that was used last, or the first if that one has gone", async () => {
+  function restart() {
+    cleanup();
+    appCache.clear();
+    place.set({ workspace: null, view: "chat", id: null, unknown: true });
+    render(<App />);
+  }
+  act(() => switchWorkspace("a", "b"));
+  await screen.findByText("Ask in Client b");
+  restart();
+  await screen.findByText("Ask in Client b");
+
+  shell.replies.list_workspaces = () => ["a", "c"].map(workspace);
+  restart();
+  await screen.findByText("Ask in Client a");
 });

@@ -23,6 +23,7 @@ import { useStore } from "../kit/store";
 import { t } from "../locales";
 import { useTheme, useZoom } from "./appearance";
 import { Boundary } from "./Boundary";
+import { lastWorkspace, useKeptAsLast } from "./lastWorkspace";
 import { LateSessionView, usePreloadedSessionView } from "./LateSessionView";
 import { enter, RESTORE, usePlace } from "./place";
 import { lockAll, sessionStore } from "./sessions";
@@ -76,17 +77,19 @@ function Signs({ open }: { open: OpenSession[] }) {
 function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSession[] }) {
   const place = usePlace();
   const presenting = usePresenting();
-  const workspace = workspaces.find(({ id }) => id === place.workspace) ?? (presenting ? undefined : workspaces[0]);
+  const workspace =
+    workspaces.find(({ id }) => id === place.workspace) ?? (presenting ? undefined : lastWorkspace(workspaces));
+  const session = open.find((session) => session.workspace === workspace?.id);
   // The place in a workspace that was deleted must not carry over to the one that is shown in its stead.
   const stray = !presenting && place.workspace !== null && place.workspace !== workspace?.id;
   useLayoutEffect(() => {
     if (stray) enter(workspace?.id ?? null);
   }, [stray, workspace?.id]);
+  useKeptAsLast(place.view === "create" ? undefined : session?.workspace);
   usePreloadedSessionView();
   if (presenting && !workspace) return <Curtain />;
   if (place.view === "create" && place.id === RESTORE) return <RestoreFlow workspaces={workspaces} />;
   if (!workspace || place.view === "create") return <CreateFlow workspaces={workspaces} />;
-  const session = open.find((session) => session.workspace === workspace.id);
   if (!session) {
     return (
       <Fragment key={workspace.id}>

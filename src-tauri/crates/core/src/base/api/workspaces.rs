@@ -169,6 +169,8 @@ data! {
         pub presenting: bool,
         /// The language in which scans are read, beside English. With `null` it is detected.
         pub scan_language: Option<String>,
+        /// The workspace that the window last showed unlocked, and shows at its next start.
+        pub last_workspace: Option<WorkspaceId>,
     }
 
     /// Lists the languages in which scans can be read, by Tesseract's names for them.
@@ -194,6 +196,7 @@ impl Default for Preferences {
             zoom: 100,
             presenting: false,
             scan_language: None,
+            last_workspace: None,
         }
     }
 }
