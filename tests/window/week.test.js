@@ -55,7 +55,7 @@ test("a consultant's first week", async (t) => {
 
   async function openPalette(typed) {
     await window.press("ctrl+k");
-    await window.paste("Workspace, view, conversation or action", typed);
+    await window.paste("Workspace, document, conversation or action", typed);
   }
 
   async function goTo(name) {
@@ -102,8 +102,9 @@ test("a consultant's first week", async (t) => {
     await addClient(ORCHARD, memo, "2 documents added");
     await addClient(HARBOUR, contract, "1 document added");
     await picture("folder");
-    await window.click("button", "Export and import");
-    await window.click("menuitem", "Import conversations");
+    await goTo("lease.pdf");
+    await window.find("heading", "lease.pdf");
+    await goTo("Import conversations");
     await window.click("button", "Choose a file");
     await chooseInDialog(desktop, "Choose an export", desktop.write("conversations.json", chatGptExport()));
     await window.click("option", /^Moorings/);

@@ -124,6 +124,7 @@ beforeEach(async () => {
     understand_question: () => [],
     list_documents: () => [],
     list_folders: () => [],
+    list_desk: () => [],
     list_imports: () => [],
     list_passes: () => [],
     describe_retention: () => ({ held_since: null, expiring: [] }),
@@ -402,3 +403,29 @@ test("a restart shows the workspace that was used last, or the first if that one
   restart();
   await screen.findByText("Ask in Client a");
 });
+
+async function findInPalette(typed: string) {
+  vi.stubGlobal("CSS", { escape: (text: string) => text });
+  await screen.findByText("Ask in Client a");
+  fireEvent.keyDown(window, { key: "k", code: "KeyK", ctrlKey: true });
+  fireEvent.change(await screen.findByRole("combobox"), { target: { value: typed } });
+}
+
+test("the palette finds a document by its name and folder, and opens it beside the view", async () => {
+  const lease = (id: string, folder: string) => ({ id, name: "lease.pdf", folder, state: "active", right: "read" });
+  shell.replies.list_documents = () => [lease("d1", "Mill"), lease("d2", "Quay")];
+  await act(async () => shell.emit({ kind: "changed", workspace: "a" }));
+  await findInPalette("quay lease");
+  fireEvent.click(await screen.findByRole("option", { name: "lease.pdf Quay" }));
+  expect(await held("open_document")).toMatchObject({ request: { version: { document: "d2" } } });
+  expect(place.get().view).toBe("chat");
+});
+
+test.each(["Export conversations", "Export workspace", "Import conversations"])(
+  "the palette opens %s",
+  async (name) => {
+    await findInPalette(name.slice(0, 6));
+    fireEvent.click(await screen.findByRole("option", { name }));
+    expect((await screen.findByRole("dialog")).querySelector("h2")?.textContent).toBe(name);
+  },
+);

@@ -4,7 +4,7 @@ import { useSessionInfo } from "../api/session";
 import { ActivityView } from "../features/activity/ActivityView";
 import { ChatView } from "../features/chat/ChatView";
 import { useStartTemporary } from "../features/chat/temporary";
-import { Switching } from "../features/commands/Switching";
+import { SessionSwitching } from "../features/commands/SessionSwitching";
 import { CompareView } from "../features/compare/CompareView";
 import { ChronologyView } from "../features/desk/ChronologyView";
 import { DeskView } from "../features/desk/DeskView";
@@ -33,11 +33,10 @@ import { Sidebar } from "./Sidebar";
 
 export function Layout() {
   const place = usePlace();
-  const { workspace } = useSessionInfo();
   const adding = useAdding(place.view === "documents" ? place.id : null);
 
-  function addDocuments() {
-    adding?.pick("documents");
+  function add(kind: "documents" | "directory") {
+    adding?.pick(kind);
     // Only these two views show how an import is going.
     if (place.view !== "chat" && place.view !== "documents") go("documents");
   }
@@ -47,7 +46,7 @@ export function Layout() {
   useShortcut("temporaryChat", useStartTemporary());
   useShortcut("search", () => go("search"));
   useShortcut("documents", () => go("documents"));
-  useShortcut("addDocuments", adding && addDocuments);
+  useShortcut("addDocuments", adding && (() => add("documents")));
   useShortcut("settings", () => go("settings"));
   return (
     <Columns at={place} sidebar={<Sidebar />}>
@@ -62,7 +61,7 @@ export function Layout() {
       </Boundary>
       {place.view !== "chat" && <DropTarget />}
       <UnsavedKey />
-      <Switching unlocked workspace={workspace.id} />
+      <SessionSwitching onAddFolder={adding && (() => add("directory"))} />
     </Columns>
   );
 }

@@ -1,7 +1,7 @@
 // Where the window stands. It is kept in the URL's hash, which outlives the reload that follows a lock, and so
 // holds ids and nothing else.
 
-import type { MessageId, WorkspaceId } from "../api/generated";
+import type { DocumentId, MessageId, WorkspaceId } from "../api/generated";
 import { createStore, useStore } from "../kit/store";
 
 const VIEWS = [
@@ -36,6 +36,8 @@ export interface Place {
   id: string | null;
   /** The message to jump to. It is not remembered. */
   message?: MessageId;
+  /** The document to open beside the view. Nor is this. */
+  document?: DocumentId;
   /** The workspace itself knows where its member left off, and has not been asked yet. */
   unknown?: boolean;
 }
@@ -74,7 +76,7 @@ export const previousWorkspace = () => previous;
 
 function moveTo(next: Place) {
   previous = place.get().workspace ?? previous;
-  lastPlaces.set(place.get().workspace, { ...place.get(), message: undefined });
+  lastPlaces.set(place.get().workspace, { ...place.get(), message: undefined, document: undefined });
   remember({ workspace: next.workspace, view: next.unknown ? null : next.view, id: next.id });
   place.set(next);
 }
@@ -84,6 +86,12 @@ export const usePlace = () => useStore(place);
 /** Opens a view of the workspace that is shown. */
 export function go(view: View, id: string | null = null, message?: MessageId) {
   moveTo({ workspace: place.get().workspace, view, id, message });
+}
+
+/** Opens a document beside the view that is shown, for a caller that stands outside it. */
+export function openDocument(document: DocumentId) {
+  const { workspace, view, id } = place.get();
+  moveTo({ workspace, view, id, document });
 }
 
 /** Shows a workspace as it was left, or with `null` the form for a new one. */

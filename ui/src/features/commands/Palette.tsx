@@ -12,6 +12,8 @@ import { t } from "../../locales";
 export interface Entry {
   id: string;
   label: string;
+  /** It tells namesakes apart, and is searched too. */
+  folder?: string;
   icon: ReactNode;
   /** What it is, or its keys. */
   note?: string;
@@ -20,12 +22,23 @@ export interface Entry {
 
 const SHOWN = 50;
 
+/** It stops at a full list, as a workspace may have tens of thousands of documents. */
+function find(entries: Entry[], query: string): Entry[] {
+  const words = query.split(/\s+/);
+  const found: Entry[] = [];
+  for (const entry of entries) {
+    const text = `${entry.label} ${entry.folder ?? ""}`;
+    if (words.every((word) => matches(text, word))) found.push(entry);
+    if (found.length === SHOWN) break;
+  }
+  return found;
+}
+
 export function Palette({ entries, onClose }: { entries: Entry[]; onClose: () => void }) {
   const id = useId();
   const [query, setQuery] = useState("");
   const [wanted, setWanted] = useState(0);
-  const words = query.split(/\s+/);
-  const found = entries.filter(({ label }) => words.every((word) => matches(label, word))).slice(0, SHOWN);
+  const found = find(entries, query);
   const at = Math.min(wanted, found.length - 1);
   const current = useRef<HTMLLIElement>(null);
   useEffect(() => void current.current?.scrollIntoView({ block: "nearest" }), [at, query]);
@@ -75,7 +88,7 @@ export function Palette({ entries, onClose }: { entries: Entry[]; onClose: () =>
           >
             {entry.icon}
             <span className="grow clip">
-              <bdi>{entry.label}</bdi>
+              <bdi>{entry.label}</bdi> {entry.folder && <bdi className="hint">{entry.folder}</bdi>}
             </span>
             {entry.note && <kbd aria-hidden data-keys={entry.note} />}
           </li>

@@ -1,12 +1,9 @@
 // The ways from the workspace that is shown to anywhere else: its keys, and what the palette offers.
 
-import { ArchiveRestore, ChevronRight, MessageSquare, Plus } from "lucide-react";
-import { useState } from "react";
+import { ArchiveRestore, ChevronRight, Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import type { WorkspaceId } from "../../api/generated";
-import { useRead } from "../../api/session";
-import { go } from "../../app/place";
 import { switchToRestore, switchWorkspace } from "../../app/sessions";
-import { useViews } from "../../app/views";
 import {
   commands,
   keysLabel,
@@ -35,8 +32,13 @@ const ACTIONS = [
   "zoomReset",
 ] as const;
 
-/** With `unlocked`, it stands in that workspace's session, and the palette has its views and conversations too. */
-export function Switching({ workspace, unlocked }: { workspace: WorkspaceId; unlocked?: boolean }) {
+interface SwitchingProps {
+  workspace: WorkspaceId;
+  /** A session's own palette, which the first screen need not load. */
+  palette?: (onClose: () => void) => ReactNode;
+}
+
+export function Switching({ workspace, palette }: SwitchingProps) {
   const [open, setOpen] = useState(false);
   const presenting = usePresenting();
   const workspaces = useVisibleWorkspaces(workspace);
@@ -48,40 +50,19 @@ export function Switching({ workspace, unlocked }: { workspace: WorkspaceId; unl
     switchWorkspace(workspace, chosen.id);
     return true;
   });
-  const Shown = unlocked ? InSession : Outside;
-  return open && <Shown workspace={workspace} onClose={() => setOpen(false)} />;
+  const close = () => setOpen(false);
+  return open && (palette?.(close) ?? <CommandPalette workspace={workspace} onClose={close} />);
 }
 
 interface Props {
   workspace: WorkspaceId;
   onClose: () => void;
+  views?: Entry[];
+  contents?: Entry[];
 }
 
-function InSession(props: Props) {
-  const { work, foot } = useViews();
-  const views = [...work, ...foot].map(({ view, icon: Icon, label, shortcut }) => ({
-    id: view,
-    label,
-    icon: <Icon />,
-    note: shortcut ? shortcutLabel(shortcut) : t("common.palette.view"),
-    run: () => go(view),
-  }));
-  const conversations = (useRead("list_conversations", {}).data ?? []).map(({ id, title }) => ({
-    id,
-    label: title,
-    icon: <MessageSquare />,
-    note: t("common.palette.conversation"),
-    run: () => go("chat", id),
-  }));
-  return <Outside {...props} views={views} conversations={conversations.filter(({ label }) => label)} />;
-}
-
-function Outside({
-  workspace,
-  onClose,
-  views = [],
-  conversations = [],
-}: Props & { views?: Entry[]; conversations?: Entry[] }) {
+/** The workspaces and the commands, with what a session adds to them. */
+export function CommandPalette({ workspace, onClose, views = [], contents = [] }: Props) {
   const presenting = usePresenting();
   const offered = useStore(commands);
   const others = useVisibleWorkspaces(workspace)
@@ -111,5 +92,5 @@ function Outside({
       },
     );
   }
-  return <Palette entries={[...others, ...views, ...actions, ...conversations]} onClose={onClose} />;
+  return <Palette entries={[...others, ...views, ...actions, ...contents]} onClose={onClose} />;
 }
