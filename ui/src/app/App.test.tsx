@@ -54,6 +54,7 @@ const message = (role: Message["role"], text: string, rest: Partial<Message> = {
   id: role,
   role,
   text,
+  created_at: "2025-03-04T09:30:00",
   standing: "current",
   grounding: null,
   ending: null,
@@ -429,3 +430,11 @@ test.each(["Export conversations", "Export workspace", "Import conversations"])(
     expect((await screen.findByRole("dialog")).querySelector("h2")?.textContent).toBe(name);
   },
 );
+
+test("a question and its answer each have their date and time", async () => {
+  const answer = message("assistant", "An answer", { created_at: "2025-03-05T10:45:00" });
+  shell.replies.show_conversation = () => conversation(false, answer);
+  act(() => go("chat", "c"));
+  const times = (await screen.findAllByRole("time")).map(({ textContent }) => textContent);
+  expect(times).toEqual([expect.stringMatching(/4.*2025.*9:30/), expect.stringMatching(/5.*2025.*10:45/)]);
+});

@@ -15,6 +15,7 @@ import { useAnswers } from "./answers";
 import { Branches } from "./Branches";
 import { useChat } from "./conversation";
 import { useDrafts } from "./drafts";
+import { MessageTime } from "./MessageTime";
 
 export function Question({ message, attachments }: { message: Message; attachments: Attachment[] }) {
   const { temporary, busy, task, setTask } = useChat();
@@ -44,6 +45,7 @@ export function Question({ message, attachments }: { message: Message; attachmen
           onClick={() => setTask({ kind: "edit", message: id, text })}
         />
         <Branches message={message} />
+        <MessageTime message={message} />
       </div>
     </>
   );

@@ -18,6 +18,7 @@ import { useAnswers } from "./answers";
 import { Branches } from "./Branches";
 import { copied, corrected, markOf } from "./checked";
 import { hasText, useChat } from "./conversation";
+import { MessageTime } from "./MessageTime";
 import { Reasoning } from "./Reasoning";
 import { Sources } from "./Sources";
 
@@ -53,6 +54,7 @@ function Actions({ message }: { message: Message }) {
 
   return (
     <div className="message-actions">
+      <MessageTime message={message} />
       <Branches message={message} />
       {text && <CopyButton compact text={copied(message)} label={t("chat.copy")} />}
       <IconButton small icon={RotateCcw} label={t("chat.again")} disabled={busy} onClick={again} />
