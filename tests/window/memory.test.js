@@ -92,7 +92,6 @@ test("only what the member saves is remembered, and a correction replaces the ol
 
   await step("the Models view finds a running server when asked", async () => {
     await window.click("button", "Models");
-    await window.see("Without a connection");
     await window.click("button", "Find servers");
     await window.see(new RegExp(`scripted\\s+.* · ${server.origin}`));
   });

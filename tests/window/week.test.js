@@ -112,7 +112,6 @@ test("a consultant's first week", async (t) => {
     await window.click("button", "Import 1 conversation");
     await window.see("1 conversation imported.");
     await goTo("Models");
-    await window.see("Without a connection");
     await window.click("button", "Find servers");
     await window.click("button", "Use scripted");
     await window.click("button", "Use this server");

@@ -438,3 +438,14 @@ test("a question and its answer each have their date and time", async () => {
   const times = (await screen.findAllByRole("time")).map(({ textContent }) => textContent);
   expect(times).toEqual([expect.stringMatching(/4.*2025.*9:30/), expect.stringMatching(/5.*2025.*10:45/)]);
 });
+
+test("the Models view shows nothing that its list of models would push away", async () => {
+  shell.replies.get_chat_settings = () => ({ temperature: 0, context_tokens: null });
+  act(() => go("models"));
+  const list = await held("list_models");
+  await screen.findByRole("heading", { name: "Models" });
+  expect(screen.queryByText("Find servers")).toBeNull();
+  list.resolve({ models: [], embedder_bytes: 0, memory_bytes: 2 ** 33, cores: 4, gpu_memory_bytes: 0 });
+  await screen.findByText("Find servers");
+  expect(screen.getAllByRole("radio").length).toBeGreaterThan(0);
+});

@@ -1,10 +1,11 @@
 // The workspace's model, what this computer can run, and how the model is asked.
 
+import { useState } from "react";
 import { useAppRead } from "../../api/client";
 import { useRead, useSessionInfo } from "../../api/session";
 import { formatFacts, formatMemory } from "../../kit/format";
 import { Page, Section } from "../../kit/Page";
-import { Badge, Loaded } from "../../kit/states";
+import { Badge, Loaded, Loading } from "../../kit/states";
 import { t } from "../../locales";
 import { inWords } from "../../locales/words";
 import { Setting } from "../settings/Setting";
@@ -14,14 +15,30 @@ import { Tuning } from "./Tuning";
 
 export function ModelsView() {
   const { is_admin } = useSessionInfo();
+  const hasArrived = useArrival();
   return (
     <Page title={t("models.view")}>
-      <ModelChoice />
-      {is_admin && <FindServers />}
-      <Tuning />
-      <Computer />
+      {hasArrived ? (
+        <>
+          <ModelChoice />
+          {is_admin && <FindServers />}
+          <Tuning />
+          <Computer />
+        </>
+      ) : (
+        <Loading />
+      )}
     </Page>
   );
+}
+
+/** The sections come together, as one that came late would push those below it from under the pointer. */
+function useArrival() {
+  const reads = [useAppRead("list_models"), useRead("describe_model", {}), useRead("get_chat_settings", {})];
+  // It stays true while a section tries a failed read again.
+  const [hasArrived, setArrived] = useState(false);
+  if (!hasArrived && reads.every(({ data, error }) => data ?? error)) setArrived(true);
+  return hasArrived;
 }
 
 function Computer() {
