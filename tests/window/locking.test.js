@@ -1,7 +1,7 @@
 // Remembered workspaces, against a real gnome-keyring, and what the window offers for a damaged one.
 
 import assert from "node:assert/strict";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Desktop } from "./support/desktop.js";
@@ -91,4 +91,19 @@ test("a workspace that is too damaged to open is removed, and the other stays", 
   await window.find("heading", ORCHARD.workspace);
   const names = (await listed()).map(({ name }) => name);
   assert.deepEqual(names, [ORCHARD.workspace]);
+});
+
+test("after a restart the window shows the workspace that was used last", async (t) => {
+  const desktop = await prepare(t);
+  let window = await Window.open(desktop);
+  await switchTo(window, ORCHARD);
+  await unlock(window, ORCHARD);
+  const kept = () => {
+    const path = readdirSync(desktop.home, { recursive: true }).find((path) => path.endsWith("preferences.json"));
+    return path && JSON.parse(readFileSync(join(desktop.home, path), "utf8")).last_workspace;
+  };
+  await window.waitFor("the workspace to be noted", kept);
+  await window.close();
+  window = await Window.open(desktop);
+  await window.find("heading", ORCHARD.workspace);
 });
