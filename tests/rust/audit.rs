@@ -36,6 +36,17 @@ async fn an_answer_is_recorded_in_ids_and_numbers_alone() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn only_its_owner_learns_which_conversation_a_pseudonym_stands_for() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    let ana = owner.invite("ana").await;
+    let conversation = ana.ask(QUESTION).await.conversation_id;
+    let (logged, own) = (last(&owner, "ask").await.conversation.unwrap(), ana.ok(ListPseudonyms {}).await);
+    assert_eq!((own.len(), own[0].conversation, &own[0].pseudonym), (1, conversation, &logged));
+    assert!(owner.ok(ListPseudonyms {}).await.is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn members_read_their_own_entries_and_administrators_all() {
     let lab = Lab::new().await;
     let owner = lab.workspace("firm").await;

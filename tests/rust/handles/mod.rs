@@ -200,6 +200,7 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "save_place",
         "read_place",
         "check_files",
+        "list_pseudonyms",
         "list_receipts",
         "save_receipt",
         "confirm_recovery_key",

@@ -141,6 +141,7 @@ pub fn samples() -> Vec<(&'static str, Value)> {
         ("explain_access", json!({ "target": document })),
         ("explain_access", json!({ "target": folder })),
         ("list_audit", json!({ "member": "$member" })),
+        ("list_pseudonyms", json!({})),
         ("describe_audit", json!({})),
         ("configure_audit", json!({ "diagnostics_minutes": 5 })),
         ("forget_key", json!({})),

@@ -177,6 +177,7 @@ export type SessionOperations = {
   clear_rule: { request: ClearRule; response: null };
   explain_access: { request: ExplainAccess; response: Sharing };
   list_audit: { request: ListAudit; response: Array<AuditEntry> };
+  list_pseudonyms: { request: ListPseudonyms; response: Array<Pseudonym> };
   describe_audit: { request: DescribeAudit; response: AuditStatus };
   configure_audit: { request: ConfigureAudit; response: null };
 };
@@ -356,6 +357,7 @@ export const TRAITS = {
   clear_rule: {"gives":"data","travels":"plain","suits":"members"},
   explain_access: {"gives":"data","travels":"plain","suits":"members"},
   list_audit: {"gives":"data","travels":"plain","suits":"members"},
+  list_pseudonyms: {"gives":"data","travels":"plain","suits":"members"},
   describe_audit: {"gives":"data","travels":"plain","suits":"members"},
   configure_audit: {"gives":"data","travels":"plain","suits":"members"},
 } as const;
@@ -2015,6 +2017,11 @@ export type ListPasses = Record<symbol, never>;
 export type ListPeople = Record<symbol, never>;
 
 /**
+ * Lists what the log calls the member's own conversations and items of the desk.
+ */
+export type ListPseudonyms = Record<symbol, never>;
+
+/**
  * Lists the receipts of the member's erasures, those by the Trash too, newest first.
  */
 export type ListReceipts = Record<symbol, never>;
@@ -2603,6 +2610,11 @@ name: string | null, page: number | null, };
  * What a piece of a prompt is.
  */
 export type PromptItemKind = "instructions" | "memory" | "summary" | "earlier_question" | "earlier_answer" | "passage" | "whole_document" | "question" | "tools";
+
+/**
+ * A conversation, as the log has it.
+ */
+export type Pseudonym = { conversation: ConversationId, pseudonym: string, };
 
 /**
  * Downloads the encoders and a chat model, with `download` progress. It resumes where it stopped.

@@ -72,7 +72,20 @@ pub struct Record {
     pub details: AuditDetails,
 }
 
+fn pseudonym(salt: &[u8], id: ConversationId) -> String {
+    hex::encode(&Sha256::new_with_prefix(salt).chain_update(id.0).finalize()[..8])
+}
+
 impl Scope<'_> {
+    /// The member's own conversations and items of the desk, each with what the log calls it.
+    pub async fn own_pseudonyms(&mut self) -> Result<Vec<(ConversationId, String)>> {
+        let sql = unscoped!("SELECT audit_salt FROM workspace");
+        let (salt,): (Vec<u8>,) = sql.on(self.link.connection()).one().await?;
+        let sql = sql!("SELECT id FROM conversations UNION ALL SELECT id FROM desk");
+        let own: Vec<(ConversationId,)> = self.query(sql).all().await?;
+        Ok(own.into_iter().map(|(id,)| (id, pseudonym(&salt, id))).collect())
+    }
+
     /// Begins an audit entry in the transaction of a change, so that no kill leaves the change without one.
     pub async fn begin_record(&mut self, entry: Uuid, request: Uuid, operation: &'static str) -> Result<()> {
         let sql = unscoped!("INSERT OR IGNORE INTO audit (pending, time, request, member_id, operation, decision, outcome, duration_ms, details)
@@ -103,8 +116,7 @@ impl Entry {
         if diagnostics_until.is_none_or(|until| until <= *time) {
             details.diagnostics.clear();
         }
-        let pseudonym =
-            |id: ConversationId| hex::encode(&Sha256::new_with_prefix(salt).chain_update(id.0).finalize()[..8]);
+        let conversation = record.conversation.map(|id| pseudonym(salt, id));
         unscoped!("DELETE FROM audit WHERE pending = ?").on(connection).bind(record.entry).run().await?;
         let sql = unscoped!(
             "INSERT INTO audit (time, request, operation, duration_ms, member_id, conversation, decision, outcome, details)
@@ -112,7 +124,7 @@ impl Entry {
                  SELECT 1 FROM audit WHERE time = ?1 AND request = ?2 AND operation = ?3 AND duration_ms = ?4 AND pending IS NULL)"
         );
         let values = sql.on(connection).bind(time).bind(record.request.to_string()).bind(&record.operation);
-        let values = values.bind(record.duration_ms).bind(member).bind(record.conversation.map(pseudonym));
+        let values = values.bind(record.duration_ms).bind(member).bind(conversation);
         values.bind(record.decision).bind(&record.outcome).bind(serde_json::to_string(&details)?).run().await.map(drop)
     }
 }

@@ -47,6 +47,7 @@ const ROUTINE = new Set<string>([
   "list_rules",
   "explain_access",
   "list_audit",
+  "list_pseudonyms",
   "describe_records",
   "list_trash",
   "list_receipts",

@@ -203,6 +203,7 @@ operations! {
         [Data, Plain, Members]  explain_access: ExplainAccess => Sharing = people::rules::explain,
 
         [Data, Plain, Members]  list_audit: ListAudit => Vec<AuditEntry> = audit::list,
+        [Data, Plain, Members]  list_pseudonyms: ListPseudonyms => Vec<Pseudonym> = audit::pseudonyms,
         [Data, Plain, Members]  describe_audit: DescribeAudit => AuditStatus = audit::describe,
         [Data, Plain, Members]  configure_audit: ConfigureAudit => () = audit::configure,
     }

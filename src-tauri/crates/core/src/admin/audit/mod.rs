@@ -52,6 +52,11 @@ pub(crate) async fn list(call: &Call, request: ListAudit) -> Result<Vec<AuditEnt
     Ok(entries)
 }
 
+pub(crate) async fn pseudonyms(call: &Call, _: ListPseudonyms) -> Result<Vec<Pseudonym>> {
+    let own = call.read().await?.own_pseudonyms().await?;
+    Ok(own.into_iter().map(|(conversation, pseudonym)| Pseudonym { conversation, pseudonym }).collect())
+}
+
 pub(crate) async fn describe(call: &Call, _: DescribeAudit) -> Result<AuditStatus> {
     let mut scope = call.read().await?;
     scope.require_admin()?;

@@ -2,7 +2,7 @@
 
 use carrel_access::data;
 
-use super::{AuditDetails, Decision, MemberId, Time};
+use super::{AuditDetails, ConversationId, Decision, MemberId, Time};
 
 data! {
     /// Lists audit entries, newest first: everyone's for an administrator, else the member's own.
@@ -42,6 +42,15 @@ data! {
         /// For administrators alone.
         #[sqlx(skip)]
         pub details: Option<AuditDetails>,
+    }
+
+    /// Lists what the log calls the member's own conversations and items of the desk.
+    pub struct ListPseudonyms {}
+
+    /// A conversation, as the log has it.
+    pub struct Pseudonym {
+        pub conversation: ConversationId,
+        pub pseudonym: String,
     }
 
     /// Asks for the warnings and the audit settings. For administrators.
