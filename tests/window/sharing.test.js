@@ -55,7 +55,8 @@ test("a right that is taken away leaves search, prompts, citations and every ans
   await step("the solicitor, alone so far, invites the assistant", async () => {
     await unlock(window, FOUNDER);
     await window.click("button", "Invite");
-    assert.equal(await window.query("button", /^(People|Activity)$/), null);
+    assert.equal(await window.query("button", "People"), null);
+    await window.find("button", "Activity");
     await window.click("button", "Invite someone");
     await window.see("You will share this computer account.");
     await window.fill("Your name", SOLICITOR.member);
@@ -157,10 +158,10 @@ test("a right that is taken away leaves search, prompts, citations and every ans
     },
   );
 
-  await step("Activity shows the change, and no content", async () => {
+  await step("Activity names the document that was changed, and none of the assistant's conversations", async () => {
     await window.click("button", "Activity");
-    await window.find("row", /Set a rule/);
-    assert.doesNotMatch(await window.source(), /settlement|memo\.txt|81,500/);
+    await window.find("row", /Set a rule[^]*memo\.txt/);
+    assert.doesNotMatch(await window.source(), /settlement|81,500/);
   });
 
   await step("the assistant finds those answers withheld", async () => {

@@ -449,3 +449,31 @@ test("the Models view shows nothing that its list of models would push away", as
   await screen.findByText("Find servers");
   expect(screen.getAllByRole("radio").length).toBeGreaterThan(0);
 });
+
+test("someone who works alone has Activity, which names what they may see now and nothing else", async () => {
+  const entry = (number: number, conversation: string, source: string) => ({
+    number,
+    conversation,
+    time: "2025-03-04T09:30:00",
+    member: "owner",
+    operation: "ask",
+    decision: "allowed",
+    outcome: "ok",
+    duration_ms: 1,
+    details: { sources: [source], subjects: [], filters: [], stages: [] },
+  });
+  shell.replies.list_audit = () => [entry(2, "p1", "d1"), entry(1, "p2", "d2")];
+  shell.replies.list_pseudonyms = () => [{ conversation: "c", pseudonym: "p1" }];
+  shell.replies.list_conversations = () => [{ id: "c", title: "Rent", updated_at: "2025-03-04T09:30:00" }];
+  shell.replies.list_documents = () => [{ id: "d1", name: "lease.pdf", state: "active", right: "read" }];
+  await act(async () => shell.emit({ kind: "changed", workspace: "a" }));
+  fireEvent.click(await screen.findByRole("button", { name: "Activity" }));
+  await screen.findByText("Rent · lease.pdf");
+  for (const button of screen.getAllByRole("button", { name: "Details" })) fireEvent.click(button);
+  await screen.findByText("One that is private or gone (p2)");
+  await screen.findByText("One that is erased, or not yours to see (d2)");
+
+  shell.replies.list_documents = () => [];
+  act(() => shell.emit({ kind: "changed", workspace: "a" }));
+  await waitFor(() => expect(document.body.innerHTML).not.toContain("lease.pdf"));
+});

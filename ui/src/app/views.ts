@@ -37,7 +37,7 @@ export function useViews(): { work: Way[]; foot: Way[] } {
       label: t(shared ? "people.title" : "people.invite"),
     },
     { view: "passes", icon: Ticket, label: t("passes.title") },
-    shared && { view: "activity", icon: Activity, label: t("activity.title") },
+    { view: "activity", icon: Activity, label: t("activity.title") },
     { view: "trash", icon: Trash2, label: t("trash.title") },
     { view: "models", icon: Cpu, label: t("models.view") },
     { view: "settings", icon: Settings, label: t("settings.title"), shortcut: "settings" },

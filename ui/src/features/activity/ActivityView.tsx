@@ -14,13 +14,15 @@ import { Notice } from "../../kit/states";
 import { t } from "../../locales";
 import { AuditDialog } from "./AuditDialog";
 import { Entries, type Filter } from "./Entries";
+import { useNames } from "./names";
 import { operationsByLabel, operationLabel } from "./operations";
 
 const PERIODS = { hour: 1, day: 24, week: 24 * 7, month: 24 * 30 };
 
 export function ActivityView() {
   const client = useClient();
-  const { is_admin } = useSessionInfo();
+  const { is_admin, workspace } = useSessionInfo();
+  const names = useNames();
   const [filter, setFilter] = useState<Filter>({});
   const [routine, setRoutine] = useState(false);
   const [configuring, setConfiguring] = useState(false);
@@ -47,7 +49,7 @@ export function ActivityView() {
       <p className="hint">{t(is_admin ? "activity.text" : "activity.ownText")}</p>
       {is_admin && <Warnings />}
       <div className="field-row" role="group" aria-label={t("activity.filters")}>
-        {is_admin && <WhoFilter onChange={(member) => narrow({ member })} />}
+        {is_admin && workspace.shared && <WhoFilter onChange={(member) => narrow({ member })} />}
         <Select label={t("activity.what")} onChange={(e) => narrow({ operation: e.target.value || null })}>
           <option value="">{t("activity.anything")}</option>
           {operationsByLabel().map((operation) => (
@@ -81,7 +83,12 @@ export function ActivityView() {
           onChange={(e) => setRoutine(e.target.checked)}
         />
       )}
-      <Entries key={JSON.stringify([filter, routine])} filter={filter} routine={routine || Boolean(filter.operation)} />
+      <Entries
+        key={JSON.stringify([filter, routine])}
+        filter={filter}
+        names={names}
+        routine={routine || Boolean(filter.operation)}
+      />
       {configuring && <AuditDialog onClose={() => setConfiguring(false)} />}
     </Page>
   );

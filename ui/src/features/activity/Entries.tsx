@@ -1,14 +1,16 @@
 // The entries of the audit log, a page at a time.
 
 import { Activity, ChevronDown, ChevronRight } from "lucide-react";
-import { Fragment, useState } from "react";
+import { useState } from "react";
 import type { RequestOf } from "../../api/client";
-import type { AuditEntry, PassId } from "../../api/generated";
+import type { AuditEntry } from "../../api/generated";
 import { useRead } from "../../api/session";
 import { Button, IconButton } from "../../kit/Button";
-import { formatSecond } from "../../kit/format";
+import { formatFacts, formatSecond } from "../../kit/format";
 import { Badge, Empty, Loaded } from "../../kit/states";
 import { t } from "../../locales";
+import { Details } from "./Details";
+import { named, type Names } from "./names";
 import { isRoutine, operationLabel } from "./operations";
 
 export type Filter = Omit<RequestOf<"list_audit">, "before" | "limit">;
@@ -16,8 +18,10 @@ export type Filter = Omit<RequestOf<"list_audit">, "before" | "limit">;
 const PAGE = 50;
 /** How many entries are looked through for one page when routine ones are left out. */
 const SCAN = 1000;
+/** How many names a row shows. */
+const NAMED = 3;
 
-export function Entries({ filter, routine }: { filter: Filter; routine: boolean }) {
+export function Entries({ filter, routine, names }: { filter: Filter; routine: boolean; names: Names }) {
   // Where each page that was turned to begins.
   const [starts, setStarts] = useState<number[]>([]);
   const limit = routine ? PAGE + 1 : SCAN;
@@ -47,7 +51,7 @@ export function Entries({ filter, routine }: { filter: Filter; routine: boolean 
               </thead>
               <tbody>
                 {page.map((entry) => (
-                  <Row key={entry.number} entry={entry} />
+                  <Row key={entry.number} entry={entry} names={names} />
                 ))}
               </tbody>
             </table>
@@ -64,7 +68,12 @@ export function Entries({ filter, routine }: { filter: Filter; routine: boolean 
   );
 }
 
-function Row({ entry }: { entry: AuditEntry }) {
+interface RowProps {
+  entry: AuditEntry;
+  names: Names;
+}
+
+function Row({ entry, names }: RowProps) {
   const [expanded, setExpanded] = useState(false);
   const { time, member, operation, decision, outcome, details } = entry;
   return (
@@ -73,9 +82,12 @@ function Row({ entry }: { entry: AuditEntry }) {
         <td className="fit">{formatSecond(time)}</td>
         <td>
           {member ?? <span className="hint">{t("activity.nobody")}</span>}{" "}
-          {details?.pass && <PassMark pass={details.pass} />}
+          {details?.pass && <PassMark name={names.get(details.pass)} />}
         </td>
-        <td>{operationLabel(operation)}</td>
+        <td>
+          {operationLabel(operation)}
+          <About entry={entry} names={names} />
+        </td>
         <td className="fit">
           <div className="row">
             {decision === "denied" ? <Badge tone="danger">{t("activity.denied")}</Badge> : t("activity.allowed")}
@@ -97,7 +109,7 @@ function Row({ entry }: { entry: AuditEntry }) {
       {expanded && (
         <tr>
           <td colSpan={5}>
-            <Details entry={entry} />
+            <Details entry={entry} names={names} />
           </td>
         </tr>
       )}
@@ -105,48 +117,18 @@ function Row({ entry }: { entry: AuditEntry }) {
   );
 }
 
-/** The log holds no names, so a pass has one only while it is in force. */
-function PassMark({ pass }: { pass: PassId }) {
-  const name = useRead("list_passes", {}).data?.find(({ id }) => id === pass)?.name;
+function PassMark({ name }: { name: string | undefined }) {
   return <Badge>{name ? t("activity.underNamed", { name }) : t("activity.underPass")}</Badge>;
 }
 
-function Details({ entry: { request, conversation, outcome, duration_ms, details } }: { entry: AuditEntry }) {
-  const timed = (outcome: string, ms: number) => t("activity.details.timed", { outcome, ms: Math.round(ms) });
-  const facts: [string, string | number | false | null | undefined][] = [
-    [t("activity.details.request"), request],
-    [t("activity.details.outcome"), timed(outcome, duration_ms)],
-    [t("activity.details.pass"), details?.pass],
-    [t("activity.details.conversation"), conversation],
-    [t("activity.details.filters"), details?.filters.join(", ")],
-    [t("activity.details.sources"), details?.sources.join("\n")],
-    [t("activity.details.subjects"), details?.subjects.join("\n")],
-    [t("activity.details.hits"), details?.hits],
-    [t("activity.details.kept"), details?.kept],
-    [t("activity.details.indexRevision"), details?.index_revision],
-    [t("activity.details.indexLag"), details?.index_lag],
-    [t("activity.details.outOfScope"), details?.out_of_scope && t("activity.denied")],
-    [
-      t("activity.details.stages"),
-      details?.stages.map((stage) => `${stage.name}: ${timed(stage.outcome, stage.duration_ms)}`).join("\n"),
-    ],
-    [
-      t("activity.details.diagnostics"),
-      Object.entries(details?.diagnostics ?? {})
-        .map((pair) => pair.join(": "))
-        .join("\n"),
-    ],
-  ];
+/** The first few things that an entry is about. Its details have them all. */
+function About({ entry: { conversation, details }, names }: RowProps) {
+  const all = named(names, [conversation, ...(details?.sources ?? []), ...(details?.subjects ?? [])]);
+  if (all.length === 0) return null;
+  const more = all.length > NAMED && t("common.more", { count: all.length - NAMED });
   return (
-    <dl className="audit-details">
-      {facts
-        .filter(([, value]) => value || value === 0)
-        .map(([label, value]) => (
-          <Fragment key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </Fragment>
-        ))}
-    </dl>
+    <p className="hint">
+      <bdi>{formatFacts([...all.slice(0, NAMED), more])}</bdi>
+    </p>
   );
 }
