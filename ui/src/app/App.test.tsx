@@ -477,3 +477,18 @@ test("someone who works alone has Activity, which names what they may see now an
   act(() => shell.emit({ kind: "changed", workspace: "a" }));
   await waitFor(() => expect(document.body.innerHTML).not.toContain("lease.pdf"));
 });
+
+test.each([
+  { is_admin: false, shared: true, remedy: /Ask an administrator for access/ },
+  { is_admin: true, shared: true, remedy: /Look in People for a denial/ },
+  { is_admin: true, shared: false, remedy: /check the workspace for damage/ },
+])("a withheld answer says $remedy, and offers another", async ({ is_admin, shared, remedy }) => {
+  shell.replies.describe_session = (id) => ({ workspace: { ...workspace(id), shared }, name: "owner", is_admin });
+  shell.replies.show_conversation = () => conversation(false, message("assistant", "", { standing: "withheld" }));
+  await screen.findByText("Ask in Client a");
+  await act(async () => shell.emit({ kind: "changed", workspace: "a" }));
+  act(() => go("chat", "c"));
+  await screen.findByText(remedy);
+  fireEvent.click(screen.getByText("Answer without it"));
+  expect((await held("retry_answer")).handle).toBe("a");
+});

@@ -5,12 +5,16 @@ import type { AuditEntry } from "../../api/generated";
 import { t } from "../../locales";
 import type { Names } from "./names";
 
+const REFUSALS = ["forbidden", "not_found", "held", "withdrawn", "wrong_passphrase"] as const;
+
 export function Details({ entry, names }: { entry: AuditEntry; names: Names }) {
   const { request, conversation, outcome, duration_ms, details } = entry;
+  const refusal = REFUSALS.find((code) => code === outcome);
   const lines = (ids: string[] = [], nameless = (id: string) => id) =>
     [...new Set(ids)].map((id) => names.get(id) ?? nameless(id)).join("\n");
   const timed = (outcome: string, ms: number) => t("activity.details.timed", { outcome, ms: Math.round(ms) });
   const facts: [string, string | number | false | null | undefined][] = [
+    [t("activity.details.refusal"), refusal && t(`activity.details.refusals.${refusal}`)],
     [
       t("activity.details.conversation"),
       conversation && (names.get(conversation) ?? t("activity.details.otherConversation", { id: conversation })),

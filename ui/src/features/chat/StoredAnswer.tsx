@@ -1,7 +1,7 @@
 // A finished answer: its text, its sources, and what has become of them.
 
-import { Brain, Eraser, EyeOff, GitCompareArrows, Info, Pin, RotateCcw, ScanEye, TriangleAlert } from "lucide-react";
-import { useState } from "react";
+import { Brain, Eraser, GitCompareArrows, Info, Pin, RotateCcw, ScanEye, TriangleAlert } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import type { Message } from "../../api/generated";
 import { Button, IconButton } from "../../kit/Button";
 import { CopyButton } from "../../kit/CopyButton";
@@ -21,9 +21,11 @@ import { hasText, useChat } from "./conversation";
 import { MessageTime } from "./MessageTime";
 import { Reasoning } from "./Reasoning";
 import { Sources } from "./Sources";
+import { Withheld } from "./Withheld";
 
 export function StoredAnswer({ message }: { message: Message }) {
-  const { id: conversation, setTask } = useChat();
+  const answers = useAnswers();
+  const { id: conversation, busy, setTask } = useChat();
   const { source, show } = useSource();
   const open = source && "message" in source && source.message === message.id ? source.number : null;
 
@@ -32,32 +34,40 @@ export function StoredAnswer({ message }: { message: Message }) {
     show({ kind: imported ? "quote" : "citation", conversation, message: message.id, number });
   }
 
+  function again() {
+    answers.retry(conversation, message.id);
+    focusComposer();
+  }
+
+  const anew = (
+    <Button small icon={RotateCcw} disabled={busy} onClick={again}>
+      {t("chat.withheld.again")}
+    </Button>
+  );
+
   return (
     <>
-      <AnswerBody {...{ message, open, onOpen }} onExplain={() => setTask({ kind: "explain", message: message.id })} />
-      <Actions message={message} />
+      <AnswerBody
+        {...{ message, open, onOpen, anew }}
+        onExplain={() => setTask({ kind: "explain", message: message.id })}
+      />
+      <Actions message={message} onAgain={again} />
     </>
   );
 }
 
-function Actions({ message }: { message: Message }) {
-  const answers = useAnswers();
+function Actions({ message, onAgain }: { message: Message; onAgain: () => void }) {
   const { id: conversation, temporary, busy, setTask } = useChat();
   const { id, text } = message;
   const [pinning, setPinning] = useState(false);
   const [old, latest] = !useVisit() && message.is_comparison ? message.searched : [];
-
-  function again() {
-    answers.retry(conversation, id);
-    focusComposer();
-  }
 
   return (
     <div className="message-actions">
       <MessageTime message={message} />
       <Branches message={message} />
       {text && <CopyButton compact text={copied(message)} label={t("chat.copy")} />}
-      <IconButton small icon={RotateCcw} label={t("chat.again")} disabled={busy} onClick={again} />
+      <IconButton small icon={RotateCcw} label={t("chat.again")} disabled={busy} onClick={onAgain} />
       {hasText(message) && (
         <IconButton
           small
@@ -97,15 +107,23 @@ interface BodyProps {
   open: number | null;
   onOpen: (number: number) => void;
   onExplain?: () => void;
+  /** The way to another answer, in place of one that cannot be shown. */
+  anew?: ReactNode;
 }
 
 /** In a conversation, or pinned to a note. */
-export function AnswerBody({ message, open, onOpen, onExplain }: BodyProps) {
+export function AnswerBody({ message, open, onOpen, onExplain, anew }: BodyProps) {
   const { standing, grounding, ending, citations, reasoning, left_out } = message;
   if (standing === "withheld" || standing === "erased") {
     return (
       <article className="answer" aria-label={t("chat.answer")}>
-        <Notice icon={standing === "withheld" ? EyeOff : Eraser}>{t(`chat.standing.${standing}`)}</Notice>
+        {standing === "withheld" ? (
+          <Withheld what={t("chat.standing.withheld")} action={anew} />
+        ) : (
+          <Notice icon={Eraser} action={anew}>
+            {t("chat.standing.erased")}
+          </Notice>
+        )}
       </article>
     );
   }
