@@ -91,7 +91,7 @@ pub async fn choose(window: &Window, Wanted { kind, title, filter }: Wanted) -> 
         Kind::Save { name } => (saving("Save an unencrypted copy", &name), Mode::Save),
         Kind::SaveBackup { name } => (saving("Save an encrypted backup", &name), Mode::Save),
         Kind::SaveReceipt { name } => {
-            (saving("Save the receipt", &name).add_filter(files("Text"), &["txt"]), Mode::Save)
+            (saving("Save the receipt", &name).add_filter(files("Web page"), &["html"]), Mode::Save)
         }
     };
     let alone = |path: Option<FilePath>| path.map(|path| vec![path]);

@@ -137,6 +137,32 @@ async fn a_receipt_names_the_files_that_still_hold_it_as_far_as_the_member_may_k
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_saved_receipt_is_a_page_with_the_workspace_and_the_member_in_which_names_stay_text() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("Smith & <b>Jones").await;
+    let document = owner.add("", "this & that.txt", &note(&marker())).await;
+    let receipt = owner.ok(DeleteDocument { document, erase_derived: false }).await;
+    let text = ReceiptText(&receipt).to_string();
+    assert!(text.contains("Workspace: Smith & <b>Jones\nErased by: owner\nErased on: "), "{text}");
+
+    let time = receipt.time.in_words();
+    owner.ok(SaveReceipt { receipt, ticket: lab.app.offer(vec![lab.path("receipt.html")]) }).await;
+    let page = std::fs::read_to_string(lab.path("receipt.html")).unwrap();
+    for part in
+        ["<!doctype html>", "Smith &amp; &lt;b&gt;Jones", "<td>owner</td>", "this &amp; that.txt", time.as_str()]
+    {
+        assert!(page.contains(part), "{part}");
+    }
+
+    let kept = owner.ok(ListReceipts {}).await.remove(0);
+    assert_eq!(
+        (kept.workspace.as_str(), kept.member.as_str(), kept.is_automatic),
+        ("Smith & <b>Jones", "owner", false)
+    );
+    assert!(!dump(&kept).contains("that.txt"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_receipt_says_so_when_a_reader_holds_up_the_last_step() {
     let lab = Lab::new().await;
     let (owner, secret) = (lab.workspace("firm").await, marker());

@@ -37,6 +37,7 @@ async fn retention_is_off_until_it_is_set_then_warns_and_goes_through_the_trash(
     after(&owner, 1).await;
     assert!(lab.files_holding(owner.workspace, &said).await.is_empty());
     assert_eq!((ana.ok(ListReceipts {}).await.len(), owner.ok(ListReceipts {}).await.len()), (1, 0));
+    assert!(ana.ok(ListReceipts {}).await[0].is_automatic);
 
     // However long the workspace has been shut, the warning comes first.
     owner.ok(SetRetention { policy: RetentionPolicy { document_days: Some(36_000), ..Default::default() } }).await;

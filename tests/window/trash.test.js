@@ -80,7 +80,7 @@ test("what is deleted waits in the Trash, and is erased with a receipt unless th
   });
 
   await step("erasing takes the answer along, and its receipt names the original", async () => {
-    const path = join(desktop.files, "receipt.txt");
+    const path = join(desktop.files, "receipt.html");
     await window.click("button", "Trash");
     await window.click("button", "Erase lease.txt");
     await window.click("checkbox", "Also erase what came from it");
@@ -99,7 +99,7 @@ test("what is deleted waits in the Trash, and is erased with a receipt unless th
   });
 
   await step("the workspace is deleted once its name is typed, and its receipt is saved first", async () => {
-    const path = join(desktop.files, "last-receipt.txt");
+    const path = join(desktop.files, "last-receipt.html");
     await openSettings(window, "Data");
     await window.click("button", "Delete workspace");
     await window.fill("Passphrase", ACCOUNT.passphrase);

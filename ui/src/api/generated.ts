@@ -2692,9 +2692,21 @@ export type ReadSummary = { conversation: ConversationId, };
 export type Reason = { "kind": "administrator" } | { "kind": "suspended" } | { "kind": "rule", rule: RuleId, } | { "kind": "not_inherited", rule: RuleId, } | { "kind": "awaiting_review" };
 
 /**
- * What was erased, when, and where Carrel knows of copies that it cannot reach.
+ * What was erased, when, by whom, and where Carrel knows of copies that it cannot reach.
  */
-export type Receipt = { time: Time, erased: Array<Erased>, 
+export type Receipt = { time: Time, 
+/**
+ * The workspace's name, as it is when the receipt is given.
+ */
+workspace: string, 
+/**
+ * The name of the member who gets the receipt, as it is then. Unless `is_automatic`, they erased. Empty for a guest.
+ */
+member: string, 
+/**
+ * Carrel erased it, as its time in the Trash had run out.
+ */
+is_automatic: boolean, erased: Array<Erased>, 
 /**
  * How many of the member's own answers, summaries and memories went with the documents; `null` if what came
  * from them was left.
@@ -2705,7 +2717,7 @@ derived: number | null, copies: Array<KnownCopy>,
  */
 twins: Array<Twin>, 
 /**
- * It is the receipt that the workspace keeps, which has no name and no path.
+ * It is the receipt that the workspace keeps, which has no path, and no name of what was erased.
  */
 is_kept: boolean, 
 /**
@@ -3058,7 +3070,7 @@ revision: number | null, ticket: Ticket, };
 export type SavePlace = { place: string, };
 
 /**
- * Writes a receipt to the picked file, as plain text.
+ * Writes a receipt to the picked file, as a web page to print.
  */
 export type SaveReceipt = { receipt: Receipt, ticket: Ticket, };
 

@@ -9,9 +9,18 @@ use crate::{
 };
 
 data! {
-    /// What was erased, when, and where Carrel knows of copies that it cannot reach.
+    /// What was erased, when, by whom, and where Carrel knows of copies that it cannot reach.
     pub struct Receipt {
         pub time: Time,
+        /// The workspace's name, as it is when the receipt is given.
+        #[serde(default)]
+        pub workspace: String,
+        /// The name of the member who gets the receipt, as it is then. Unless `is_automatic`, they erased. Empty for a guest.
+        #[serde(default)]
+        pub member: String,
+        /// Carrel erased it, as its time in the Trash had run out.
+        #[serde(default)]
+        pub is_automatic: bool,
         pub erased: Vec<Erased>,
         /// How many of the member's own answers, summaries and memories went with the documents; `null` if what came
         /// from them was left.
@@ -20,7 +29,7 @@ data! {
         /// The documents that stay, and have the same file or text as one that was erased.
         #[serde(default)]
         pub twins: Vec<Twin>,
-        /// It is the receipt that the workspace keeps, which has no name and no path.
+        /// It is the receipt that the workspace keeps, which has no path, and no name of what was erased.
         #[serde(default)]
         pub is_kept: bool,
         /// False while another program's reading holds up the last step, or a stray copy stays. Carrel finishes at the next chance.
@@ -109,7 +118,8 @@ impl Located {
     }
 }
 
-/// Erases `items`, keeps a receipt without names for `member`, and gives the one with names.
+/// Erases `items`, keeps a receipt without names for `member`, and gives the one with names. Neither names the
+/// workspace or the member yet.
 pub(crate) async fn erase(
     connection: &mut SqliteConnection,
     member: Option<MemberId>,
@@ -117,6 +127,7 @@ pub(crate) async fn erase(
     reach: Reach,
     twins: Vec<Twin>,
     strays: &[KnownCopy],
+    is_automatic: bool,
 ) -> Result<Receipt> {
     catching_up::before_erasing(connection).await?;
     let erase_derived = reach != Reach::Nothing;
@@ -176,6 +187,9 @@ pub(crate) async fn erase(
 
     let receipt = |with_names: bool| Receipt {
         time,
+        workspace: String::new(),
+        member: String::new(),
+        is_automatic,
         erased: (erased.iter())
             .map(|line| Erased { name: if with_names { line.name.clone() } else { String::new() }, ..*line })
             .collect(),
@@ -213,7 +227,7 @@ impl Scope<'_> {
         let ids = serde_json::to_string(&Vec::from_iter(items.iter().map(|item| item.id())))?;
         let twins = self.query(sql).bind(ids).all().await?;
         let strays = self.gate.sweep_strays().await?;
-        erase(self.link.connection(), Some(self.member), items, reach, twins, &strays).await
+        erase(self.link.connection(), Some(self.member), items, reach, twins, &strays, false).await
     }
 
     /// With `or_tombstone`, also a document that has been erased without what came from it.

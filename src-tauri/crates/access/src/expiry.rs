@@ -206,8 +206,8 @@ impl Gate {
             }
         }
         for (member, items) in overdue {
-            erasing::erase(&mut transaction, member, &items, Reach::Nothing, Vec::new(), &self.sweep_strays().await?)
-                .await?;
+            let strays = self.sweep_strays().await?;
+            erasing::erase(&mut transaction, member, &items, Reach::Nothing, Vec::new(), &strays, true).await?;
         }
         unscoped!("DELETE FROM audit WHERE time < ?").on(&mut transaction).bind(audit_before).run().await?;
         transaction.commit().await?;

@@ -15,6 +15,7 @@ pub use conversation::{Citation, Conversation, Format, Message, Role, Source, Sp
 pub use error::Error;
 pub use file_name::safe_file_name;
 pub use read::read;
+pub use write::certificate::{Certificate, Paragraph};
 pub use write::memo::{Block, Memo, Pinned, Reference};
 pub use write::redline::{Edit, Redline};
 pub use write::report::{Report, ReportFormat, Table};

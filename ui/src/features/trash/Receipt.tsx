@@ -27,7 +27,7 @@ const COPY_ICONS = {
 
 export const receiptFile = (): Pickable => ({
   kind: "save_receipt",
-  name: `${t("trash.receipt.file")} ${dateStamp()}.txt`,
+  name: `${t("trash.receipt.file")} ${dateStamp()}.html`,
 });
 
 interface Shown {

@@ -10,8 +10,13 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'n
 const STYLE: &str = include_str!("page.css");
 
 pub(super) fn render(conversation: &Conversation) -> String {
-    let title = escaped(&one_line(&conversation.title));
     let messages: String = conversation.current_branch().into_iter().map(message).collect();
+    page(&conversation.title, &messages)
+}
+
+/// `title` is text, and `body` is HTML.
+pub(super) fn page(title: &str, body: &str) -> String {
+    let title = escaped(&one_line(title));
     format!(
         r#"<!doctype html>
 <html>
@@ -27,7 +32,7 @@ pub(super) fn render(conversation: &Conversation) -> String {
 </head>
 <body>
 <h1 dir="auto">{title}</h1>
-{messages}</body>
+{body}</body>
 </html>
 "#
     )
@@ -75,7 +80,7 @@ fn placed(event: Event) -> Event {
 }
 
 /// For the content of an element, not for an attribute.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let mut html = String::new();
     push_html(&mut html, [Event::Text(text.into())].into_iter());
     html

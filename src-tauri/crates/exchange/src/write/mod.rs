@@ -1,5 +1,6 @@
 //! Writes a conversation in one of the formats, and holds what they share.
 
+pub(crate) mod certificate;
 mod docx;
 mod docx_styles;
 mod html;

@@ -43,7 +43,8 @@ pub(crate) fn reach(derived: bool, descendants: bool) -> Reach {
 
 /// Erases `items` as `scope` commits. The purge that clears their rows is a job, which outlives a crash.
 pub(crate) async fn erase(call: &Call, mut scope: Scope<'_>, items: &[Item], reach: Reach) -> Result<Receipt> {
-    let mut receipt = scope.erase(items, reach).await?;
+    let Receipt { workspace, member, .. } = receipts::blank(call, &mut scope).await?;
+    let mut receipt = Receipt { workspace, member, ..scope.erase(items, reach).await? };
     scope.commit().await?;
     let_go(call, items).await;
     let own =
@@ -83,17 +84,10 @@ pub(crate) async fn delete_conversation(call: &Call, request: DeleteConversation
     if scope.query(sql).bind(request.conversation).run().await? == 0 {
         return erase(call, scope, &[item], Reach::Nothing).await;
     }
+    let blank = receipts::blank(call, &mut scope).await?;
     scope.forget(request.conversation);
     scope.commit().await?;
     let_go(call, &[item]).await;
     let erased = vec![Erased { item: Some(item), name: String::new(), desk: None }];
-    Ok(Receipt {
-        time: Time::now(),
-        erased,
-        derived: None,
-        copies: Vec::new(),
-        twins: Vec::new(),
-        is_kept: false,
-        complete: true,
-    })
+    Ok(Receipt { erased, ..blank })
 }

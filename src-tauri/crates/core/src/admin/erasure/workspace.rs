@@ -16,6 +16,7 @@ pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Rece
     let mut scope = call.read().await?;
     let mut copies = scope.all_copies().await?;
     scope.require_no_hold().await?;
+    let blank = receipts::blank(call, &mut scope).await?;
     drop(scope);
     passphrases::confirm(call, &request.passphrase).await?;
 
@@ -26,8 +27,7 @@ pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Rece
     let complete = copies.iter().all(|copy| copy.kind != CopyKind::Stray);
     let Workspace { id, name, .. } = listing::own(call);
     let erased = vec![Erased { item: None, name, desk: None }];
-    let receipt =
-        Receipt { time: Time::now(), erased, derived: None, copies, twins: Vec::new(), is_kept: false, complete };
+    let receipt = Receipt { time: Time::now(), erased, copies, complete, ..blank };
     // Written first, so that the workspace stays if its receipt cannot be.
     let file = match request.receipt {
         Some(ticket) => Some(receipts::write(call, &receipt, ticket).await?),

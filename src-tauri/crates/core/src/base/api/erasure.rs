@@ -88,7 +88,7 @@ data! {
     /// Lists the receipts of the member's erasures, those by the Trash too, newest first.
     pub struct ListReceipts {}
 
-    /// Writes a receipt to the picked file, as plain text.
+    /// Writes a receipt to the picked file, as a web page to print.
     pub struct SaveReceipt {
         pub receipt: Receipt,
         pub ticket: Ticket,
