@@ -86,6 +86,8 @@ test("what is deleted waits in the Trash, and is erased with a receipt unless th
     await window.click("checkbox", "Also erase what came from it");
     await window.click("button", "Erase for good");
     assert.ok((await window.read("list", "Copies that remain")).includes(join(desktop.files, "lease.txt")));
+    const printout = await window.evaluate(() => document.querySelector(".printout").textContent);
+    assert.match(printout, new RegExp(`${ACCOUNT.workspace}.*Erased by.*lease\\.txt`));
     await window.click("button", "Save receipt");
     await chooseInDialog(desktop, "Save the receipt", path);
     await window.see("Saved.");

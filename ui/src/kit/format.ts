@@ -55,6 +55,8 @@ export const formatMonth = dateFormat({ month: "long", year: "numeric" });
 export const formatDate = dateFormat({ dateStyle: "medium" });
 export const formatMinute = dateFormat({ dateStyle: "medium", timeStyle: "short" });
 export const formatSecond = dateFormat({ dateStyle: "medium", timeStyle: "medium" });
+/** With the time zone, for someone who reads it elsewhere. */
+export const formatMoment = dateFormat({ dateStyle: "long", timeStyle: "long" });
 
 /** What is typed, as core takes it: a number in the language's own form becomes one such as 1234.5. */
 export function plainNumber(typed: string, language = locale()): string {

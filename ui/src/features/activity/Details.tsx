@@ -42,7 +42,7 @@ export function Details({ entry, names }: { entry: AuditEntry; names: Names }) {
     ],
   ];
   return (
-    <dl className="audit-details">
+    <dl className="facts audit-details">
       {facts
         .filter(([, value]) => value || value === 0)
         .map(([label, value]) => (

@@ -8,7 +8,7 @@ import { DESK_ICONS } from "../desk/kinds";
 
 type Named = Omit<Erased, "desk"> & Partial<Erased>;
 
-const kindName = ({ item, desk }: Named) =>
+export const kindName = ({ item, desk }: Named) =>
   desk ? t(`desk.kinds.${desk}`) : t(`trash.kinds.${item?.kind ?? "workspace"}`);
 
 const ICONS = { conversation: MessageSquare, document: FileText, workspace: FolderLock };

@@ -1,6 +1,6 @@
-// The receipt of an erasure: what went, when, and which known files still hold it.
+// The receipt of an erasure: what went, when, by whom, and which known files still hold it.
 
-import { FileDown, FileLock2, FileOutput, FileText, FileWarning } from "lucide-react";
+import { FileDown, FileLock2, FileOutput, FileText, FileWarning, Printer } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Receipt } from "../../api/generated";
 import { useClient } from "../../api/session";
@@ -8,13 +8,15 @@ import type { Pickable } from "../../api/shell";
 import { ActionButton, Button } from "../../kit/Button";
 import { requiredContext } from "../../kit/context";
 import { Dialog } from "../../kit/Dialog";
-import { dateStamp, formatMinute, formatSecond } from "../../kit/format";
+import { dateStamp } from "../../kit/format";
 import { Section } from "../../kit/Page";
 import { Rows } from "../../kit/Rows";
 import { Notice } from "../../kit/states";
 import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
 import { ItemRow } from "./ItemRow";
+import { ReceiptFacts, ReceiptSheet } from "./ReceiptSheet";
+import { copyKind, copyPlace, derivedRemark } from "./receiptWords";
 
 const COPY_ICONS = {
   backup: FileLock2,
@@ -53,13 +55,13 @@ export function ReceiptArea({ children }: { children: ReactNode }) {
 
 function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void }) {
   const client = useClient();
-  const { time, erased, derived, copies, twins, complete, is_kept } = receipt;
+  const { erased, copies, twins, complete } = receipt;
   const save = useAction(async () => {
     const ticket = await client.pick(receiptFile());
     if (ticket) await client.call("save_receipt", { receipt, ticket });
     return ticket !== null;
   });
-  const hasDocument = erased.some(({ item }) => item?.kind === "document");
+  const derived = derivedRemark(receipt);
   const named = erased.some(({ name }) => name);
 
   return (
@@ -70,15 +72,12 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
           {t(copies.some(({ kind }) => kind === "stray") ? "trash.receipt.hasStrays" : "trash.receipt.incomplete")}
         </Notice>
       )}
-      <Section title={t("trash.receipt.erased", { time: formatSecond(time) })}>
+      <ReceiptFacts receipt={receipt} />
+      <Section title={t("trash.receipt.items")}>
         <Rows label={t("trash.receipt.items")} items={erased} first={5}>
           {(line, index) => <ItemRow key={index} {...line} text={line.name ? undefined : line.item?.id} />}
         </Rows>
-        {hasDocument && (
-          <p className="hint">
-            {derived === null ? t("trash.receipt.derivedLeft") : t("trash.receipt.derived", { count: derived })}
-          </p>
-        )}
+        {derived && <p className="hint">{derived}</p>}
       </Section>
       {twins.length > 0 && (
         <Section title={t("trash.receipt.twins")} text={t("trash.receipt.twinsText")}>
@@ -95,23 +94,14 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
       >
         {copies.length > 0 && (
           <Rows label={t("trash.receipt.copies")} items={copies} first={5}>
-            {({ kind, path, time }, index) => {
-              const Icon = COPY_ICONS[kind];
+            {(copy, index) => {
+              const Icon = COPY_ICONS[copy.kind];
               return (
                 <li key={index} className="row">
                   <Icon />
                   <div className="grow">
-                    <strong>
-                      {path ??
-                        t(
-                          kind === "moved"
-                            ? "trash.receipt.otherWorkspace"
-                            : is_kept
-                              ? "trash.receipt.noPlace"
-                              : "trash.receipt.othersFile",
-                        )}
-                    </strong>
-                    <p className="hint">{t(`trash.receipt.kinds.${kind}`, { time: formatMinute(time) })}</p>
+                    <strong>{copyPlace(copy, receipt)}</strong>
+                    <p className="hint">{copyKind(copy)}</p>
                   </div>
                 </li>
               );
@@ -120,10 +110,13 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
         )}
       </Section>
       {save.failure && <Notice tone="danger">{save.failure.message}</Notice>}
-      <div className="row">
-        <p className="hint grow" role="status">
-          {t(save.result ? "trash.receipt.saved" : named ? "trash.receipt.namesGo" : "trash.receipt.namesGone")}
-        </p>
+      <p className="hint" role="status">
+        {t(save.result ? "trash.receipt.saved" : named ? "trash.receipt.namesGo" : "trash.receipt.namesGone")}
+      </p>
+      <div className="form-actions">
+        <Button icon={Printer} onClick={() => window.print()}>
+          {t("trash.receipt.print")}
+        </Button>
         <ActionButton icon={save.pending ? undefined : FileDown} action={save}>
           {t("trash.receipt.save")}
         </ActionButton>
@@ -131,6 +124,7 @@ function ReceiptDialog({ receipt, news, onClose }: Shown & { onClose: () => void
           {t("common.done")}
         </Button>
       </div>
+      <ReceiptSheet receipt={receipt} />
     </Dialog>
   );
 }
