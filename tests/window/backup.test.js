@@ -46,7 +46,7 @@ test("a backup is restored with the passphrase, and with the key from the recove
     await window.fill("Current passphrase", ACCOUNT.passphrase);
     await window.click("button", "Replace recovery key");
     await window.find("button", "Print recovery sheet");
-    printedKey = await window.evaluate(() => document.querySelector(".recovery-sheet pre").textContent);
+    printedKey = await window.evaluate(() => document.querySelector(".printout pre").textContent);
     assert.equal(await window.shows("Carrel recovery sheet"), false);
     await window.click("checkbox", "I have saved this key");
     await window.click("button", "Done");

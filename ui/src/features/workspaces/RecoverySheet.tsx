@@ -1,8 +1,8 @@
-// The page that is printed for a recovery key. On paper it takes the place of the whole window.
+// The page that is printed for a recovery key.
 
 import { useState } from "react";
-import { createPortal } from "react-dom";
 import { formatDate } from "../../kit/format";
+import { Printout } from "../../kit/Printout";
 import { t } from "../../locales";
 
 /** Short groups are easier to type from paper, and white space in a typed key is ignored. */
@@ -14,8 +14,8 @@ function inGroups(secret: string) {
 
 export function RecoverySheet({ name, secret }: { name: string; secret: string }) {
   const [date] = useState(() => formatDate(new Date().toISOString()));
-  return createPortal(
-    <article className="recovery-sheet">
+  return (
+    <Printout>
       <h1>{t("workspaces.sheet.title")}</h1>
       <p>{t("workspaces.sheet.for", { name, date })}</p>
       <pre>{inGroups(secret)}</pre>
@@ -31,7 +31,6 @@ export function RecoverySheet({ name, secret }: { name: string; secret: string }
         </section>
       ))}
       <p>{t("workspaces.sheet.replaced")}</p>
-    </article>,
-    document.body,
+    </Printout>
   );
 }
