@@ -67,7 +67,7 @@ try {
   await window.click("button", "Every occurrence");
   for (const pages of [PAGES / 10, PAGES]) {
     await window.fill("Search your documents", `survey of ${pages} pages`);
-    await window.click("button", "Find passages");
+    await window.click("button", "Find matches");
     await window.see(`survey ${pages}.pdf`);
     await window.click("button", "Next match");
     await measure(`Pages of ${pages}`, ".reader-scroll", ".reader-page");

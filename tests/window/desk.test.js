@@ -93,7 +93,7 @@ test("a matter is reviewed, read, compared and written up", async (t) => {
     await window.click("button", "Search");
     await window.click("button", "Every occurrence");
     await window.fill("Search your documents", "twelve berths");
-    await window.click("button", "Find passages");
+    await window.click("button", "Find matches");
     await window.see("1 match · in 1 of 3 documents");
     await window.click("button", "Next match");
     await window.waitFor("the highlight", () => count(".reader-page mark"));

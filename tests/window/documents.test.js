@@ -71,7 +71,7 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
     await act(window, "quay.txt", "Archive");
     await window.find("row", /Archived/);
     await search(window, "deposit");
-    await window.see("No passages found");
+    await window.see("No matches found");
   });
 
   await step("a watched folder's additions, edits, renames and removals are followed", async () => {

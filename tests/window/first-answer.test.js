@@ -77,7 +77,7 @@ test("a PDF that is dropped on the window gives a cited answer, which stays in i
     assert.doesNotMatch(await window.source(), ANYTHING_OF_HARBOUR);
 
     await search(window, "deposit");
-    await window.see("No passages found");
+    await window.see("No matches found");
     await window.click("button", "Documents");
     await window.see("No documents yet");
     assert.doesNotMatch(await window.source(), ANYTHING_OF_HARBOUR);

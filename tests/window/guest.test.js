@@ -75,7 +75,7 @@ test("a guest reads and asks within the pass, leaves no history, and cannot leav
     assert.ok(prompt.includes(RENT));
     assert.doesNotMatch(prompt, OUTSIDE);
     await window.click("button", "Citation 1: lease.txt");
-    await window.see("From this passage");
+    await window.see("From this excerpt");
     await search(window, "lowest rent");
     await window.see(RENT);
     await seesNothingOutside();

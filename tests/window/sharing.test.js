@@ -98,7 +98,7 @@ test("a right that is taken away leaves search, prompts, citations and every ans
     assert.doesNotMatch(prompt, ANYTHING_PRIVILEGED);
     assert.ok((await converse(window, server, "Any thoughts?", "That seems generous.")).includes("81,500"));
     await window.click("button", "Citation 1: memo.txt");
-    await window.see("From this passage");
+    await window.see("From this excerpt");
   });
 
   await step("taking the memo away on the command line withdraws it from the open window", async () => {
@@ -116,7 +116,7 @@ test("a right that is taken away leaves search, prompts, citations and every ans
       ANYTHING_OF_MEMO,
     );
     await search(window, "settlement offer");
-    await window.see("No passages found");
+    await window.see("No matches found");
   });
 
   await step("the answers come back with the right", async () => {

@@ -33,7 +33,7 @@ test("a conversation draws only on its chosen sources and its own attachments", 
     assert.match(prompt, /4,350/);
     assert.doesNotMatch(prompt, /7,125/);
     await window.click("button", "What the model saw");
-    await window.see(/Passage\s+quay\.txt[^]*Left out[^]*No longer usable/);
+    await window.see(/Excerpt\s+quay\.txt[^]*Left out[^]*No longer usable/);
     await window.click("button", "Close");
   });
 
@@ -52,7 +52,7 @@ test("a conversation draws only on its chosen sources and its own attachments", 
     await window.find("button", "Actions for barn.txt");
     assert.match(await converse(window, server, "What is the rent of the barn?", BARN), /2,980/);
     await window.click("button", "Citation 1: barn.txt");
-    await window.see("From this passage");
+    await window.see("From this excerpt");
 
     await newConversation(window);
     await window.find("button", "Sources: 3 documents");

@@ -100,7 +100,7 @@ test("a killed run at the most verbose log level leaves no text of the user's in
     await enter(`${MARKERS.question} asks: what is the animal in the garden?`);
     await see(desktop, `${MARKERS.pickedName}.txt`);
     await press("ctrl+f");
-    await see(desktop, "Find a passage");
+    await see(desktop, "Search your documents");
     await enter(`${MARKERS.query} grass`);
     await see(desktop, "eats grass");
     await press("ctrl+n");

@@ -35,7 +35,7 @@ test("what is deleted waits in the Trash, and is erased with a receipt unless th
     await act(window, "lease.txt", "Delete");
     await window.see("No documents yet");
     await search(window, "deposit");
-    await window.see("No passages found");
+    await window.see("No matches found");
     await window.click("button", "Trash");
     await window.click("button", "Restore lease.txt");
     await window.see("The Trash is empty");

@@ -83,8 +83,8 @@ export async function newConversation(window) {
 export async function search(window, query) {
   await window.click("button", "Search");
   await window.fill("Search your documents", query);
-  await window.click("button", "Find passages");
-  await window.see(/The best (\d+ )?passage|No passages found/);
+  await window.click("button", "Find matches");
+  await window.see(/The best (\d+ )?match|No matches found/);
 }
 
 /** Has the model give this answer to the next question, waits until it is stored, and gives the prompt. */

@@ -60,6 +60,13 @@ describe.each(Object.keys(LANGUAGES).filter((language) => language !== "en"))("%
   });
 });
 
+test("English has a client's words, and not those of the code", () => {
+  const jargon = /\b(passage|revis(ion|ed)|embed|grant|index|rerank|chunk|vector|provenance)/i;
+  const speaksJargon = (text: string) => jargon.test(text.replace(/\{\{.*?\}\}/g, ""));
+  expect(["The best passages", "Version {{revision}}"].map(speaksJargon)).toEqual([true, false]);
+  expect([...english].filter(([, text]) => speaksJargon(text))).toEqual([]);
+});
+
 afterEach(async () => {
   vi.restoreAllMocks();
   await setLanguage("en");
