@@ -35,6 +35,14 @@ test("the chosen language reaches views, dates, errors and warnings, and outlast
     await window.see(/lease\.txt[^]*\d\d\.\d\d\.\d{4}/);
   });
 
+  await step("no German label of the sidebar, the folders or the header is cut off", async () => {
+    const cutOff = () =>
+      [...document.querySelectorAll(".sidebar-foot span, .folder-tree > button span, .page-header, .page-header h1")]
+        .filter(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth + 1)
+        .map(({ textContent }) => textContent);
+    assert.deepEqual(await window.evaluate(cutOff), []);
+  });
+
   await step("an error of core's is German", async () => {
     await window.click("button", "Neuer Ordner");
     await window.paste("Name", "x".repeat(300));

@@ -43,7 +43,7 @@ function Entry({ view, icon: Icon, label, shortcut }: Way) {
   return (
     <button className="nav-entry" aria-current={current ? "page" : undefined} onClick={() => go(view)}>
       <Icon />
-      <span className="grow clip">{label}</span>
+      <span className="grow">{label}</span>
       {shortcut && <kbd aria-hidden data-keys={shortcutLabel(shortcut)} />}
     </button>
   );

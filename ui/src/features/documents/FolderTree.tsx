@@ -36,7 +36,7 @@ export function FolderTree({ folders, current }: Props) {
     <nav className="folder-tree" aria-label={t("documents.folders")}>
       <button className="nav-entry" aria-current={current === top.id || undefined} onClick={() => go("documents")}>
         <Files />
-        <span className="clip">{t("documents.all")}</span>
+        <span className="grow">{t("documents.all")}</span>
       </button>
       <ul>
         {below.get(top.id)?.map((folder) => (
@@ -50,7 +50,7 @@ export function FolderTree({ folders, current }: Props) {
           onClick={() => go("documents", WATCHED)}
         >
           <FolderSync />
-          <span className="grow clip">{t("documents.watch.title")}</span>
+          <span className="grow">{t("documents.watch.title")}</span>
           {anyUnavailable && (
             <TriangleAlert className="troubled" role="img" aria-label={t("documents.watch.unavailable")} />
           )}

@@ -55,7 +55,7 @@ function Card({ entry, compact }: { entry: Import; compact: boolean }) {
         <StateIcon entry={entry} />
         <div className="grow">
           {waiting > 0 ? <Reading entry={entry} /> : <Outcome entry={entry} />}
-          <p className="hint clip">{formatFacts(facts)}</p>
+          <p className="hint">{formatFacts(facts)}</p>
         </div>
         {problems > 0 && (
           <IconButton

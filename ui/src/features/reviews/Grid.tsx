@@ -156,7 +156,7 @@ export function Grid({ review, columns, rows, order, onOrder }: Props) {
           ))}
         </div>
       </div>
-      <p id="review-keys" className="hint review-keys clip">
+      <p id="review-keys" className="hint review-keys">
         {t("desk.review.keys")}
       </p>
       {dialog}
