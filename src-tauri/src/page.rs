@@ -71,6 +71,11 @@ pub async fn forward_events(window: WebviewWindow, mut events: Receiver<Event>) 
 fn reload(window: &WebviewWindow) {
     tracing::debug!("reloading the page");
     window.state::<Sealing>().forget();
+    // WebKit does not wipe what it frees, so its process goes too. The reload starts another.
+    #[cfg(target_os = "linux")]
+    if window.with_webview(|view| webkit2gtk::WebViewExt::terminate_web_process(&view.inner())).is_err() {
+        tracing::warn!("the page's process could not be ended");
+    }
     if let Err(error) = window.reload() {
         tracing::warn!(%error, "the page could not be reloaded");
     }

@@ -58,7 +58,12 @@ async fn a_backup_opens_with_the_secrets_of_its_time_and_a_refusal_leaves_nothin
     let restored = restore(&whole, BackupKey::RecoveryKey { recovery_key: key.clone() }).await.unwrap();
     assert_eq!(restored.name, "firm");
     spare
-        .open(Recover { workspace: restored.id, recovery_key: key, new_passphrase: "green door lantern".into() })
+        .open(Recover {
+            member: None,
+            workspace: restored.id,
+            recovery_key: key,
+            new_passphrase: "green door lantern".into(),
+        })
         .await
         .unwrap();
     assert!(spare.unlock(restored.id, "owner", "green door lantern").await.is_ok());

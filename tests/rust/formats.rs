@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
-fn folder(version: u32) -> PathBuf {
+pub fn folder(version: u32) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../../tests/formats/{version}"))
 }
 
@@ -31,7 +31,14 @@ async fn contents(owner: &Person) -> Value {
             json!(Vec::from_iter(
                 person.ok(ListTrash {}).await.into_iter().map(|leaving| (leaving.item, leaving.name))
             )),
-            json!(person.ok(ListReceipts {}).await),
+            // A restored workspace has another name.
+            json!(Vec::from_iter(
+                person
+                    .ok(ListReceipts {})
+                    .await
+                    .into_iter()
+                    .map(|one| Receipt { workspace: Default::default(), ..one })
+            )),
         ]);
         all.push(json!(Vec::from_iter(person.search("rent").await.into_iter().map(|found| found.text))));
         for document in person.documents().await {
@@ -105,17 +112,38 @@ async fn the_workspace_and_the_backup_of_version_2_open_whole() {
     open_whole(2).await;
 }
 
-async fn open_whole(version: u32) {
-    let lab = Lab::new().await;
+/// Puts a version's workspace among the lab's.
+pub fn place(lab: &Lab, version: u32) -> WorkspaceId {
     let workspace = serde_json::from_value(read(version, "workspace/keys.json")["contents"]["id"].take()).unwrap();
     copy_files(&folder(version).join("workspace"), &lab.folder(workspace));
+    workspace
+}
+
+pub async fn assert_whole(owner: &Person, version: u32) {
+    owner.ok(CheckWorkspace {}).await;
+    assert_holds(&contents(owner).await, &read(version, "contents.json"), "");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_recovery_key_of_version_1_loses_nothing_before_any_unlock() {
+    let lab = Lab::new().await;
+    recover_whole(&lab, place(&lab, 1), 1).await;
+}
+
+async fn open_whole(version: u32) {
+    let lab = Lab::new().await;
+    let workspace = place(&lab, version);
     let restored = lab.restore(&folder(version).join("backup.carrel-backup"), "restored").await.unwrap();
     for owner in [lab.unlock(workspace, "owner", PASSPHRASE).await.unwrap(), restored] {
-        owner.ok(CheckWorkspace {}).await;
-        assert_holds(&contents(&owner).await, &read(version, "contents.json"), "");
+        assert_whole(&owner, version).await;
     }
+    recover_whole(&lab, workspace, version).await;
+}
+
+async fn recover_whole(lab: &Lab, workspace: WorkspaceId, version: u32) {
     let recovery_key = fs::read_to_string(folder(version).join("recovery-key.txt")).unwrap().as_str().into();
-    lab.open(Recover { workspace, recovery_key, new_passphrase: "amber kite window".into() }).await.unwrap();
+    let request = Recover { member: None, workspace, recovery_key, new_passphrase: "amber kite window".into() };
+    assert_whole(&Person::new(lab, lab.open(request).await.unwrap()).await, version).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

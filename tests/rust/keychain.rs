@@ -121,7 +121,7 @@ async fn a_new_passphrase_keeps_it_remembered_and_retires_the_old_entry() {
     owner.ok(ChangePassphrase { passphrase: PASSPHRASE.into(), new_passphrase: "amber ferry lantern".into() }).await;
     assert!(opens(&owner).await);
     let new_passphrase = "copper kite meadow".into();
-    lab.open(Recover { workspace: owner.workspace, recovery_key, new_passphrase }).await.unwrap();
+    lab.open(Recover { member: None, workspace: owner.workspace, recovery_key, new_passphrase }).await.unwrap();
     assert!(opens(&owner).await);
 
     desktop.replace_entry(&owner.workspace.to_string(), &[old.as_bytes()]);

@@ -62,7 +62,8 @@ async fn work_until_killed() {
 async fn contents(vault: &Vault, (workspace, key_pair): &(WorkspaceId, KeyPair)) -> BTreeSet<String> {
     let database = vault.unlock_with(workspace.to_string().parse().unwrap(), key_pair.clone()).await.unwrap();
     database.check().await.unwrap();
-    let sql = "SELECT text FROM messages WHERE role = 'user' UNION ALL SELECT x.text FROM passages x JOIN parts p ON p.id = x.part_id
+    let sql = "SELECT opened(text, 'messages.text', id) FROM messages WHERE role = 'user'
+               UNION ALL SELECT x.text FROM passages x JOIN parts p ON p.id = x.part_id
                JOIN documents d ON d.id = p.document_id JOIN revisions r ON r.document_id = d.id JOIN originals o ON o.revision_id = r.id
                WHERE d.state = 'active'";
     let texts: Vec<String> = sqlx::query_scalar(sql).fetch_all(&mut *database.read().await.unwrap()).await.unwrap();

@@ -112,8 +112,9 @@ async fn the_recovery_key_does_not_leave_with_its_holder() {
     owner.send("update_member", json!({ "member": ana.id, "is_admin": true })).await.unwrap();
 
     let new_key = ana.ok(RemoveMember { member: owner.id }).await.recovery_key.unwrap();
-    let recover =
-        |recovery_key| lab.open(Recover { workspace: ana.workspace, recovery_key, new_passphrase: PASSPHRASE.into() });
+    let recover = |recovery_key| {
+        lab.open(Recover { member: None, workspace: ana.workspace, recovery_key, new_passphrase: PASSPHRASE.into() })
+    };
     assert_eq!(recover(old_key).await.unwrap_err().code(), Code::WrongPassphrase);
     let recovered = Person::new(&lab, recover(new_key).await.unwrap()).await;
     assert!(recovered.id == ana.id && recovered.finds(&secret).await);

@@ -1,6 +1,7 @@
 //! A workspace opens with nothing of Carrel's, by the very steps that the manual gives.
 #![cfg(unix)]
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -29,11 +30,14 @@ async fn the_recovery_key_and_stock_tools_open_a_workspace_and_a_wrong_key_does_
     let (_, other_key) = lab.workspace_and_key("birch").await;
     owner.add("", "safe.txt", &note(&secret)).await;
     owner.ask(&format!("Remember {said}")).await;
-    owner.invite("ana").await;
+    let (ana, hers, attached) = (owner.invite("ana").await, marker(), marker());
+    ana.attach(ana.ask(&hers).await.conversation_id, "hers.txt", &attached).await;
+    let replace = ReplaceRecoveryKey { passphrase: format!("{PASSPHRASE} ana").as_str().into() };
+    let her_key = ana.ok(replace).await.recovery_key.unwrap();
     lab.app.lock_all().await;
     let workspace = lab.folder(owner.workspace);
-    let [key, other_key] =
-        [("key", key), ("other", other_key)].map(|(name, key)| lab.file(name, key.0.expose_secret()));
+    let [key, other_key, her_key] = [("key", key), ("other", other_key), ("hers", her_key)]
+        .map(|(name, key)| lab.file(name, key.0.expose_secret()));
 
     let [install, open] = steps()[..] else { panic!("the manual has two shell blocks") };
     let desk = Path::new(env!("CARGO_TARGET_TMPDIR")).join("without-carrel");
@@ -48,9 +52,12 @@ async fn the_recovery_key_and_stock_tools_open_a_workspace_and_a_wrong_key_does_
     let with_zeros = shell(&format!("age() {{ cat >/dev/null; printf %064d 0; }}\n{open}"), &desk, &workspace, &key);
     assert!(!with_zeros.status.success() && holds(&with_zeros.stderr, "file is not a database"), "{with_zeros:?}");
 
-    let opened = shell(open, &desk, &workspace, &key);
-    assert!(opened.status.success(), "{}", String::from_utf8_lossy(&opened.stderr));
-    assert!(holds(&opened.stdout, &said));
-    let original = std::fs::read_dir(&rescued).unwrap().next().unwrap().unwrap().path();
-    assert_eq!(std::fs::read_to_string(original).unwrap(), note(&secret));
+    for (key, text, files) in [(key, said, vec![note(&secret)]), (her_key, hers, vec![note(&secret), attached])] {
+        let opened = shell(open, &desk, &workspace, &key);
+        assert!(opened.status.success(), "{}", String::from_utf8_lossy(&opened.stderr));
+        assert_eq!(markers(&String::from_utf8_lossy(&opened.stdout)), [text].into());
+        let found =
+            std::fs::read_dir(&rescued).unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+        assert_eq!(BTreeSet::from_iter(found), BTreeSet::from_iter(files));
+    }
 }

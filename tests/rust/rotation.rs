@@ -73,7 +73,8 @@ async fn the_recovery_key_resets_its_holder_alone_until_it_is_replaced() {
     let (ana, conversation) = (owner.invite("ana").await, owner.ask("Hello").await.conversation_id);
     let workspace = owner.workspace;
     let recover = async |key: &Secret| {
-        let request = Recover { workspace, recovery_key: key.clone(), new_passphrase: "amber kite window".into() };
+        let request =
+            Recover { member: None, workspace, recovery_key: key.clone(), new_passphrase: "amber kite window".into() };
         lab.open(request).await.map_err(|error| error.code())
     };
     assert_eq!(recover(&foreign_key).await, Err(Code::WrongPassphrase));

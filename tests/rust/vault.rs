@@ -13,11 +13,12 @@ async fn closed_workspace(lab: &Lab) -> WorkspaceId {
     owner.workspace
 }
 
-/// Tries to unlock, and checks that the attempt left every byte as it was.
+/// Tries to unlock, and checks that the attempt left every byte as it was, but for the count of failures.
 async fn refusal(lab: &Lab, workspace: WorkspaceId, passphrase: &str) -> (Code, String) {
-    let before = lab.files(workspace);
+    let files = || Vec::from_iter(lab.files(workspace).into_iter().filter(|(name, _)| name != "failed-unlocks"));
+    let before = files();
     let error = lab.open(Unlock { workspace, member: None, passphrase: passphrase.into() }).await.unwrap_err();
-    assert!(before == lab.files(workspace), "{error} changed the files to {:?}", lab.files(workspace).keys());
+    assert!(before == files(), "{error} changed the files to {:?}", lab.files(workspace).keys());
     (error.code(), error.to_string())
 }
 

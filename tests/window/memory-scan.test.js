@@ -1,4 +1,4 @@
-// What the window's process holds after a lock. There is no WebDriver here, whose commands would pass through it.
+// What Carrel's processes hold after a lock. There is no WebDriver here, whose commands would pass through it.
 
 import assert from "node:assert/strict";
 import { closeSync, openSync, readFileSync, readSync, readdirSync } from "node:fs";
@@ -13,8 +13,7 @@ import { until } from "./support/wait.js";
 const PASSPHRASE = "wombatquollbilbynumbatdingopotoroo";
 const BECH32 = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
 const PAGE = 4096;
-/** These are typed or shown in the page, whose process does not wipe what it frees. */
-const IN_THE_PAGE = ["passphrase", "recovery key as text"];
+const MESSAGE = "kookaburragalahcassowarylyrebirdbrolga";
 
 /** Prints the key that a passphrase derives, and the private key that this opens, with none of Carrel's code. */
 const OPEN_SLOT = `
@@ -79,10 +78,14 @@ function asIdentity(name, key) {
   return [[name, raw], ...[digits, digits.toLowerCase()].flatMap((text) => asText(`${name} as text`, text))];
 }
 
-async function keysOf(desktop) {
+function keyFileOf(desktop) {
   const workspaces = join(desktop.home, ".local/share/carrel/workspaces");
   const id = readdirSync(workspaces).find((name) => name.length === 36);
-  const { slots, database_key } = JSON.parse(readFileSync(join(workspaces, id, "keys.json"))).contents;
+  return JSON.parse(readFileSync(join(workspaces, id, "keys.json"))).contents;
+}
+
+async function keysOf(desktop) {
+  const { slots, database_key } = keyFileOf(desktop);
   const opened = await desktop.run(
     "/usr/bin/python3",
     "-c",
@@ -100,14 +103,23 @@ async function keysOf(desktop) {
   ];
 }
 
-function recoveryKeyIn(pid) {
+/** The page has a key of its own too, for what the shell sends it. */
+async function recoveryKeyIn(desktop, pid) {
+  const file = desktop.secretFile(keyFileOf(desktop).database_key);
   for (const stretch of memoryOf(pid)) {
-    const key = stretch.toString("latin1").match(/AGE-SECRET-KEY-1[0-9A-Z]{58}/);
-    if (key) return key[0];
+    for (const [key] of stretch.toString("latin1").matchAll(/AGE-SECRET-KEY-1[0-9A-Z]{58}/g)) {
+      if (await desktop.run("age", "-d", "-i", desktop.secretFile(key), file).catch(() => false)) return key;
+    }
   }
 }
 
-test("after a lock the window's process holds no key and no passphrase", async (t) => {
+async function family(desktop, pid) {
+  const children = await desktop.run("pgrep", "--parent", pid).catch(() => "");
+  const below = children.split("\n").filter(Boolean).map(Number);
+  return [pid, ...(await Promise.all(below.map((child) => family(desktop, child)))).flat()];
+}
+
+test("after a lock no process of Carrel's holds a key, a passphrase or a message", async (t) => {
   const step = story(t);
   const desktop = await Desktop.start({ models: true, realKeys: true, scale: 2 });
   t.after(() => desktop.stop());
@@ -115,23 +127,25 @@ test("after a lock the window's process holds no key and no passphrase", async (
   const enter = (text) => desktop.run("xdotool", "type", text).then(() => press("Return"));
   const { pid } = desktop.spawn(SHELL, [], "window");
   const webProcess = async () => Number(await desktop.run("pgrep", "--newest", "--parent", pid, "WebKitWebProces"));
-  const secrets = asText("passphrase", PASSPHRASE);
+  const secrets = [...asText("passphrase", PASSPHRASE), ...asText("message", MESSAGE)];
+
+  /** A process may end while it is read, and is then looked for again. */
+  const held = () =>
+    until("a scan of every process", async () => {
+      const name = (id) => readFileSync(`/proc/${id}/comm`, "utf8").trim();
+      return (await family(desktop, pid)).flatMap((id) => found(id, secrets).map((one) => `${one} in ${name(id)}`));
+    });
 
   async function lock() {
-    const open = found(pid, secrets);
-    for (const name of ["database key as text", "private key"]) assert.ok(open.includes(name), name);
+    const open = (await held()).join("\n");
+    for (const name of ["database key as text", "private key", "message", "passphrase"]) {
+      assert.ok(open.includes(`${name} in`), `the control finds the ${name}`);
+    }
     await press("ctrl+l");
     await see(desktop, "This workspace is locked");
     // The page is told first, and the keys go while it reloads.
     await until("the keys to go", () => !found(pid, secrets).includes("database key as text"));
-    for (const [name, id] of Object.entries({ window: pid, page: await webProcess() })) {
-      const left = found(id, secrets);
-      t.diagnostic(`The ${name}'s process holds: ${left.join(", ") || "nothing"}`);
-      assert.deepEqual(
-        left.filter((secret) => name === "window" || !IN_THE_PAGE.includes(secret)),
-        [],
-      );
-    }
+    assert.deepEqual(await held(), []);
   }
 
   await step("the user creates a workspace; control: the page's process holds what was typed and shown", async () => {
@@ -141,17 +155,20 @@ test("after a lock the window's process holds no key and no passphrase", async (
     await enter(`Memory\t\t${PASSPHRASE}\t\t${PASSPHRASE}`);
     await see(desktop, "Save your recovery key");
     const page = await webProcess();
-    secrets.push(...asIdentity("recovery key", recoveryKeyIn(page)), ...(await keysOf(desktop)));
-    assert.deepEqual(found(page, secrets), IN_THE_PAGE);
+    secrets.push(...asIdentity("recovery key", await recoveryKeyIn(desktop, page)), ...(await keysOf(desktop)));
+    assert.deepEqual(found(page, secrets), ["passphrase", "recovery key as text"]);
     await press("space", "Return");
     await see(desktop, "Your conversations will appear");
+    await desktop.carrel({ workspace: "Memory", passphrase: PASSPHRASE }, "model", "use", "none");
+    await enter(MESSAGE);
+    await see(desktop, "Today");
   });
 
-  await step("the keys are there until the lock, and then they are gone", lock);
+  await step("they are there until the lock, and then they are gone", lock);
 
   await step("and the same after unlocking", async () => {
     await enter(PASSPHRASE);
-    await see(desktop, "Your conversations will appear");
+    await see(desktop, "Today");
     await lock();
   });
 });

@@ -2,7 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { act, answer, ask, lock, newConversation, openWithServer, story, unlock } from "./support/steps.js";
+import {
+  act,
+  answer,
+  ask,
+  lock,
+  newConversation,
+  openWithServer,
+  replacePassphrase,
+  story,
+  unlock,
+} from "./support/steps.js";
 
 const FOUNDER = { workspace: "Corner Shop", passphrase: "the keeper's passphrase" };
 const KEEPER = { ...FOUNDER, member: "Keeper" };
@@ -91,7 +101,7 @@ test("a member reaches only their own rows, and sees what the model looked up", 
     await window.fill("Current passphrase", INVITED.passphrase);
     await window.fill("New passphrase", BUYER.passphrase);
     await window.fill("Repeat passphrase", BUYER.passphrase);
-    await window.click("button", "Replace passphrase");
+    await replacePassphrase(window);
     await window.click("button", "Documents");
     await window.click("button", "orders.csv");
     await window.select("Column to add up", "Sum of total");

@@ -4,7 +4,17 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Desktop } from "./support/desktop.js";
 import { ModelServer } from "./support/model-server.js";
-import { ask, converse, lock, newConversation, prepareWorkspace, search, story, unlock } from "./support/steps.js";
+import {
+  ask,
+  converse,
+  lock,
+  newConversation,
+  prepareWorkspace,
+  replacePassphrase,
+  search,
+  story,
+  unlock,
+} from "./support/steps.js";
 import { until } from "./support/wait.js";
 import { sightings, watch } from "./support/watch.js";
 import { Window } from "./support/window.js";
@@ -84,7 +94,7 @@ test("a right that is taken away leaves search, prompts, citations and every ans
     await window.fill("Current passphrase", INVITED.passphrase);
     await window.fill("New passphrase", ASSISTANT.passphrase);
     await window.fill("Repeat passphrase", ASSISTANT.passphrase);
-    await window.click("button", "Replace passphrase");
+    await replacePassphrase(window);
     await search(window, "settlement offer");
     await window.see(OFFER);
     await window.click("button", "Documents");

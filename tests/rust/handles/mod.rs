@@ -100,8 +100,7 @@ fn every_operation_has_a_sample_with_each_kind_of_id_that_it_takes() {
 fn only_the_operations_that_the_design_names_go_without_a_session() {
     let workspaces =
         "list_workspaces create_workspace unlock unlock_remembered recover restore_workspace discard_workspace";
-    let app =
-        "lock_all note_activity rate_passphrase describe_guest_mode leave_guest_mode get_preferences set_preferences";
+    let app = "lock_all note_activity rate_passphrase suggest_passphrase describe_guest_mode leave_guest_mode get_preferences set_preferences";
     assert_eq!(
         operations("OpenOperations").join(" "),
         [
@@ -116,7 +115,9 @@ fn only_the_operations_that_the_design_names_go_without_a_session() {
 #[tokio::test(flavor = "multi_thread")]
 async fn every_operation_refuses_a_bad_handle_and_an_id_from_another_workspace() {
     let lab = Lab::new().await;
-    let ((acme, mut own), (birch, foreign)) = (furnished(&lab, "acme").await, furnished(&lab, "birch").await);
+    let ((acme, mut own), (birch, mut foreign)) = (furnished(&lab, "acme").await, furnished(&lab, "birch").await);
+    foreign.push(("$workspace", birch.workspace.to_string()));
+    own.push(("$workspace", acme.workspace.to_string()));
     own.push(("$elsewhere", dump(lab.workspace("cedar").await.handle).replace('"', "")));
     let locked = lab.unlock(acme.workspace, "owner", PASSPHRASE).await.unwrap();
     locked.ok(Lock {}).await;
@@ -164,6 +165,7 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
     let lab = Lab::new().await;
     let (owner, mut ids) = furnished(&lab, "acme").await;
     ids.push(("$elsewhere", dump(lab.workspace("cedar").await.handle).replace('"', "")));
+    ids.push(("$workspace", WorkspaceId::random().to_string()));
     let stranger = owner.invite("sam").await;
     let own_business = [
         "describe_session",
@@ -173,6 +175,9 @@ async fn a_member_without_rights_can_do_nothing_to_others_through_any_operation(
         "run_upkeep_if_free",
         "finish_jobs",
         "change_passphrase",
+        "replace_recovery_key",
+        "list_linked",
+        "link_workspaces",
         "describe_model",
         "consent_to_server",
         "list_imports",
@@ -224,6 +229,7 @@ async fn a_guest_reaches_nothing_outside_the_pass_through_any_operation() {
     let lab = Lab::new().await;
     let (host, mut ids) = furnished(&lab, "acme").await;
     ids.push(("$elsewhere", dump(host.handle).replace('"', "")));
+    ids.push(("$workspace", WorkspaceId::random().to_string()));
     let targets = vec![Target::Document(host.add("", "welcome.txt", "Welcome to the archive.").await)];
     host.ok(EnterGuestMode { targets, until: in_milliseconds(600_000) }).await;
     let (guest, mut allowed) = (lab.app.sessions()[0].handle, Vec::new());

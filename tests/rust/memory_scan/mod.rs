@@ -52,6 +52,8 @@ async fn a_lock_leaves_no_secret_however_the_workspace_was_opened_or_its_keys_ch
     program.call("rate_passphrase", none, rating).unwrap();
     program.add(&created["handle"], &note(&marker()));
     program.call("search", &created["handle"], json!({ "query": QUESTION })).unwrap();
+    program.call("add_memory", &created["handle"], json!({ "text": marker() })).unwrap();
+    program.call("list_memories", &created["handle"], json!({})).unwrap();
     lock(&mut program, &secrets, &created["handle"]);
 
     secrets.text("wrong passphrase", &wrong);

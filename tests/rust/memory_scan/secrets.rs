@@ -50,6 +50,8 @@ impl Secrets {
         let pair = vault.open_slot(workspace.to_string().parse().unwrap(), None, &passphrase.into()).await.unwrap();
         self.identity("private key", pair.private_key().expose_secret());
 
+        self.bytes("text key", &lab.text_key(workspace, None, passphrase).await.unwrap());
+
         let identity = lab.file("identity", pair.private_key().expose_secret());
         let wrapped = lab.file("wrapped", file["contents"]["database_key"].as_str().unwrap());
         let digits = Command::new("age").args(["--decrypt", "--identity"]).args([identity, wrapped]).output().unwrap();

@@ -19,6 +19,7 @@ pub struct Lab {
     pub echo: Echo,
     pub config: Config,
     root: Arc<TempDir>,
+    pub(super) known_keys: Arc<std::sync::Mutex<BTreeSet<seals::TextKey>>>,
 }
 
 impl Lab {
@@ -43,7 +44,13 @@ impl Lab {
         config.models = models.unwrap_or(root.path().join("models"));
         config.program = env!("CARGO_BIN_EXE_carrel").into();
         config.servers.clear();
-        Self { app: App::new(config.clone()), echo: Echo::start().await, config, root: Arc::new(root) }
+        Self {
+            app: App::new(config.clone()),
+            echo: Echo::start().await,
+            config,
+            root: Arc::new(root),
+            known_keys: Arc::default(),
+        }
     }
 
     /// A second app on the same files, which shares no memory with the first.
@@ -130,19 +137,23 @@ impl Lab {
         database.close().await;
     }
 
-    /// The tables in which any column holds `text`, or any column of their twins.
+    /// The tables in which any column holds `text`, sealed or not, or any column of their twins.
     pub async fn tables_holding(&self, workspace: WorkspaceId, text: &str) -> Vec<String> {
-        let database = self.database(workspace).await;
+        let (keys, database) = (self.text_keys(workspace).await, self.database(workspace).await);
         let mut transaction = database.read().await.unwrap();
         let sql =
             "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' ORDER BY 1";
         let columns: Vec<(String, String)> = sqlx::query_as(sql).fetch_all(&mut *transaction).await.unwrap();
         let mut tables = Vec::new();
         for (table, column) in columns {
-            let sql = format!("SELECT 1 FROM {table} WHERE instr(CAST(\"{column}\" AS BLOB), ?)");
-            let found =
-                sqlx::query(AssertSqlSafe(sql)).bind(text.as_bytes()).fetch_all(&mut *transaction).await.unwrap();
-            tables.extend((!found.is_empty()).then(|| table.replace("_twin_", "")));
+            let value = format!("CAST(\"{column}\" AS BLOB)");
+            let sql = format!(
+                "SELECT {value} FROM {table} WHERE instr({value}, ?) OR instr({value}, CAST('sealed:' AS BLOB)) = 1"
+            );
+            let query = sqlx::query_scalar::<_, Vec<u8>>(AssertSqlSafe(sql)).bind(text.as_bytes());
+            let found = query.fetch_all(&mut *transaction).await.unwrap();
+            let is_held = found.iter().any(|value| holds(&seals::unsealed(value, &keys), text));
+            tables.extend(is_held.then(|| table.replace("_twin_", "")));
         }
         drop(transaction);
         database.close().await;

@@ -8,6 +8,7 @@ mod lab;
 mod log;
 mod pages;
 mod person;
+mod seals;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -19,6 +20,7 @@ pub use lab::{Lab, PASSPHRASE};
 pub use log::{at_each_step, logged};
 pub use person::Person;
 use regex::Regex;
+pub use seals::unsealed;
 pub use serde_json::{Value, json};
 
 pub const QUESTION: &str = "What is the code of the archive safe?";

@@ -1,5 +1,7 @@
 //! A workspace's files as someone with its key and a hex editor sees them: free pages and the log included.
 
+use std::collections::BTreeMap;
+
 use aes::cipher::block_padding::NoPadding;
 use aes::cipher::{BlockModeDecrypt, KeyIvInit};
 use carrel_vault::Vault;
@@ -30,12 +32,20 @@ impl Lab {
             .collect()
     }
 
-    /// Each file as it is, followed by its pages decrypted.
-    pub async fn decrypted(&self, workspace: WorkspaceId) -> std::collections::BTreeMap<String, Vec<u8>> {
-        let vault = Vault::new(self.config.home.join("workspaces"));
-        let key_pair = vault.open_slot(workspace.to_string().parse().unwrap(), None, &PASSPHRASE.into()).await.unwrap();
-        let files = self.files(workspace);
+    /// Each file as it is, followed by its pages decrypted, and by what is sealed in them.
+    pub async fn decrypted(&self, workspace: WorkspaceId) -> BTreeMap<String, Vec<u8>> {
+        let mut files = self.as_the_owner_reads(self.files(workspace)).await;
+        let keys = self.text_keys(workspace).await;
+        files.values_mut().for_each(|bytes| *bytes = seals::unsealed(bytes, &keys));
+        files
+    }
+
+    /// The files of a workspace or a backup, each followed by its pages as the owner's passphrase decrypts them.
+    pub async fn as_the_owner_reads(&self, files: BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Vec<u8>> {
         let keys: Value = serde_json::from_slice(&files["keys.json"]).unwrap();
+        let vault = Vault::new(self.config.home.join("workspaces"));
+        let id = keys["contents"]["id"].as_str().unwrap().parse().unwrap();
+        let key_pair = vault.open_slot(id, None, &PASSPHRASE.into()).await.unwrap();
         let identity: age::x25519::Identity = key_pair.private_key().expose_secret().parse().unwrap();
         let key = age::decrypt(&identity, keys["contents"]["database_key"].as_str().unwrap().as_bytes()).unwrap();
         let key = hex::decode(key).unwrap();

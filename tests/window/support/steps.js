@@ -34,6 +34,15 @@ export async function createWorkspace(window, { workspace, passphrase }) {
   await window.see(`Ask in ${workspace}`);
 }
 
+/** Submits the form that replaces a given passphrase, and saves the recovery key that comes with the new one. */
+export async function replacePassphrase(window) {
+  await window.click("button", "Replace passphrase");
+  await window.see("AGE-SECRET-KEY-1");
+  await window.click("checkbox", "I have saved this key");
+  await window.click("button", "Done");
+  await window.gone("AGE-SECRET-KEY-1");
+}
+
 export async function chooseInSwitcher(window, entry) {
   await window.click("button", /^Switch workspace/);
   await window.click("menuitem", new RegExp(`^${entry}`));

@@ -11,6 +11,7 @@ export type OpenOperations = {
   lock_all: { request: LockAll; response: null };
   note_activity: { request: NoteActivity; response: null };
   rate_passphrase: { request: RatePassphrase; response: number };
+  suggest_passphrase: { request: SuggestPassphrase; response: Secret };
   describe_guest_mode: { request: DescribeGuestMode; response: GuestMode | null };
   leave_guest_mode: { request: LeaveGuestMode; response: Handle };
   get_preferences: { request: GetPreferences; response: Preferences };
@@ -38,9 +39,13 @@ export type SessionOperations = {
   save_place: { request: SavePlace; response: null };
   read_place: { request: ReadPlace; response: string };
   finish_jobs: { request: FinishJobs; response: null };
-  change_passphrase: { request: ChangePassphrase; response: null };
+  change_passphrase: { request: ChangePassphrase; response: NewRecoveryKey };
   replace_recovery_key: { request: ReplaceRecoveryKey; response: NewRecoveryKey };
   confirm_recovery_key: { request: ConfirmRecoveryKey; response: null };
+  list_linked: { request: ListLinked; response: Array<Workspace> };
+  link_workspaces: { request: LinkWorkspaces; response: null };
+  unlink_workspace: { request: UnlinkWorkspace; response: null };
+  apply_to_linked: { request: ApplyToLinked; response: Array<Applied> };
   use_model: { request: UseModel; response: null };
   describe_model: { request: DescribeModel; response: ModelInUse };
   consent_to_server: { request: ConsentToServer; response: null };
@@ -194,6 +199,7 @@ export const TRAITS = {
   lock_all: {"gives":"data","travels":"plain","suits":"guests"},
   note_activity: {"gives":"data","travels":"plain","suits":"guests"},
   rate_passphrase: {"gives":"data","travels":"sealed","suits":"members"},
+  suggest_passphrase: {"gives":"data","travels":"sealed","suits":"members"},
   describe_guest_mode: {"gives":"data","travels":"plain","suits":"guests"},
   leave_guest_mode: {"gives":"data","travels":"sealed","suits":"guests"},
   get_preferences: {"gives":"data","travels":"plain","suits":"guests"},
@@ -221,6 +227,10 @@ export const TRAITS = {
   change_passphrase: {"gives":"data","travels":"sealed","suits":"members"},
   replace_recovery_key: {"gives":"data","travels":"sealed","suits":"members"},
   confirm_recovery_key: {"gives":"data","travels":"plain","suits":"members"},
+  list_linked: {"gives":"data","travels":"plain","suits":"members"},
+  link_workspaces: {"gives":"data","travels":"sealed","suits":"members"},
+  unlink_workspace: {"gives":"data","travels":"plain","suits":"members"},
+  apply_to_linked: {"gives":"data","travels":"plain","suits":"members"},
   use_model: {"gives":"data","travels":"sealed","suits":"members"},
   describe_model: {"gives":"data","travels":"plain","suits":"guests"},
   consent_to_server: {"gives":"data","travels":"plain","suits":"members"},
@@ -466,6 +476,16 @@ read_all: DocumentId | null,
 alternatives: Array<MessageId>, };
 
 /**
+ * What became of that in one of them.
+ */
+export type Applied = { workspace: Workspace, problem: Code | null, };
+
+/**
+ * Copies a setting of this workspace to the linked ones. For an administrator of each.
+ */
+export type ApplyToLinked = { setting: LinkedSetting, };
+
+/**
  * A rectangle on a drawing, in fractions of its width and height, from its top left corner.
  */
 export type Area = { x: number, y: number, width: number, height: number, };
@@ -537,7 +557,19 @@ has_losses: boolean,
 /**
  * The clock has moved on by more than a week since upkeep last ran, and what came due waits for `confirm_date`.
  */
-doubts_date: boolean, };
+doubts_date: boolean, 
+/**
+ * Those between the last unlock, by any member, and this session's.
+ */
+failed_unlocks: FailedUnlocks | null, 
+/**
+ * What an earlier Carrel stored for the member could not all be sealed, which the next unlock tries again.
+ */
+has_open_text: boolean, 
+/**
+ * As in `SessionInfo`.
+ */
+must_change_passphrase: boolean, holds_recovery_key: boolean, };
 
 /**
  * How an operation went, in ids and numbers.
@@ -570,7 +602,11 @@ index_lag: number | null,
 /**
  * An id or a cache entry that belongs to another scope was used, and refused.
  */
-out_of_scope: boolean, stages: Array<Stage>, 
+out_of_scope: boolean, 
+/**
+ * How many unlocks had failed before this one.
+ */
+failed_unlocks: number | null, stages: Array<Stage>, 
 /**
  * Sizes and scores, recorded only while diagnostics are on.
  */
@@ -593,7 +629,7 @@ member: string | null,
  */
 conversation: string | null, 
 /**
- * The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
+ * The name of an operation, or `unlock_linked`, `report_failed_unlocks`, `import_job`, `watch_job`,
  * `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `reread_job`, `rebuild_index`,
  * `backup_job`, `retention_job`, `move_in`, `lift_denial`, `read_diagnostics`,
  * or `tool_` and the name of a tool.
@@ -772,7 +808,8 @@ export type Change = {
 moved: boolean, removed: string, added: string, old_page: number | null, old_place: string | null, page: number | null, place: string | null, };
 
 /**
- * Changes the member's own passphrase and rotates the database key. This session stays open.
+ * Changes the member's own passphrase and rotates the database key. This session stays open. Whoever had no
+ * recovery key, or a passphrase that someone else chose, gets a new one.
  */
 export type ChangePassphrase = { passphrase: Secret, new_passphrase: Secret, };
 
@@ -1085,7 +1122,7 @@ colour: Colour | null,
  */
 member: string | null, 
 /**
- * At least 8 characters, as is every new passphrase.
+ * At least 8 characters and not easily guessed, as is every new passphrase.
  */
 passphrase: Secret, };
 
@@ -1598,6 +1635,11 @@ desk: number, originals: number, texts: number,
 left_out: Array<Lost>, };
 
 /**
+ * Attempts with a wrong passphrase or recovery key.
+ */
+export type FailedUnlocks = { count: number, last: Time, };
+
+/**
  * Why a file was not read.
  */
 export type FileFault = "needs_password" | "no_text" | "unsupported" | "encoding" | "too_large" | "unreadable" | "not_downloaded" | "forbidden" | "no_room";
@@ -1923,6 +1965,20 @@ due: Time,
 awaits_administrator: boolean, };
 
 /**
+ * Has each of these workspaces, and those that are linked with them, open with this one and the other way round.
+ */
+export type LinkWorkspaces = { 
+/**
+ * This workspace's.
+ */
+passphrase: Secret, others: Array<Unlock>, };
+
+/**
+ * A setting that linked workspaces can be given together.
+ */
+export type LinkedSetting = "backups" | "model";
+
+/**
  * Lists audit entries, newest first: everyone's for an administrator, else the member's own.
  */
 export type ListAudit = { member: MemberId | null, operation: string | null, decision: Decision | null, since: Time | null, 
@@ -1990,6 +2046,11 @@ problems_only: boolean, };
  * it leaves no audit entry.
  */
 export type ListImports = Record<symbol, never>;
+
+/**
+ * Lists the other workspaces that the window opens when this member unlocks this one.
+ */
+export type ListLinked = Record<symbol, never>;
 
 /**
  * Lists the matches in one document, in order. It gives the first 10,000.
@@ -2067,7 +2128,8 @@ export type ListWatches = Record<symbol, never>;
 export type ListWorkspaces = Record<symbol, never>;
 
 /**
- * Ends the session: its work stops, its passes pause, and its keys, index and model worker go.
+ * Ends the session: its work stops, its passes pause, and its keys, index and model worker go. In the window it
+ * also ends those of linked workspaces.
  */
 export type Lock = Record<symbol, never>;
 
@@ -2264,11 +2326,11 @@ item: Item, receipt: Receipt, };
 export type NamedDocument = { id: DocumentId, name: string, };
 
 /**
- * The outcome of a change that may have retired the recovery key.
+ * The outcome of a change that may have made a recovery key.
  */
 export type NewRecoveryKey = { 
 /**
- * The new key, now this administrator's. It is shown this once.
+ * The member's new key. It is shown this once.
  */
 recovery_key: Secret | null, };
 
@@ -2647,7 +2709,7 @@ sum: string | null,
 limit: number | null, offset: number | null, };
 
 /**
- * Estimates how hard a passphrase is to guess, from 0 (at once) to 4 (very hard).
+ * Estimates how hard a passphrase is to guess, from 0 (at once) to 4 (very hard). Below 2 it would be refused.
  */
 export type RatePassphrase = { passphrase: Secret, };
 
@@ -2778,9 +2840,13 @@ not_summed: number,
 not_compared: number, };
 
 /**
- * Gives the holder of the recovery key a new passphrase, and starts a session.
+ * Gives the member whose recovery key this is a new passphrase, and starts a session.
  */
-export type Recover = { workspace: WorkspaceId, recovery_key: Secret, new_passphrase: Secret, };
+export type Recover = { workspace: WorkspaceId, 
+/**
+ * If it is given, the key must be this member's.
+ */
+member: string | null, recovery_key: Secret, new_passphrase: Secret, };
 
 /**
  * Puts the member's key into the keychain. Only a workspace with one member can be remembered.
@@ -2833,7 +2899,7 @@ backup: Ticket | null,
 key: BackupKey | null, };
 
 /**
- * Retires the recovery key, and gives this administrator a new one.
+ * Retires the member's recovery key, if they have one, and gives them a new one.
  */
 export type ReplaceRecoveryKey = { passphrase: Secret, };
 
@@ -3355,6 +3421,11 @@ export type StrikeEntry = { chronology: DeskId, document: DocumentId, key: strin
 export type Subject = { "kind": "member", "id": MemberId } | { "kind": "group", "id": GroupId };
 
 /**
+ * Gives six random words.
+ */
+export type SuggestPassphrase = Record<symbol, never>;
+
+/**
  * What the model is told of a conversation's older turns.
  */
 export type Summary = { 
@@ -3451,6 +3522,11 @@ export type UnawareMember = { member: MemberId, name: string, conversations: num
  * Gives the documents to which a question would be confined: those that it names, or those of the turn before.
  */
 export type UnderstandQuestion = { question: string, conversation: ConversationId | null, };
+
+/**
+ * Has one of the linked workspaces, or this one, open by itself again.
+ */
+export type UnlinkWorkspace = { workspace: WorkspaceId, };
 
 /**
  * Starts a session.
@@ -3596,7 +3672,7 @@ count: number, since: Time, member: string | null, };
 /**
  * What a warning is about. Each looks at the last 7 days.
  */
-export type WarningKind = "denials" | "dropped_hits" | "empty_searches" | "out_of_scope" | "index_lag" | "purge_lag";
+export type WarningKind = "failed_unlocks" | "denials" | "dropped_hits" | "empty_searches" | "out_of_scope" | "index_lag" | "purge_lag";
 
 /**
  * A directory that a folder follows.

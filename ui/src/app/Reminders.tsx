@@ -1,16 +1,21 @@
-// What the sidebar keeps in sight: items about to expire, a backup that failed, damage, a doubtful date, and a hold.
+// What the sidebar keeps in sight: items about to expire, a backup that failed, damage, a doubtful date, failed
+// unlocks, a missing recovery key, and a hold.
 
-import { CalendarClock, Hourglass, ShieldCheck, TriangleAlert } from "lucide-react";
-import { useEffect } from "react";
+import { CalendarClock, Hourglass, KeyRound, ShieldAlert, ShieldCheck, TriangleAlert } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useClient, useRead, useSessionInfo } from "../api/session";
+import { Dialog } from "../kit/Dialog";
+import { formatMinute } from "../kit/format";
 import { t } from "../locales";
 import { go } from "./place";
 
 export function Reminders() {
-  const { is_admin } = useSessionInfo();
+  const { is_admin, holds_recovery_key } = useSessionInfo();
   const retention = useRead("describe_retention", {}).data;
   const failure = useRead("describe_backups", {}, { enabled: is_admin }).data?.failure;
-  const { has_losses, doubts_date } = useRead("describe_attention", {}).data ?? {};
+  const { has_losses, doubts_date, failed_unlocks, has_open_text } = useRead("describe_attention", {}).data ?? {};
+  const [explaining, setExplaining] = useState<"not yet" | "now" | "done">("not yet");
+  const attempts = explaining === "done" ? null : failed_unlocks;
   const failed = is_admin && Boolean(failure);
   const held = Boolean(retention?.held_since);
   const expiring = held ? 0 : (retention?.expiring.length ?? 0);
@@ -20,9 +25,33 @@ export function Reminders() {
     // If this fails, retention only waits longer.
     if (warned) client.change("note_warnings_seen", {}).catch(() => {});
   }, [client, warned]);
-  if (!failed && !held && !has_losses && !doubts_date && expiring === 0) return null;
+  const ofKeys = attempts || has_open_text || !holds_recovery_key;
+  if (!failed && !held && !has_losses && !doubts_date && !ofKeys && expiring === 0) return null;
   return (
     <nav className="reminders" aria-label={t("retention.reminders")}>
+      {attempts && (
+        <button className="nav-entry warning" onClick={() => setExplaining("now")}>
+          <ShieldAlert />
+          {t("workspaces.failed.title", { count: attempts.count })}
+        </button>
+      )}
+      {attempts && explaining === "now" && (
+        <Dialog title={t("workspaces.failed.title", { count: attempts.count })} onClose={() => setExplaining("done")}>
+          <p>{t("workspaces.failed.text", { time: formatMinute(attempts.last) })}</p>
+        </Dialog>
+      )}
+      {!holds_recovery_key && (
+        <button className="nav-entry warning" onClick={() => go("settings")}>
+          <KeyRound />
+          {t("workspaces.key.missing")}
+        </button>
+      )}
+      {has_open_text && (
+        <p className="nav-entry warning" title={t("workspaces.unsealedHint")}>
+          <TriangleAlert />
+          {t("workspaces.unsealed")}
+        </p>
+      )}
       {expiring > 0 && (
         <button className="nav-entry warning" onClick={() => go("trash")}>
           <Hourglass />

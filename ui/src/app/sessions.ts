@@ -69,6 +69,16 @@ export function addSession(workspace: WorkspaceId, handle: Handle) {
   if (locksOnSwitch() && place.get().workspace !== workspace) void end(() => [lockSession(handle)]);
   else if (sessionStore.get().phase === "ready") {
     sessionStore.set({ phase: "ready", open: [{ workspace, handle }, ...openSessions()] });
+    void addLinkedSessions();
+  }
+}
+
+/** Learns of the sessions that an unlock has opened in linked workspaces. If that fails, they ask for their passphrases. */
+export async function addLinkedSessions() {
+  const all = await sessions().catch(() => []);
+  const added = all.filter(({ workspace }) => !openSessions().some((known) => known.workspace === workspace));
+  if (added.length > 0 && sessionStore.get().phase === "ready") {
+    sessionStore.set({ phase: "ready", open: [...openSessions(), ...added] });
   }
 }
 

@@ -78,6 +78,14 @@ async fn catch_up(connection: &mut SqliteConnection) -> Result<()> {
     for (directory, folder) in pair(connection, places).await? {
         directories::insert(connection, &directory, folder).await?;
     }
+    let sql = unscoped!(
+        "SELECT id, directory, name FROM copies WHERE kind = 'export' AND digest IS NULL AND name <> ''
+             AND NOT EXISTS (SELECT 1 FROM documents WHERE id = item) AND time <= (SELECT migrated_at FROM workspace)"
+    );
+    for (id, directory, name) in sql.on(connection).all::<(i64, String, String)>().await? {
+        let mark = crate::Location { directory, name }.mark(&key);
+        unscoped!("UPDATE copies SET digest = ? WHERE id = ?").on(connection).bind(mark).bind(id).run().await?;
+    }
     let sql = unscoped!("UPDATE workspace SET lacks_origins = 0, rights_revision = rights_revision + 1");
     sql.on(connection).run().await.map(drop)
 }

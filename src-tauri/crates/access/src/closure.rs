@@ -23,7 +23,7 @@ async fn outsider() -> (TempDir, Gate) {
     let gate = Workspaces::new(folder.path().join("workspaces")).found(founding).await.unwrap();
     let sql = format!(
         "UPDATE members SET is_admin = 0;
-         UPDATE workspace SET model = json_object('key', '{MARKER}'), recovery_recipient = '{MARKER}', backup_directory = '{MARKER}';
+         UPDATE workspace SET model = json_object('key', '{MARKER}'), backup_directory = '{MARKER}';
          INSERT INTO documents (id, folder_id, name, source_path, state, revision, updated_at)
              SELECT x'01', id, '{MARKER}', x'', 'active', 1, 0 FROM folders;
          INSERT INTO conversations (id, member_id, title, created_at, updated_at) SELECT id, id, '', 0, 0 FROM members;
@@ -95,7 +95,6 @@ async fn the_workspaces_row_shows_no_key_and_nothing_of_its_administration() {
     let (_folder, gate) = outsider().await;
     for (real, scoped) in [
         ("SELECT model FROM main.workspace", "SELECT chosen_model FROM workspace"),
-        ("SELECT recovery_recipient FROM main.workspace", "SELECT recovery_recipient FROM workspace"),
         ("SELECT backup_directory FROM main.workspace", "SELECT backup_directory FROM workspace"),
         ("SELECT backup_directory FROM main.workspace", "SELECT backup_directory FROM administration"),
     ] {

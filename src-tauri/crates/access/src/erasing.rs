@@ -89,6 +89,13 @@ pub struct Location {
     pub name: String,
 }
 
+impl Location {
+    /// What recognises it once its name is sealed.
+    pub(crate) fn mark(&self, key: &carrel_index::SketchKey) -> Vec<u8> {
+        key.mark([self.directory.as_bytes(), self.name.as_bytes()].concat().as_slice()).to_be_bytes().into()
+    }
+}
+
 /// A known copy, as one member may see it. An unfinished backup may hold anything.
 #[derive(sqlx::FromRow)]
 struct Located {
@@ -99,17 +106,18 @@ struct Located {
 }
 
 /// A member learns the paths of their own files, and that there are backups. An administrator also learns where the
-/// backups are, and that other members have files. With no member, it is for any administrator.
+/// backups are, and that other members have files. With no member, it is for any administrator. A file whose
+/// name is sealed from them is told from another by its time.
 const COPIES: Statement<3> = unscoped!("
     WITH reader (id, is_admin) AS (SELECT ?1, coalesce((SELECT is_admin FROM members WHERE id = ?1), 1))
-    SELECT kind, iif(iif(kind = 'backup', is_admin, kind <> 'moved' AND member_id = reader.id), directory, NULL) AS directory, name,
-        max(coalesce(time, unixepoch() * 1000)) AS time
+    SELECT kind, iif(iif(kind = 'backup', is_admin, kind <> 'moved' AND member_id = reader.id), directory, NULL) AS directory,
+        coalesce(opened(name, 'copies.name', item), '') AS name, max(coalesce(time, unixepoch() * 1000)) AS time
     FROM copies, reader
     WHERE (?2 IS NULL OR item IN (SELECT unhex(value, '-') FROM json_each(?2))
             OR item IN (SELECT d.id FROM json_each(?2) JOIN documents d ON d.conversation_id = unhex(value, '-'))
             OR item IS NULL AND coalesce(time >= ?3, 1))
         AND (is_admin OR kind = 'backup' OR member_id = reader.id)
-    GROUP BY kind, member_id, copies.directory, name ORDER BY kind, time");
+    GROUP BY kind, member_id, copies.directory, coalesce(opened(copies.name, 'copies.name', item), time) ORDER BY kind, time");
 
 impl Located {
     fn shown(&self, with_path: bool) -> KnownCopy {
@@ -136,11 +144,14 @@ pub(crate) async fn erase(
         let sql = match item {
             Item::Conversation(_) => {
                 // An imported one has older dates, but only more backups are named for that.
-                unscoped!("SELECT title, desk, created_at FROM conversations WHERE id = ?")
+                unscoped!(
+                    "SELECT coalesce(opened(title, 'conversations.title', id), ''), desk, created_at FROM conversations WHERE id = ?"
+                )
             }
             Item::Document(_) => {
                 unscoped!(
-                    "SELECT name, NULL, coalesce((SELECT min(created_at) FROM revisions WHERE document_id = d.id), 0)
+                    "SELECT iif(conversation_id IS NULL, name, coalesce(opened(name, 'documents.name', id), '')), NULL,
+                     coalesce((SELECT min(created_at) FROM revisions WHERE document_id = d.id), 0)
                  FROM documents d WHERE id = ?"
                 )
             }

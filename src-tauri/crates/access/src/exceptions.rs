@@ -11,6 +11,12 @@ impl Scope<'_> {
         Ok(key.map(Into::into))
     }
 
+    /// The choice of model with its `key`. It goes to the administrator's other workspaces.
+    pub async fn model_choice(&mut self) -> Result<Option<String>> {
+        self.require_admin()?;
+        Ok(self.query(unscoped!("SELECT model FROM workspace")).one::<(Option<String>,)>().await?.0)
+    }
+
     /// Stores the choice of model as JSON, with any `key`. For administrators.
     pub async fn choose_model(&mut self, choice: Option<String>) -> Result<()> {
         self.require_admin()?;
@@ -22,7 +28,7 @@ impl Scope<'_> {
     /// A PDF's pages may be drawn for whoever may read them. Its password goes to the child that draws.
     pub async fn password_to_draw(&mut self, revision: i64) -> Result<Option<String>> {
         let sql = privileged!(
-            "SELECT (SELECT password FROM main.revisions WHERE id = r.id) FROM revisions r WHERE r.id = ? AND r.format = 'pdf' AND r.is_whole"
+            "SELECT (SELECT password FROM _revisions WHERE id = r.id) FROM revisions r WHERE r.id = ? AND r.format = 'pdf' AND r.is_whole"
         );
         Ok(self.query(sql).bind(revision).one::<(Option<String>,)>().await?.0)
     }
@@ -30,8 +36,7 @@ impl Scope<'_> {
     /// And so do its pieces.
     pub async fn piece_to_draw(&mut self, revision: i64, ordinal: u32) -> Result<Option<(Vec<u8>,)>> {
         let sql = privileged!(
-            "SELECT x.bytes FROM revisions r CROSS JOIN main.pieces x ON x.revision_id = r.id
-             WHERE r.id = ? AND x.ordinal = ? AND r.format = 'pdf' AND r.is_whole"
+            "SELECT bytes FROM _pieces WHERE revision_id = ? AND ordinal = ? AND format = 'pdf' AND is_whole"
         );
         self.query(sql).bind(revision).bind(ordinal).optional().await
     }

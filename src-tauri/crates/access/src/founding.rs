@@ -43,13 +43,18 @@ impl Workspaces {
         let (member, now) = (MemberId::random(), Time::now());
         let mut workspace = self.vault.create().await?;
         let sql = unscoped!(
-            "INSERT INTO members (id, name, name_key, public_key, sealed_key, is_admin, created_at)
-             VALUES (?, ?, ?, ?, ?, 1, ?)"
+            "INSERT INTO members (id, name, name_key, public_key, sealed_key, recovery_recipient, is_admin, created_at)
+             VALUES (?, ?, ?, ?, ?, ?, 1, ?)"
         );
         let values = sql.on(workspace.connection()).bind(member).bind(&name).bind(name_key(&name));
-        values.bind(credentials.public_key).bind(credentials.sealed_key).bind(now).run().await?;
-        let sql = unscoped!("INSERT INTO workspace (id, recovery_recipient, recovery_member) VALUES (1, ?, ?)");
-        sql.on(workspace.connection()).bind(recovery_recipient).bind(member).run().await?;
+        values
+            .bind(credentials.public_key)
+            .bind(credentials.sealed_key)
+            .bind(recovery_recipient)
+            .bind(now)
+            .run()
+            .await?;
+        unscoped!("INSERT INTO workspace (id) VALUES (1)").on(workspace.connection()).run().await?;
         let sql = unscoped!("INSERT INTO folders (id, name, created_at) VALUES (?, '', ?)");
         sql.on(workspace.connection()).bind(FolderId::random()).bind(now).run().await?;
         Gate::identify(workspace.finish(id.0, label, credentials.key_pair).await?).await

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::scope::Link;
 use crate::temporary::Unsaved;
-use crate::{Credentials, Error, MemberId, PassId, Result, Scope, Time, VaultError, WorkspaceId, Workspaces};
+use crate::{Error, MemberId, PassId, Result, Scope, Time, VaultError, WorkspaceId, Workspaces};
 
 /// A member's way into a workspace's database.
 pub struct Gate {
@@ -28,25 +28,6 @@ impl Workspaces {
     pub async fn open(&self, workspace: WorkspaceId, key_pair: KeyPair) -> Result<Gate> {
         Gate::identify(self.vault.unlock_with(workspace.0, key_pair).await?).await
     }
-
-    /// Gives the holder of the recovery key, and nobody else, new credentials.
-    pub async fn recover(&self, workspace: WorkspaceId, key: KeyPair, new: Credentials) -> Result<Gate> {
-        let recipient = key.public_key();
-        let database = match self.vault.unlock_with(workspace.0, key).await {
-            Err(VaultError::KeyRetired) => Err(VaultError::WrongRecoveryKey),
-            opened => opened,
-        }?;
-        let mut draft = database.rotate(&|_, _| ()).await?;
-        let sql = unscoped!(
-            "UPDATE members SET public_key = ?, sealed_key = ?, must_change_passphrase = 0
-             WHERE id = (SELECT recovery_member FROM workspace WHERE recovery_recipient = ?)"
-        );
-        if sql.on(&mut draft).bind(new.public_key).bind(new.sealed_key).bind(recipient).run().await? == 0 {
-            return Err(VaultError::WrongRecoveryKey.into());
-        }
-        draft.commit(Some(new.key_pair)).await?;
-        Gate::identify(database).await
-    }
 }
 
 impl Gate {
@@ -66,8 +47,8 @@ impl Gate {
     pub(crate) async fn identify(database: Database) -> Result<Self> {
         let public_key = database.public_key().await?;
         let sql = unscoped!(
-            "SELECT m.id, epoch FROM members m CROSS JOIN workspace w WHERE public_key = ? AND NOT suspended AND w.id
-                             AND EXISTS (SELECT 1 FROM members WHERE id = m.id)"
+            "SELECT m.id, epoch, recovery_recipient IS NOT NULL AND recovery_text_key IS NULL FROM members m CROSS JOIN workspace w
+             WHERE public_key = ? AND NOT suspended AND w.id AND EXISTS (SELECT 1 FROM members WHERE id = m.id)"
         );
         let find = async || sql.on(&mut *database.read().await?).bind(&public_key).optional().await;
         let found = match find().await {
@@ -78,7 +59,10 @@ impl Gate {
             }
             found => found?,
         };
-        let (member, epoch) = found.ok_or(VaultError::KeyRetired)?;
+        let (member, epoch, is_unrecoverable) = found.ok_or(VaultError::KeyRetired)?;
+        if is_unrecoverable {
+            database.entrust_text_key().await?;
+        }
         Ok(Self::new(database.into(), member, epoch, None))
     }
 

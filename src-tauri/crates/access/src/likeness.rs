@@ -210,11 +210,9 @@ impl Scope<'_> {
 
     /// Format 1 kept no sketch of an export, only its place.
     async fn was_exported_to(&mut self, location: &Location) -> Result<bool> {
-        let sql = unscoped!(
-            "SELECT 1 FROM copies INDEXED BY exports_by_place WHERE kind = 'export' AND directory = ? AND name = ?
-                 AND NOT EXISTS (SELECT 1 FROM documents WHERE id = item) AND time <= (SELECT migrated_at FROM workspace) LIMIT 1"
-        );
-        self.query(sql).bind(&location.directory).bind(&location.name).exists().await
+        let mark = location.mark(&crate::sketches::key(self.link.connection()).await?);
+        let sql = unscoped!("SELECT 1 FROM copies WHERE kind = 'export' AND digest = ? AND name <> '' LIMIT 1");
+        self.query(sql).bind(mark).exists().await
     }
 
     /// Ends the doubt about a document. It then has the rights of its folder or, with `stays_closed`, no grant at all. For

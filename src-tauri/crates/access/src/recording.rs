@@ -44,6 +44,8 @@ data! {
         pub index_lag: Option<u32>,
         /// An id or a cache entry that belongs to another scope was used, and refused.
         pub out_of_scope: bool,
+        /// How many unlocks had failed before this one.
+        pub failed_unlocks: Option<u32>,
         pub stages: Vec<Stage>,
         /// Sizes and scores, recorded only while diagnostics are on.
         pub diagnostics: BTreeMap<String, f64>,

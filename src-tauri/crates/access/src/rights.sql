@@ -3,6 +3,9 @@
 -- `main.pages` is the whole table. A name that begins with `_` is a helper, which holds more than the member may see.
 -- No statement outside this crate can name either.
 --
+-- A member's own text is opened here, and sealed where it is written. Where a name stands twice in a view, it means the
+-- first.
+--
 -- `terms.rs` has the numbers of rights and standings, whose names stand in braces.
 WITH RECURSIVE
 _asker (id, now, session, conversation, pass, verdicts) AS (VALUES (?, ?, ?, ?, ?, ?)),
@@ -67,7 +70,7 @@ _rated_folders AS NOT MATERIALIZED (
 -- rows grants `read`, but not on the whole. Tombstones are rated like any other document. No rule reaches an
 -- attachment: it is for whoever attached it. A document in doubt is for administrators, and whoever brought it.
 _rated AS NOT MATERIALIZED (
-    SELECT d.*, t.path AS folder,
+    SELECT iif(d.conversation_id IS NULL, d.name, opened(d.name, 'documents.name', d.id)) AS name, d.*, t.path AS folder,
         iif(d.conversation_id IS NOT NULL, iif(d.added_by = me.person, {download}, {nothing}), min(
             t.ceiling,
             iif(d.doubt IS NULL OR me.is_admin OR d.brought_by = me.id, {manage}, {nothing}),
@@ -119,7 +122,7 @@ readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= {read} AND 
 -- Whoever reaches only their own rows learns nothing of the file but its hash.
 revisions AS NOT MATERIALIZED (
     SELECT r.id, r.document_id, r.number, r.format, r.page_count, r.unread_pages, r.columns, r.created_at, d.level,
-        r.reader, r.sender, r.sent_at,
+        r.reader, r.sender, r.sent_at, r.is_attached,
         r.number = d.revision AS is_current, r.unread_pages = '[]' AND (r.warnings = '[]' OR NOT d.is_whole) AS is_complete,
         d.is_whole, EXISTS (SELECT 1 FROM main.losses WHERE revision_id = r.id AND kind = 'original') AS lacks_original,
         EXISTS (SELECT 1 FROM main.losses WHERE revision_id = r.id AND kind = 'text') AS lacks_text,
@@ -127,11 +130,26 @@ revisions AS NOT MATERIALIZED (
         iif(me.is_admin, r.unmatched, NULL) AS unmatched, r.sha256, r.encoding,
         iif(d.is_whole, r.text_digest, x'') AS text_digest, iif(d.is_whole, r.file_name, '') AS file_name,
         iif(d.level >= {download}, r.password, NULL) AS password
-    FROM main.revisions r JOIN readable d ON d.id = r.document_id CROSS JOIN me
+    FROM _revisions r JOIN readable d ON d.id = r.document_id CROSS JOIN me
     WHERE r.number = d.revision OR d.level = {manage}
 ),
-pieces AS NOT MATERIALIZED (
-    SELECT x.* FROM revisions r CROSS JOIN main.pieces x ON x.revision_id = r.id WHERE r.level >= {download}
+_revisions AS NOT MATERIALIZED (
+    SELECT iif(is_attached, opened(file_name, 'revisions.file_name', document_id, number), file_name) AS file_name,
+        iif(is_attached, opened(password, 'revisions.password', document_id, number), password) AS password,
+        iif(is_attached, opened(sender, 'revisions.sender', document_id, number), sender) AS sender,
+        opened(warnings, 'revisions.warnings', document_id, number) AS warnings, *
+    FROM (SELECT *, (SELECT conversation_id IS NOT NULL FROM main.documents WHERE id = document_id) AS is_attached FROM main.revisions)
+),
+_pieces AS NOT MATERIALIZED (
+    SELECT x.revision_id, x.ordinal, r.level, r.format, r.is_whole,
+        iif(r.is_attached, opened(x.bytes, 'pieces.bytes', r.id, x.ordinal), x.bytes) AS bytes
+    FROM revisions r CROSS JOIN main.pieces x ON x.revision_id = r.id
+),
+pieces AS NOT MATERIALIZED (SELECT revision_id, ordinal, bytes FROM _pieces WHERE level >= {download}),
+-- What is written to these is sealed. Asking this costs far less than asking `parts`.
+attached_parts AS NOT MATERIALIZED (
+    SELECT p.id FROM main.parts p CROSS JOIN main.documents d ON d.id = p.document_id
+    WHERE d.conversation_id IS NOT NULL AND d.added_by = (SELECT id FROM me)
 ),
 -- The index may hold a part that a search, in this conversation or in none, leaves out.
 parts AS NOT MATERIALIZED (
@@ -143,14 +161,19 @@ parts AS NOT MATERIALIZED (
     FROM main.parts p JOIN readable d ON d.id = p.document_id
     WHERE (d.is_whole OR p.owner_id = (SELECT id FROM me)) AND (p.revision = d.revision OR d.level = {manage})
 ),
-pages AS NOT MATERIALIZED (SELECT x.* FROM main.pages x JOIN parts p ON p.id = x.part_id),
+pages AS NOT MATERIALIZED (
+    SELECT x.part_id, x.ordinal, x.number, iif(p.is_attached, opened(x.text, 'pages.text', p.id, x.ordinal), x.text) AS text
+    FROM main.pages x JOIN parts p ON p.id = x.part_id
+),
 passages AS NOT MATERIALIZED (
-    SELECT x.part_id, x.ordinal, x.digest, x.page_ordinal, x.page_number, x.start, x.place, x.text, x.is_margin,
+    SELECT x.part_id, x.ordinal, x.digest, x.page_ordinal, x.page_number, x.start, x.is_margin,
+        iif(p.is_attached, opened(x.place, 'passages.place', p.id, x.ordinal), x.place) AS place,
+        iif(p.is_attached, opened(x.text, 'passages.text', p.id, x.ordinal), x.text) AS text,
         p.document_id, p.revision, p.name, p.is_current, p.is_searched,
         iif(x.context = '' AND p.is_table, coalesce((
             SELECT substr(group_concat(value, ' | ' ORDER BY key), 1, iif(x.ordinal, 400, 1000000000))
             FROM main.revisions r, json_each(r.columns) WHERE r.document_id = p.document_id AND r.number = p.revision
-        ), ''), x.context) AS context
+        ), ''), iif(p.is_attached, opened(x.context, 'passages.context', p.id, x.ordinal), x.context)) AS context
     FROM main.passages x JOIN parts p ON p.id = x.part_id
 ),
 -- The same rows twice, since the order of the join decides whether a key or a document is looked up first.
@@ -160,13 +183,34 @@ records AS NOT MATERIALIZED (
 records_of_parts AS NOT MATERIALIZED (
     SELECT x.*, p.document_id, p.is_current FROM parts p CROSS JOIN main.records x ON x.part_id = p.id
 ),
-part_terms AS NOT MATERIALIZED (SELECT x.* FROM main.part_terms x JOIN parts p ON p.id = x.part_id),
-part_words AS NOT MATERIALIZED (SELECT x.* FROM main.part_words x JOIN parts p ON p.id = x.part_id),
-outlines AS NOT MATERIALIZED (SELECT x.* FROM main.outlines x JOIN parts p ON p.id = x.part_id),
+part_terms AS NOT MATERIALIZED (
+    SELECT x.part_id,
+        iif(p.is_attached, opened(x.packed, 'part_terms.packed', p.id), x.packed) AS packed
+    FROM main.part_terms x JOIN parts p ON p.id = x.part_id
+),
+part_words AS NOT MATERIALIZED (
+    SELECT x.part_id,
+        iif(p.is_attached, opened(x.words, 'part_words.words', p.id), x.words) AS words
+    FROM main.part_words x JOIN parts p ON p.id = x.part_id
+),
+outlines AS NOT MATERIALIZED (
+    SELECT x.part_id, x.ordinal, x.kind, x.level, x.passage,
+        iif(p.is_attached, opened(x.number, 'outlines.number', p.id, x.ordinal), x.number) AS number,
+        iif(p.is_attached, opened(x.heading, 'outlines.heading', p.id, x.ordinal), x.heading) AS heading
+    FROM main.outlines x JOIN parts p ON p.id = x.part_id
+),
 misreadings AS NOT MATERIALIZED (SELECT x.* FROM main.misreadings x JOIN parts p ON p.id = x.part_id),
-part_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.part_vectors x JOIN parts p ON p.id = x.part_id),
+part_vectors AS NOT MATERIALIZED (
+    SELECT x.part_id, x.first,
+        iif(p.is_attached, opened(x.packed, 'part_vectors.packed', p.id, x.first), x.packed) AS packed
+    FROM main.part_vectors x JOIN parts p ON p.id = x.part_id
+),
 
-spare_vectors AS NOT MATERIALIZED (SELECT x.* FROM main.spare_vectors x JOIN readable d ON d.id = x.document_id),
+spare_vectors AS NOT MATERIALIZED (
+    SELECT x.document_id, x.digest,
+        iif(d.conversation_id IS NOT NULL, opened(x.packed, 'spare_vectors.packed', d.id, x.digest), x.packed) AS packed
+    FROM main.spare_vectors x JOIN readable d ON d.id = x.document_id
+),
 
 -- This is for stock tools.
 originals AS (SELECT NULL WHERE 0),
@@ -190,7 +234,9 @@ unembedded AS NOT MATERIALIZED (
 -- A conversation is its member's alone, and a temporary one its session's. So is an item of the desk. Messages and cells
 -- are those of the one that the scope has entered.
 conversations_with_trash AS NOT MATERIALIZED (
-    SELECT *, EXISTS (SELECT 1 FROM main.summaries WHERE conversation_id = c.id) AS is_summarised FROM main.conversations c
+    SELECT opened(title, 'conversations.title', id) AS title, *,
+        EXISTS (SELECT 1 FROM main.summaries WHERE conversation_id = c.id) AS is_summarised
+    FROM main.conversations c
     WHERE member_id = (SELECT id FROM me) AND iif(session IS NULL, (SELECT pass IS NULL FROM me), session = (SELECT session FROM me))
 ),
 conversations AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL AND desk IS NULL),
@@ -198,7 +244,8 @@ desk AS NOT MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_a
 entered AS MATERIALIZED (SELECT * FROM conversations_with_trash WHERE trashed_at IS NULL AND id = (SELECT conversation FROM me)),
 chosen_sources AS NOT MATERIALIZED (SELECT * FROM main.chosen_sources WHERE conversation_id = (SELECT id FROM entered)),
 drafts AS NOT MATERIALIZED (
-    SELECT rowid AS row, * FROM main.drafts WHERE member_id = (SELECT person FROM me) AND conversation_id IS (SELECT id FROM entered)
+    SELECT rowid AS row, opened(text, 'drafts.text', member_id, conversation_id) AS text FROM main.drafts
+    WHERE member_id = (SELECT person FROM me) AND conversation_id IS (SELECT id FROM entered)
 ),
 departed AS NOT MATERIALIZED (SELECT * FROM main.departed WHERE member_id = (SELECT person FROM me)),
 places AS NOT MATERIALIZED (SELECT * FROM main.places WHERE member_id = (SELECT person FROM me)),
@@ -212,17 +259,26 @@ covered AS NOT MATERIALIZED (
         ), '') AS parts
     FROM readable d WHERE d.is_chosen AND d.state = 'active' AND d.conversation_id IS NULL
 ),
-review_columns AS NOT MATERIALIZED (SELECT * FROM main.review_columns WHERE conversation_id = (SELECT id FROM entered)),
+review_columns AS NOT MATERIALIZED (
+    SELECT id, conversation_id, position, opened(label, 'review_columns.label', id) AS label,
+        opened(question, 'review_columns.question', id) AS question
+    FROM main.review_columns WHERE conversation_id = (SELECT id FROM entered)
+),
 -- A cell comes from its document alone. Whoever reads only their own rows of that sees nothing of a cell from other parts.
 cells AS NOT MATERIALIZED (
-    SELECT column_id, document_id, iif(is_current, state, 'changed') AS state, decision, iif(is_shown, value, '') AS value,
-        iif(is_shown, quotes, '[]') AS quotes, iif(is_current, others, '[]') AS others
+    SELECT column_id, document_id, iif(is_current, state, 'changed') AS state, decision,
+        iif(is_shown, opened(value, 'cells.value', column_id, document_id), '') AS value,
+        iif(is_shown, opened(quotes, 'cells.quotes', column_id, document_id), '[]') AS quotes,
+        iif(is_current, opened(others, 'cells.others', column_id, document_id), '[]') AS others
     FROM (
         SELECT x.*, x.parts = d.parts AS is_current, x.parts = d.parts OR d.is_whole AS is_shown
         FROM covered d CROSS JOIN review_columns c CROSS JOIN main.cells x ON x.column_id = c.id AND x.document_id = d.id
     )
 ),
-column_sets AS NOT MATERIALIZED (SELECT * FROM main.column_sets WHERE member_id = (SELECT person FROM me)),
+column_sets AS NOT MATERIALIZED (
+    SELECT id, opened(name, 'column_sets.name', id) AS name, opened(columns, 'column_sets.columns', id) AS columns
+    FROM main.column_sets WHERE member_id = (SELECT person FROM me)
+),
 struck_entries AS NOT MATERIALIZED (
     SELECT x.* FROM main.struck_entries x CROSS JOIN covered d ON d.id = x.document_id WHERE x.conversation_id = (SELECT id FROM entered)
 ),
@@ -237,7 +293,8 @@ source_passages AS NOT MATERIALIZED (
                 WHEN d.state = 'deleted' THEN {removed}
                 WHEN p.superseded AND EXISTS (
                     SELECT 1 FROM main.misreadings x WHERE x.part_id = p.id AND s.ordinal IN (x.ordinal, 0xffffffff) AND coalesce((
-                        SELECT max(c.part_id = p.id AND c.ordinal = x.ordinal AND c.start < x.stop AND x.start < c.start + octet_length(c.quote))
+                        SELECT max(c.part_id = p.id AND c.ordinal = x.ordinal AND c.start < x.stop
+                            AND x.start < c.start + octet_length(opened(c.quote, 'citations.quote', m.id, c.number)))
                         FROM main.messages m CROSS JOIN main.citations c ON c.message_id = m.id
                         WHERE m.set_id = s.set_id AND s.ordinal = x.ordinal
                     ), 1)
@@ -283,18 +340,22 @@ _judged AS NOT MATERIALIZED (
 messages AS NOT MATERIALIZED (
     SELECT number, id, parent_id, role, set_id, read_all, created_at, standing,
         role = 'user' OR EXISTS (SELECT 1 FROM source_sets WHERE id = set_id AND is_usable) AS is_usable,
-        iif(standing < {withheld}, text, '') AS text,
-        iif(standing < {withheld}, reasoning, '') AS reasoning,
-        iif(standing < {withheld}, tools, '') AS tools,
-        iif(standing < {withheld}, spans, NULL) AS spans,
+        iif(standing < {withheld}, opened(text, 'messages.text', id), '') AS text,
+        iif(standing < {withheld}, opened(reasoning, 'messages.reasoning', id), '') AS reasoning,
+        iif(standing < {withheld}, opened(tools, 'messages.tools', id), '') AS tools,
+        iif(standing < {withheld}, opened(spans, 'messages.spans', id), NULL) AS spans,
         iif(standing < {withheld}, grounding, NULL) AS grounding,
         iif(standing < {withheld}, ending, NULL) AS ending,
         iif(standing < {withheld}, left_out, 0) AS left_out
     FROM _judged
 ),
 citations AS NOT MATERIALIZED (
-    SELECT c.*, c.page_number AS page, s.document_id, s.standing, d.name,
-        (SELECT place FROM main.passages WHERE part_id = c.part_id AND ordinal = c.ordinal) AS place,
+    SELECT opened(c.quote, 'citations.quote', m.id, c.number) AS quote, c.*, c.page_number AS page, s.document_id, s.standing,
+        iif(d.conversation_id IS NULL, d.name, opened(d.name, 'documents.name', d.id)) AS name,
+        (
+            SELECT iif(d.conversation_id IS NULL, place, opened(place, 'passages.place', part_id, ordinal))
+            FROM main.passages WHERE part_id = c.part_id AND ordinal = c.ordinal
+        ) AS place,
         (SELECT digest FROM main.passages WHERE part_id = c.part_id AND ordinal = c.ordinal) AS digest
     FROM _judged m
     CROSS JOIN main.citations c ON c.message_id = m.id
@@ -303,18 +364,20 @@ citations AS NOT MATERIALIZED (
     WHERE m.standing < {withheld}
 ),
 summaries AS NOT MATERIALIZED (
-    SELECT x.id, x.through, x.turns, x.set_id, x.created_at, s.standing, s.is_usable, iif(s.standing < {withheld}, x.text, '') AS text
+    SELECT x.id, x.through, x.turns, x.set_id, x.created_at, s.standing, s.is_usable,
+        iif(s.standing < {withheld}, opened(x.text, 'summaries.text', x.set_id), '') AS text
     FROM main.summaries x CROSS JOIN source_sets s ON s.id = x.set_id WHERE x.conversation_id = (SELECT id FROM entered)
 ),
 -- These show no text, so they span the member's conversations. A search admits only the messages that stand.
 message_terms AS NOT MATERIALIZED (
-    SELECT m.number, t.packed, c.id AS conversation_id FROM conversations_with_trash c
+    SELECT m.number, opened(t.packed, 'message_terms.packed', m.number) AS packed, c.id AS conversation_id
+    FROM conversations_with_trash c
     CROSS JOIN main.messages m ON m.conversation_id = c.id CROSS JOIN main.message_terms t ON t.number = m.number
 ),
 memories AS NOT MATERIALIZED (
     SELECT x.id, x.set_id, x.proposed, x.conversation_id, x.message_id, x.updated_at, s.standing,
         (SELECT role FROM main.messages WHERE id = x.message_id) AS role,
-        iif(s.standing < {withheld}, x.text, '') AS text,
+        iif(s.standing < {withheld}, opened(x.text, 'memories.text', x.id), '') AS text,
         s.is_usable AND NOT x.proposed AND NOT ((SELECT chooses FROM me) AND EXISTS (
             SELECT 1 FROM source_passages WHERE set_id = x.set_id AND NOT is_chosen
         )) AS is_usable
@@ -337,9 +400,7 @@ losses AS NOT MATERIALIZED (
 -- are no part of their pass.
 workspace AS NOT MATERIALIZED (
     SELECT json_remove(model, '$.key') AS chosen_model, iif(me.pass IS NULL, instructions, '') AS instructions, context_tokens,
-        temperature, conversation_days, document_days, audit_days, audit_limit_from, held_since, passage_milliseconds,
-        iif(me.is_admin OR recovery_member = me.person, recovery_member, NULL) AS recovery_member,
-        recovery_unsaved AND recovery_member IS me.person AS recovery_unsaved
+        temperature, conversation_days, document_days, audit_days, audit_limit_from, held_since, passage_milliseconds
     FROM main.workspace CROSS JOIN me
 ),
 
@@ -375,7 +436,9 @@ backups AS NOT MATERIALIZED (
     SELECT id, directory || name AS path, time, scheduled, digest FROM main.copies
     WHERE item IS NULL AND time IS NOT NULL AND (SELECT is_admin FROM me)
 ),
-copies AS NOT MATERIALIZED (SELECT * FROM main.copies WHERE member_id = (SELECT person FROM me)),
+copies AS NOT MATERIALIZED (
+    SELECT coalesce(opened(name, 'copies.name', item), name) AS name, * FROM main.copies WHERE member_id = (SELECT person FROM me)
+),
 receipts AS NOT MATERIALIZED (
     SELECT r.* FROM main.receipts r CROSS JOIN me WHERE iif(r.member_id IS NULL, me.is_admin, r.member_id = me.person)
 ),

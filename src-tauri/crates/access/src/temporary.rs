@@ -23,7 +23,7 @@ impl Scope<'_> {
 
     /// What to store for a text of the entered conversation.
     pub fn keep(&self, text: &str) -> String {
-        let Some(conversation) = self.temporary else { return text.into() };
+        let Some(conversation) = self.temporary.filter(|_| !text.is_empty()) else { return text.into() };
         let mut unsaved = self.gate.unsaved.texts();
         let texts = unsaved.entry(conversation).or_default();
         texts.push(text.into());

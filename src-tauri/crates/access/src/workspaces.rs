@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use carrel_vault::{KeyPair, Label, Listing, Vault};
+use carrel_vault::{KeyPair, Label, Linked, Listing, Vault};
 use secrecy::SecretString;
 
-use crate::{Result, WorkspaceId};
+use crate::{MemberId, Result, WorkspaceId};
 
 /// The folder of workspaces. Whatever opens one of them gives a [`Gate`](crate::Gate), and never the database.
 #[derive(Clone)]
@@ -52,6 +52,31 @@ impl Workspaces {
     /// The key pair that a passphrase opens, as `member` or as the longest-standing one.
     pub async fn open_slot(&self, id: WorkspaceId, member: Option<&str>, passphrase: &SecretString) -> Result<KeyPair> {
         Ok(self.vault.open_slot(id.0, member, passphrase).await?)
+    }
+
+    /// The others that open with this one.
+    pub fn linked_with(&self, own: &Linked) -> Vec<Linked> {
+        self.vault.linked_with(own)
+    }
+
+    /// Has each of these open the others, and no more.
+    pub fn link(&self, all: &[Linked]) -> Result<()> {
+        Ok(self.vault.link(all)?)
+    }
+
+    /// Has this member's key open no other workspace.
+    pub fn unlink(&self, workspace: WorkspaceId, member: MemberId) -> Result<()> {
+        Ok(self.vault.unlink(workspace.0, member.0)?)
+    }
+
+    /// Counts an unlock that has failed.
+    pub fn note_failed_unlock(&self, id: WorkspaceId) -> Result<()> {
+        Ok(self.vault.note_failed_unlock(id.0)?)
+    }
+
+    /// How many have failed since this was last asked, and when the last did.
+    pub fn take_failed_unlocks(&self, id: WorkspaceId) -> Option<(u64, std::time::SystemTime)> {
+        self.vault.take_failed_unlocks(id.0)
     }
 
     /// Deletes a workspace that cannot be opened.

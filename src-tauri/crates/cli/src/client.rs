@@ -11,7 +11,7 @@ use tokio::sync::OnceCell;
 
 use crate::failure::{Failure, Result};
 use crate::progress::Bar;
-use crate::{Options, output, secrets};
+use crate::{Options, output, secrets, warnings};
 
 pub struct Client {
     pub app: App,
@@ -88,20 +88,9 @@ impl Client {
     /// Says what has happened unasked in a workspace that this run has unlocked.
     pub async fn warn(&self) {
         if self.handle.initialized()
-            && let Ok(Attention { has_losses, doubts_date }) = self.call(DescribeAttention {}).await
+            && let Ok(attention) = self.call(DescribeAttention {}).await
         {
-            if has_losses {
-                eprintln!(
-                    "carrel: damage on the disk has cost this workspace something. `carrel workspace check` says what."
-                );
-            }
-            if doubts_date {
-                eprintln!(
-                    "carrel: the clock says {}, weeks after this workspace was last open. Nothing that came due meanwhile is erased \
-                     until you correct the clock, or run `carrel trash confirm-date`.",
-                    output::local_time(Time::now())
-                );
-            }
+            warnings::of(&attention).iter().for_each(|warning| eprintln!("carrel: {warning}"));
         }
     }
 

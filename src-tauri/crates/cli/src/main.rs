@@ -7,6 +7,7 @@ mod output;
 mod progress;
 mod reference;
 mod secrets;
+mod warnings;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -81,8 +82,8 @@ fn run(options: Options, command: Command) -> Result<(), Failure> {
         let result = command.run(&client).await;
         if result.is_ok() {
             client.run_upkeep().await;
-            client.warn().await;
         }
+        client.warn().await;
         client.app.lock_all().await;
         result
     });

@@ -162,12 +162,10 @@ CREATE TABLE departed (
 CREATE TRIGGER a_conversation_departs AFTER DELETE ON conversations WHEN old.session IS NULL
     BEGIN INSERT OR IGNORE INTO departed VALUES (old.member_id, old.id), (old.member_id, coalesce(old.origin, old.id)); END;
 
--- Of the start of a backup, which tells it from another file of its name.
+-- Of the start of a backup, which tells it from another file of its name. For an export of format 1, the mark of its place.
 ALTER TABLE copies ADD COLUMN digest BLOB;
 
--- The window has shown the recovery key, and nobody has said that they saved it.
-ALTER TABLE workspace ADD COLUMN recovery_unsaved INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX exports_by_place ON copies (directory, name) WHERE kind = 'export';
+CREATE INDEX exports_by_place ON copies (digest) WHERE kind = 'export';
 
 -- Mishaps.
 
@@ -276,3 +274,21 @@ CREATE TABLE struck_entries (
     PRIMARY KEY (conversation_id, document_id, entry)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX struck_entries_by_document ON struck_entries (document_id);
+
+-- A member's own text is sealed, in the columns that `sealing/columns.rs` lists.
+
+-- The public key of their recovery key, and an age file of their text key for it.
+ALTER TABLE members ADD COLUMN recovery_recipient TEXT;
+ALTER TABLE members ADD COLUMN recovery_text_key TEXT;
+-- The window has shown them the recovery key, and they have not said that they saved it.
+ALTER TABLE members ADD COLUMN recovery_unsaved INTEGER NOT NULL DEFAULT 0;
+-- Until their next unlock has sealed it.
+ALTER TABLE members ADD COLUMN has_open_text INTEGER NOT NULL DEFAULT 0;
+UPDATE members SET has_open_text = 1,
+    recovery_recipient = (SELECT w.recovery_recipient FROM workspace w WHERE w.recovery_member = members.id);
+ALTER TABLE workspace DROP COLUMN recovery_recipient;
+ALTER TABLE workspace DROP COLUMN recovery_member;
+
+-- JSON of the ids, in hex, of the documents behind it of which its text repeats nothing. Whoever erases one of them may
+-- be unable to read that text.
+ALTER TABLE source_sets ADD COLUMN unrelated TEXT;

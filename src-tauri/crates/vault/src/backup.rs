@@ -1,4 +1,4 @@
-//! Backups: a zip file of a key file and a copy of the database, both as they are on disk, and so encrypted.
+//! Backups: a zip file of a key file and a copy of the database, under a key that only administrators open.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
@@ -11,11 +11,12 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, Lock, once_closed};
+use crate::holders::Holder;
 use crate::key_file::{self, KeyFile};
 use crate::migrations::upgrade_unpacked;
 use crate::{
     Database, Error, KeyPair, Label, NewFile, NewWorkspace, Outlet, Result, SealedKey, Vault, blocking, connection,
-    database, room, vouch,
+    copying, database, holders, room,
 };
 
 const KEYS: &str = "keys.json";
@@ -57,26 +58,32 @@ impl Database {
         let snapshot = Snapshot::claim(&self.folder)?.ok_or(Error::BackupUnderWay)?;
         let lock = self.folder.lock_shared().await?;
         let current = self.current(&lock).await?;
-        let mut keys = KeyFile::read(&self.folder)?;
-        let mut source = connection::open(&self.folder.database(current.number), &current.key).await?;
-        let bytes = room::bytes_in_use(&mut source).await?;
-        let copying = async {
+        let (KeyFile { id, label, .. }, key) = (KeyFile::read(&self.folder)?, DatabaseKey::generate()?);
+        let bytes = room::bytes_in_use(&mut *current.pool.acquire().await?).await?;
+        let copied = async {
             room::require(&self.folder.0, bytes)?;
-            let copied =
-                sqlx::query("VACUUM INTO ?").bind(connection::name(&snapshot.path)?).execute(&mut source).await;
-            vouch(&mut source, copied).await
+            copying::create(&snapshot.path, &key).await?;
+            let mut copy = copying::connect(&snapshot.path, &key, &self.folder, &current).await?;
+            let filled = match copying::fill(&mut copy).await {
+                Ok(()) => copying::detach(&mut copy).await,
+                failed => failed,
+            };
+            copy.close().await?;
+            filled
         };
-        let copied = copying.await;
-        source.close().await?;
+        let copied = copied.await;
         copied.map_err(|error| if error.is_full() { room::no_room(&self.folder.0, 2 * bytes) } else { error })?;
         tracing::debug!(step = "copied", "backup");
         drop(lock);
 
         // The name goes inside, so that the file says nothing of the client wherever it is kept.
-        let label = serde_json::json!(std::mem::take(&mut keys.label)).to_string();
-        let mut copy = connection::open(&snapshot.path, &current.key).await?;
+        let label = serde_json::json!(label).to_string();
+        let mut copy = connection::open(&snapshot.path, &key).await?;
         sqlx::query("UPDATE workspace SET label = ?").bind(label).execute(&mut copy).await?;
         database::check(&mut copy).await?;
+        let mut administrators = holders::all(&mut copy).await?;
+        administrators.retain(|holder| holder.is_admin && !holder.suspended);
+        let keys = KeyFile::describe(administrators, &key, (id, Label::default(), current.number))?;
         copy.close().await?;
 
         let (keys, out, file) = (keys.to_bytes()?, target.outlet()?, target.open()?);
@@ -152,6 +159,15 @@ impl Backup {
         .await?;
         tracing::debug!(step = "unpacked", "restore");
         let mut connection = upgrade_unpacked(&stage.database(), &key, vault.steps).await?;
+        // A backup of format 1 is encrypted to every member.
+        let public_key = key_pair.public_key();
+        let is_theirs = |holder: &Holder| {
+            holder.public_key == public_key || holder.recovery_recipient.as_ref() == Some(&public_key)
+        };
+        if !holders::all(&mut connection).await?.iter().any(|holder| holder.is_admin && is_theirs(holder)) {
+            connection.close().await?;
+            return Err(Error::BackupOfAdministrators);
+        }
         let label: String =
             sqlx::query_scalar("SELECT coalesce(label, '') FROM workspace").fetch_one(&mut connection).await?;
         connection.execute("UPDATE workspace SET label = NULL; PRAGMA journal_mode = WAL").await?;
@@ -164,6 +180,7 @@ impl Backup {
 fn of_a_backup(error: Error) -> Error {
     match error {
         Error::DamagedKeyFile | Error::DamagedDatabase => Error::DamagedBackup,
+        Error::WrongPassphrase => Error::WrongBackupPassphrase,
         other => other,
     }
 }

@@ -8,6 +8,7 @@ use sqlx::sqlite::{LockedSqliteHandle, SqliteConnectOptions, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection, SqlitePool};
 
 use crate::database_key::DatabaseKey;
+use crate::sealing::{self, TextKey};
 use crate::{Error, Result, blank_pages, exit, room, wiping};
 
 /// How long a writer waits for another, which may be storing a large file.
@@ -96,15 +97,18 @@ async fn is_reusable(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
 }
 
 /// Connections to a file that [`open`] has accepted.
-pub(crate) fn pool(path: &Path, key: Arc<DatabaseKey>) -> SqlitePool {
+pub(crate) fn pool(path: &Path, key: Arc<DatabaseKey>, text_key: Option<Arc<TextKey>>) -> SqlitePool {
     let file = path.to_owned();
     SqlitePoolOptions::new()
         .max_connections(8)
         .acquire_timeout(PATIENCE)
         .test_before_acquire(false)
         .after_connect(move |connection, _| {
-            let (file, key) = (file.clone(), key.clone());
-            Box::pin(async move { prepare(connection, &file, &key).await })
+            let (file, key, text_key) = (file.clone(), key.clone(), text_key.clone());
+            Box::pin(async move {
+                prepare(connection, &file, &key).await?;
+                sealing::provide(connection, text_key.as_ref(), text_key.as_ref()).await
+            })
         })
         .after_release(|connection, _| Box::pin(is_reusable(connection)))
         .connect_lazy_with(options(path))

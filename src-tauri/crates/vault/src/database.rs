@@ -11,7 +11,7 @@ use crate::folder::{Folder, Lock};
 use crate::key_file::KeyFile;
 use crate::migrations::{self, Steps};
 use crate::writer::{Queue, Writer};
-use crate::{Error, KeyPair, Result, Work, connection, vouch};
+use crate::{Error, KeyPair, Result, Work, connection, sealing, vouch};
 
 /// An unlocked database.
 pub struct Database {
@@ -83,10 +83,15 @@ impl Database {
             other => other,
         })?;
         let known = migrations::pending(&mut probe, self.steps).await;
+        let text_key = sealing::key_of(&mut probe, &unlocked.key_pair).await;
         probe.close().await?;
         known?;
+        // Damage must not stop the repair, which needs no text key.
+        let text_key =
+            text_key.or_else(|error| if matches!(error, Error::DamagedDatabase) { Ok(None) } else { Err(error) })?;
         self.folder.sweep(file.generation, lock);
-        let generation = Generation { number: file.generation, pool: connection::pool(&path, key.clone()), key };
+        let generation =
+            Generation { number: file.generation, pool: connection::pool(&path, key.clone(), text_key), key };
         Ok(unlocked.generation.insert(generation).clone())
     }
 

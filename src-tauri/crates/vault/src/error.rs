@@ -36,6 +36,10 @@ pub enum Error {
     Backup(std::io::Error),
     /// A backup that is given for a repair is of another workspace.
     ForeignBackup,
+    /// The passphrase is not one that an administrator had when a backup was made.
+    WrongBackupPassphrase,
+    /// Another member has tried to restore a backup.
+    BackupOfAdministrators,
     /// It was made before the member's passphrase last changed.
     OtherBackupKey,
     /// Another writer has not finished in two minutes.
@@ -114,6 +118,8 @@ impl Error {
             Self::BackupUnderWay => words!(vault.backup_under_way),
             Self::Backup(cause) => words!(vault.backup, cause),
             Self::ForeignBackup => words!(vault.foreign_backup),
+            Self::WrongBackupPassphrase => words!(vault.wrong_backup_passphrase),
+            Self::BackupOfAdministrators => words!(vault.backup_of_administrators),
             Self::OtherBackupKey => words!(vault.other_backup_key),
             Self::Busy(work) => words!(vault.busy, work = work.words()),
             Self::Full => words!(vault.unwritable, cause = words!(cause.disk_full)),

@@ -5,12 +5,12 @@ use std::io::{ErrorKind, Read};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
-use sqlx::SqliteConnection;
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
 use crate::database_key::DatabaseKey;
 use crate::folder::Folder;
+use crate::holders::Holder;
 use crate::{Error, Result, SealedKey, random, write_atomically};
 
 const FORMAT: u32 = 1;
@@ -59,24 +59,19 @@ struct Slot {
 }
 
 impl KeyFile {
-    /// The key file for `database`. Who holds a key is read from there, never from the file before.
-    pub(crate) async fn describe(
-        database: &mut SqliteConnection,
+    /// The key file that gives `key` to these members and their recovery keys, unless they are suspended.
+    pub(crate) fn describe(
+        holders: Vec<Holder>,
         key: &DatabaseKey,
         (id, label, generation): (Uuid, Label, u64),
     ) -> Result<Self> {
-        let recipients: Vec<String> = sqlx::query_scalar(
-            "SELECT public_key FROM members WHERE NOT suspended UNION ALL SELECT recovery_recipient FROM workspace",
-        )
-        .fetch_all(&mut *database)
-        .await?;
-        let members: Vec<(String, String)> =
-            sqlx::query_as("SELECT name, sealed_key FROM members ORDER BY created_at").fetch_all(database).await?;
-        let database_key = key.wrap(&recipients)?;
+        let keys = |holder: &Holder| [Some(holder.public_key.clone()), holder.recovery_recipient.clone()];
+        let active = holders.iter().filter(|holder| !holder.suspended);
+        let database_key = key.wrap(&Vec::from_iter(active.flat_map(keys).flatten()))?;
         let mut file =
             Self { format: FORMAT, id, label, generation, database_key, name_salt: random()?, slots: Vec::new() };
-        for (name, sealed) in members {
-            let private_key = serde_json::from_str(&sealed).map_err(|_| Error::DamagedDatabase)?;
+        for Holder { name, sealed_key, .. } in holders {
+            let private_key = serde_json::from_str(&sealed_key).map_err(|_| Error::DamagedDatabase)?;
             file.slots.push(Slot { name_hash: file.name_hash(&name), private_key });
         }
         Ok(file)

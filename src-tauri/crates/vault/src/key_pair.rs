@@ -25,7 +25,7 @@ impl KeyPair {
         apart(|| Self(Identity::generate().into()))
     }
 
-    fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         text.parse::<Identity>().ok().map(|identity| Self(identity.into()))
     }
 

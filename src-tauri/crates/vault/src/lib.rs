@@ -1,6 +1,7 @@
 //! A workspace on disk: its key file and its encrypted database.
 //!
 //! A passphrase opens a member's private key, which opens the database key, which opens the database.
+//! In there, a member's own text is sealed under a key that comes from their private key.
 //! `docs/data.md` describes the files.
 //!
 //! This crate is internal to Carrel: its interface may change in any release.
@@ -12,14 +13,18 @@
 mod backup;
 mod blank_pages;
 mod connection;
+mod copying;
 mod database;
 mod database_key;
 mod deletion;
 mod error;
 mod exit;
+mod failed_unlocks;
 mod folder;
+mod holders;
 mod key_file;
 mod key_pair;
+mod links;
 mod migrations;
 mod new_file;
 mod notes;
@@ -27,6 +32,7 @@ mod presence;
 mod room;
 mod rotation;
 mod salvage;
+mod sealing;
 mod staging;
 mod upkeep;
 mod vault;
@@ -41,6 +47,7 @@ pub use error::Error;
 pub use folder::create_private_folder;
 pub use key_file::{Label, name_key};
 pub use key_pair::{KeyPair, SealedKey};
+pub use links::Linked;
 pub use new_file::{NewFile, Outlet, write_atomically};
 pub use notes::Note;
 pub use presence::Presence;
@@ -48,6 +55,7 @@ pub use room::{free_space, no_room};
 pub use rotation::{Draft, Report};
 pub use staging::NewWorkspace;
 pub use vault::{Listing, Vault};
+pub use wiping::apart;
 pub use writer::Work;
 
 type Result<T, E = Error> = std::result::Result<T, E>;

@@ -7,18 +7,19 @@
 
 use std::fs;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::{Connection, Executor, SqliteConnection};
 
-use crate::connection::vouch_for_old;
 use crate::database::{self, Generation};
 use crate::database_key::DatabaseKey;
 use crate::folder::{Lock, sync_folder};
 use crate::key_file::KeyFile;
 use crate::salvage::{self, Gaps};
+use crate::sealing::{self, TextKey};
 use crate::writer::Writer;
-use crate::{Boxed, Database, Error, KeyPair, Result, Work, connection, migrations, room};
+use crate::{Boxed, Database, Error, KeyPair, Result, Work, connection, copying, holders, migrations, room};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -30,6 +31,8 @@ pub struct Draft<'a> {
     connection: SqliteConnection,
     key: DatabaseKey,
     pub(crate) has_lost: bool,
+    /// What the member's text in it is sealed under.
+    pub(crate) text_key: Option<Arc<TextKey>>,
     held: Held<'a>,
 }
 
@@ -55,17 +58,6 @@ fn reached(step: &'static str) {
     tracing::debug!(step, "rotation");
 }
 
-/// `sqlcipher_export` gives every failure the same code, and only SQLite's words tell damage from a full disk.
-fn of_an_export(error: sqlx::Error) -> Error {
-    let code = match error.as_database_error().map(|error| error.message()) {
-        Some("database disk image is malformed") => libsqlite3_sys::SQLITE_CORRUPT,
-        Some("database or disk is full") => libsqlite3_sys::SQLITE_FULL,
-        Some("disk I/O error") => libsqlite3_sys::SQLITE_IOERR,
-        _ => return error.into(),
-    };
-    Error::from_code(Some(code), error)
-}
-
 /// The next generation while it is being filled.
 pub(crate) struct Drafting<'a> {
     key: DatabaseKey,
@@ -88,11 +80,14 @@ impl Database {
             let held = self.hold(self.folder.writer(Work::Copy, &self.writers).await?, None).await?;
             let (folder, total) = (&self.folder, held.bytes);
             room::require(&folder.0, total)?;
-            let copying = async {
+            let making = async {
                 let (mut draft, gaps) = held.copy(is_damaged).await?;
                 if let Some(gaps) = gaps {
                     draft.has_lost = gaps.settle(&mut draft).await?;
                 }
+                let key = sealing::key_of(&mut draft, &self.key_pair().await?).await?;
+                sealing::provide(&mut draft, key.as_ref(), key.as_ref()).await?;
+                draft.text_key = key;
                 Ok(draft)
             };
             let reporting = async {
@@ -102,7 +97,7 @@ impl Database {
                 }
             };
             tokio::select! {
-                draft = copying => draft.map_err(|error: Error| if error.is_full() { room::no_room(&folder.0, total + room::MB) } else { error }),
+                draft = making => draft.map_err(|error: Error| if error.is_full() { room::no_room(&folder.0, total + room::MB) } else { error }),
                 never = reporting => never,
             }
         })
@@ -127,8 +122,7 @@ impl<'a> Held<'a> {
         let drafting = Drafting { key: DatabaseKey::generate()?, held: self };
         if !is_damaged {
             let mut connection = drafting.begin().await?;
-            let exported = connection.execute("SELECT sqlcipher_export('main', 'old')").await;
-            let Err(error) = vouch_for_old(&mut connection, Ok(())).await.and(exported.map_err(of_an_export)) else {
+            let Err(error) = copying::fill(&mut connection).await else {
                 return Ok((drafting.finish(connection).await?, None));
             };
             // Dropped, it would close later, and until then hold the draft's room and the old generation's log.
@@ -147,34 +141,24 @@ impl<'a> Drafting<'a> {
     pub(crate) async fn begin(&self) -> Result<SqliteConnection> {
         let folder = &self.held.database.folder;
         folder.sweep_draft(&self.held.writer);
-        let mut connection = connection::create(&folder.draft(), &self.key).await?;
-        migrations::set_version(&mut connection, 0).await?;
-        connection.close().await?;
+        copying::create(&folder.draft(), &self.key).await?;
         self.connect().await
     }
 
     /// A connection to the draft, on which the generation in force is `old`.
     pub(crate) async fn connect(&self) -> Result<SqliteConnection> {
         let Held { database: Database { folder, .. }, old, .. } = &self.held;
-        let mut connection = connection::open(&folder.draft(), &self.key).await?;
-        // Tables are copied one by one, so their references hold only at the end. The commit waits for the disk.
-        connection.execute("PRAGMA foreign_keys = OFF; PRAGMA synchronous = OFF").await?;
-        let source = folder.database(old.number);
-        let attach = sqlx::query("ATTACH ? AS old KEY ?").bind(connection::name(&source)?).bind(old.key.literal());
-        attach.persistent(false).execute(&mut connection).await?;
-        Ok(connection)
+        copying::connect(&folder.draft(), &self.key, folder, old).await
     }
 
     async fn finish(self, mut connection: SqliteConnection) -> Result<Draft<'a>> {
-        let version: u32 = sqlx::query_scalar("PRAGMA old.user_version").fetch_one(&mut connection).await?;
-        connection.execute("DETACH old").await?;
-        migrations::set_version(&mut connection, version as usize).await?;
+        copying::detach(&mut connection).await?;
         migrations::pending(&mut connection, self.held.database.steps).await?;
         // An export writes triggers straight into the schema, where only a new connection sees them.
         connection.close().await?;
         let connection = connection::open(&self.held.database.folder.draft(), &self.key).await?;
         reached("copied");
-        Ok(Draft { connection, key: self.key, has_lost: false, held: self.held })
+        Ok(Draft { connection, key: self.key, has_lost: false, text_key: None, held: self.held })
     }
 }
 
@@ -200,7 +184,7 @@ impl Draft<'_> {
         let mut fresh = connection::open(&folder.draft(), &self.key).await?;
         database::check(&mut fresh).await?;
         let KeyFile { id, label, .. } = KeyFile::read(folder)?;
-        let next = KeyFile::describe(&mut fresh, &self.key, (id, label, old.number + 1)).await?;
+        let next = KeyFile::describe(holders::all(&mut fresh).await?, &self.key, (id, label, old.number + 1))?;
         fresh.close().await?;
         reached("verified");
 

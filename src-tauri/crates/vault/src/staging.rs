@@ -9,7 +9,7 @@ use uuid::Uuid;
 use crate::database_key::DatabaseKey;
 use crate::folder::{Folder, Lock, once_closed, sync_folder};
 use crate::key_file::KeyFile;
-use crate::{Database, KeyPair, Label, Result, Vault, connection, create_private_folder, migrations};
+use crate::{Database, KeyPair, Label, Result, Vault, connection, create_private_folder, holders, migrations};
 
 const PREFIX: &str = ".new-";
 
@@ -98,7 +98,7 @@ impl NewWorkspace {
 
     /// Writes its key file, lists it, and opens it with one of its key pairs.
     pub async fn finish(mut self, id: Uuid, label: Label, key_pair: KeyPair) -> Result<Database> {
-        let file = KeyFile::describe(&mut self.connection, &self.key, (id, label, 1)).await?;
+        let file = KeyFile::describe(holders::all(&mut self.connection).await?, &self.key, (id, label, 1))?;
         self.connection.close().await?;
         // After a refusal these are dropped from last to first, so the lock's file is closed before its folder goes.
         let Stage { hidden, in_use, vault } = self.stage;

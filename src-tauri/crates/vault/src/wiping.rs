@@ -10,19 +10,29 @@ use libsqlite3_sys::{SQLITE_CONFIG_GETMALLOC, SQLITE_CONFIG_MALLOC, SQLITE_OK, s
 /// Several times what any work with a key takes, in a build without optimisation too.
 const STACK: usize = 256 << 10;
 
-/// Does work with a key on a thread of its own, whose registers end with it and whose stack is wiped. A secret in the
-/// result must be behind a pointer, or each move would copy it.
-pub(crate) fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+/// Several times what sealing one value takes.
+const SEALING_STACK: usize = if cfg!(debug_assertions) { 64 << 10 } else { 16 << 10 };
+
+fn wiping<const BYTES: usize, T>(work: impl FnOnce() -> T) -> T {
     #[inline(never)]
     fn below<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
-    let wiped = || {
-        let result = below(work);
-        zeroize::zeroize_stack::<STACK>();
-        result
-    };
-    std::thread::scope(|scope| scope.spawn(wiped).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    let result = below(work);
+    zeroize::zeroize_stack::<BYTES>();
+    result
+}
+
+/// Does work with a key on a thread of its own, whose registers end with it and whose stack is wiped. A secret in the
+/// result must be behind a pointer, or each move would copy it.
+pub fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let work = || wiping::<STACK, T>(work);
+    std::thread::scope(|scope| scope.spawn(work).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// The same for small work on a connection's thread, which ends at a lock.
+pub(crate) fn wiped<T>(work: impl FnOnce() -> T) -> T {
+    wiping::<SEALING_STACK, T>(work)
 }
 
 /// SQLite's own allocator.

@@ -8,7 +8,8 @@ use crate::process::{Run, command};
 use crate::tasks::{binary, build};
 use crate::{page, system};
 
-const ALL: [&str; 9] = ["extract", "search", "models", "answers", "chat", "records", "likeness", "growth", "desk"];
+const ALL: [&str; 10] =
+    ["extract", "search", "models", "answers", "chat", "records", "likeness", "growth", "desk", "keys"];
 
 /// It drives the real window, as the tests in `tests/window` do, and so needs Linux.
 const WINDOW: &str = "window";

@@ -38,14 +38,13 @@ export function MemberRow({ member }: { member: Member }) {
     suspend: () => update({ suspended: true }),
     remove: () => client.change("remove_member", { member: id }).then(reveal),
   };
-  const keyNotice = holds_recovery_key && !isMe && <Notice>{t("people.keyMoves", { name })}</Notice>;
 
   return (
     <li className="row">
       <Avatar name={name} />
       <strong className="grow">{isMe ? t("people.you", { name }) : name}</strong>
       {suspended && <Badge tone="warning">{t("people.suspended")}</Badge>}
-      {holds_recovery_key && <Badge>{t("people.holdsKey")}</Badge>}
+      {!holds_recovery_key && <Badge>{t("people.noKey")}</Badge>}
       {is_admin && <Badge tone="accent">{t("people.administrator")}</Badge>}
       <ActionMenu label={t("common.actionsFor", { name })}>
         <Item icon={Pencil} label={t("common.rename")} onAction={() => setDialog("rename")} />
@@ -88,8 +87,8 @@ export function MemberRow({ member }: { member: Member }) {
           onClose={close}
         >
           <Notice tone="warning">{t("people.reset.text", { name })}</Notice>
+          {holds_recovery_key && <p>{t("people.reset.hasKey", { name })}</p>}
           <HoldNotice />
-          {keyNotice}
           <NewPassphrase hint={t("people.firstPassphraseHint")} />
         </FormDialog>
       )}
@@ -104,7 +103,6 @@ export function MemberRow({ member }: { member: Member }) {
         >
           <p>{t(`people.${dialog}.text`, { name })}</p>
           {dialog === "remove" && <HoldNotice />}
-          {keyNotice}
         </FormDialog>
       )}
     </li>

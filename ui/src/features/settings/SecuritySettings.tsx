@@ -1,4 +1,4 @@
-// The member's passphrase, the workspace's recovery key, and remembering it on this computer.
+// The member's passphrase, their recovery key, and remembering the workspace on this computer.
 
 import { useState } from "react";
 import { refreshApp, useAppRead } from "../../api/client";
@@ -19,9 +19,10 @@ import { Setting } from "./Setting";
 export function SecuritySettings() {
   const toasts = useToasts();
   const changePassphrase = useChangePassphrase();
-  const { is_admin, holds_recovery_key, workspace } = useSessionInfo();
+  const { holds_recovery_key, workspace } = useSessionInfo();
   const [dialog, setDialog] = useState<"passphrase" | "key" | null>(null);
   const close = () => setDialog(null);
+  const keyAction = t(holds_recovery_key ? "settings.replaceKey" : "settings.makeKey");
 
   const change = (values: Values) => changePassphrase(values).then(() => toasts.say(t("settings.passphraseChanged")));
 
@@ -31,14 +32,12 @@ export function SecuritySettings() {
         <Setting title={t("workspaces.passphrase")} text={t("settings.passphraseText")}>
           <Button onClick={() => setDialog("passphrase")}>{t("settings.changePassphrase")}</Button>
         </Setting>
-        {is_admin && (
-          <Setting
-            title={t("workspaces.key.label")}
-            text={t(holds_recovery_key ? "settings.keyText" : "settings.othersKeyText")}
-          >
-            <Button onClick={() => setDialog("key")}>{t("settings.replaceKey")}</Button>
-          </Setting>
-        )}
+        <Setting
+          title={t("workspaces.key.label")}
+          text={t(holds_recovery_key ? "settings.keyText" : "settings.noKeyText")}
+        >
+          <Button onClick={() => setDialog("key")}>{keyAction}</Button>
+        </Setting>
         {!workspace.shared && <Remembering />}
       </div>
       {dialog === "passphrase" && (
@@ -53,8 +52,8 @@ export function SecuritySettings() {
         </FormDialog>
       )}
       {dialog === "key" && (
-        <ReplaceKeyDialog title={t("settings.replaceKey")} onClose={close}>
-          {t("settings.replaceKeyText")}
+        <ReplaceKeyDialog title={keyAction} onClose={close}>
+          {t(holds_recovery_key ? "settings.replaceKeyText" : "settings.noKeyText")}
         </ReplaceKeyDialog>
       )}
     </Section>

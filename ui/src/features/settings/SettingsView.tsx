@@ -18,6 +18,7 @@ import { ColourField } from "../workspaces/ColourField";
 import { AppSettings } from "./AppSettings";
 import { DataSettings } from "./DataSettings";
 import { Instructions } from "./Instructions";
+import { LinkedSettings } from "./LinkedSettings";
 import { SecuritySettings } from "./SecuritySettings";
 import { Setting } from "./Setting";
 
@@ -60,6 +61,7 @@ function General() {
       {is_admin && <WorkspaceSettings />}
       <Instructions read={chat} />
       <SecuritySettings />
+      <LinkedSettings />
       <AppSettings />
       <Section title={t("settings.shortcuts.title")}>
         <dl className="card shortcuts">

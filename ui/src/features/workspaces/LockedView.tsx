@@ -6,6 +6,7 @@ import { callApp, refreshApp } from "../../api/client";
 import { reword, type Failure } from "../../api/failure";
 import type { Handle, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
+import { Busy } from "../../app/Busy";
 import { enter, forgetPlace } from "../../app/place";
 import { addSession, forgetSwitch, isSwitchedTo, switchToRestore } from "../../app/sessions";
 import { Button } from "../../kit/Button";
@@ -57,6 +58,7 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
   const recover = (values: Values) =>
     callApp("recover", {
       workspace: id,
+      member: null,
       recovery_key: values("key").replace(/\s/g, ""),
       new_passphrase: newPassphrase(values),
     }).catch(reword("wrong_passphrase", t("workspaces.recover.wrong")));
@@ -136,6 +138,7 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
         {t("workspaces.recover.link")}
       </Button>
       {damaged && <Remedies workspace={workspace} />}
+      <Busy workspace={id} />
     </Gate>
   );
 }

@@ -1,10 +1,14 @@
-// The two fields that choose a passphrase, with its strength, and their check.
+// The two fields that choose a passphrase, with its strength and a suggestion, and their check.
 
+import { Dices } from "lucide-react";
 import { useEffect, useState } from "react";
 import { callApp } from "../../api/client";
 import { Failure } from "../../api/failure";
+import { ActionButton } from "../../kit/Button";
 import { SecretField } from "../../kit/fields";
 import type { Values } from "../../kit/Form";
+import { Notice } from "../../kit/states";
+import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
 
 const STRENGTHS = ["none", "weak", "fair", "good", "strong"] as const;
@@ -12,16 +16,39 @@ const PAUSE_MS = 150;
 
 export function NewPassphrase({ label = t("workspaces.newPassphrase"), hint = t("workspaces.passphraseHint") }) {
   const [typed, setTyped] = useState("");
+  const [suggested, setSuggested] = useState<string | null>(null);
+  const suggest = useAction(async () => {
+    const words = await callApp("suggest_passphrase", {});
+    setSuggested(words);
+    setTyped(words);
+  });
   const hints = (
     <>
       <Strength passphrase={typed} />
-      {hint}
+      {typed === suggested ? (
+        <span className="suggested" role="status">
+          <strong>{suggested}</strong>
+          {t("workspaces.suggested")}
+        </span>
+      ) : (
+        hint
+      )}
     </>
   );
   return (
     <>
-      <SecretField name="new" label={label} hint={hints} onChange={(event) => setTyped(event.target.value)} />
+      <SecretField
+        name="new"
+        label={label}
+        hint={hints}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
       <SecretField name="again" label={t("workspaces.repeatPassphrase")} />
+      <ActionButton className="suggest" look="quiet" icon={Dices} action={suggest}>
+        {t("workspaces.suggest")}
+      </ActionButton>
+      {suggest.failure && <Notice tone="danger">{suggest.failure.message}</Notice>}
     </>
   );
 }

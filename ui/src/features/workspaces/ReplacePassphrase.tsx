@@ -8,13 +8,15 @@ import { Form, type Values } from "../../kit/Form";
 import { t } from "../../locales";
 import { GateHeading } from "./Gate";
 import { NewPassphrase, newPassphrase } from "./NewPassphrase";
+import { useRevealKey } from "./RecoveryKey";
 
 export function useChangePassphrase() {
   const client = useClient();
+  const reveal = useRevealKey();
   return (values: Values) =>
     client
       .change("change_passphrase", { passphrase: values("passphrase"), new_passphrase: newPassphrase(values) })
-      .catch(reword("wrong_passphrase", t("workspaces.wrongCurrent")));
+      .then(reveal, reword("wrong_passphrase", t("workspaces.wrongCurrent")));
 }
 
 export function ReplacePassphrase({ name }: { name: string }) {

@@ -24,7 +24,11 @@ export function ReplaceKeyDialog({ children, ...dialog }: Props) {
       .change("replace_recovery_key", { passphrase: values("passphrase") })
       .then(reveal, reword("wrong_passphrase", t("workspaces.wrongCurrent")));
   return (
-    <FormDialog {...dialog} submit={t("settings.replaceKey")} onSubmit={replace}>
+    <FormDialog
+      {...dialog}
+      submit={t(useSessionInfo().holds_recovery_key ? "settings.replaceKey" : "settings.makeKey")}
+      onSubmit={replace}
+    >
       <p>{children}</p>
       <SecretField name="passphrase" label={t("workspaces.currentPassphrase")} autoFocus />
     </FormDialog>

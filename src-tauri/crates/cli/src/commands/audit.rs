@@ -46,6 +46,7 @@ fn status(status: &AuditStatus) -> String {
             WarningKind::EmptySearches => "Every search since a migration was empty",
             WarningKind::OutOfScope => "An id or cache entry was used outside its scope",
             WarningKind::IndexLag => "Documents have waited over an hour for their vectors",
+            WarningKind::FailedUnlocks => "Unlocks have failed",
             WarningKind::PurgeLag => "A purge has not finished",
         };
         [what.into(), warning.count.to_string(), local_time(warning.since), warning.member.clone().unwrap_or_default()]

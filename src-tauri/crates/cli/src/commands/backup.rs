@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use carrel_core::api::*;
 use clap::Subcommand;
 
-use super::trash;
+use super::{linking, trash};
 use crate::client::Client;
 use crate::failure::Result;
 use crate::output::{confirm, flags, local_time, table};
@@ -20,7 +20,7 @@ pub enum Command {
         #[arg(long)]
         overwrite: bool,
     },
-    /// Make a new workspace from a backup, with the passphrase or the recovery key of that time
+    /// Make a new workspace from a backup, with an administrator's passphrase or recovery key of that time
     Restore {
         file: PathBuf,
         /// By default, the name that it had. It must not be in use
@@ -48,6 +48,9 @@ pub enum Command {
         /// End the schedule
         #[arg(long, conflicts_with = "directory")]
         off: bool,
+        /// Give the linked workspaces the same schedule
+        #[arg(long)]
+        linked: bool,
     },
     /// Apply retention, make a backup that is due, and read again what an earlier reader stored. For a timer
     Upkeep,
@@ -97,7 +100,12 @@ impl Command {
                 match (recovery_key, new_passphrase) {
                     (Some(recovery_key), Some(new_passphrase)) => {
                         client
-                            .without_session(Recover { workspace: restored.id, recovery_key, new_passphrase })
+                            .without_session(Recover {
+                                workspace: restored.id,
+                                member: None,
+                                recovery_key,
+                                new_passphrase,
+                            })
                             .await?;
                     }
                     (Some(_), None) => report += " To set a new passphrase, run `carrel workspace recover`.",
@@ -106,7 +114,7 @@ impl Command {
                 client.print(&restored, |_| report)
             }
             Self::Backups => client.print(&client.call(DescribeBackups {}).await?, status),
-            Self::Schedule { directory, every, keep, off } => {
+            Self::Schedule { directory, every, keep, off, linked } => {
                 let directory = directory.map(|path| client.ticket(path));
                 let before =
                     client.call(DescribeBackups {}).await?.schedule.map(|before| (before.every_days, before.keep));
@@ -114,6 +122,9 @@ impl Command {
                 let every_days = if off { 0 } else { every.unwrap_or(every_before) };
                 client.call(ScheduleBackups { directory, every_days, keep: keep.unwrap_or(keep_before) }).await?;
                 client.call(RunUpkeep {}).await?;
+                if linked {
+                    linking::apply(client, LinkedSetting::Backups).await?;
+                }
                 client.print(&client.call(DescribeBackups {}).await?, status)
             }
             Self::Upkeep => {

@@ -15,6 +15,7 @@ mod document;
 mod exchange;
 mod folder;
 mod import;
+mod linking;
 mod mcp;
 mod memory;
 mod model;

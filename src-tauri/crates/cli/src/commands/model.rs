@@ -7,7 +7,7 @@ use carrel_words::words;
 use clap::Subcommand;
 use indicatif::DecimalBytes;
 
-use super::as_in_json;
+use super::{as_in_json, linking};
 use crate::client::Client;
 use crate::failure::{Failure, Result};
 use crate::output::{flags, table, word};
@@ -44,6 +44,9 @@ pub enum Command {
         /// one is set and the address is public
         #[arg(long, requires = "endpoint")]
         consent: bool,
+        /// Give the linked workspaces the same model
+        #[arg(long)]
+        linked: bool,
     },
     /// Delete a chat model's files, for every workspace
     Remove {
@@ -132,13 +135,16 @@ impl Command {
                 });
             }
             Self::Measure { name } => return client.print(&client.without_session(MeasureModel { name }).await?, pace),
-            Self::Use { name, endpoint, key_file, consent } => {
+            Self::Use { name, endpoint, key_file, consent, linked } => {
                 let key = key_file.as_deref().map(secrets::from_file).transpose()?;
                 let choice = match endpoint {
                     Some(url) => ModelChoice::Server { url, model: name, key, consent },
                     None => local_choice(client, &name)?,
                 };
                 client.call(UseModel { choice }).await?;
+                if linked {
+                    linking::apply(client, LinkedSetting::Model).await?;
+                }
             }
             Self::Remove { name } => {
                 client.without_session(RemoveModel { name }).await?;

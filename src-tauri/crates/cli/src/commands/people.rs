@@ -87,7 +87,7 @@ impl MemberCommand {
                     let rows = all.iter().map(|member| {
                         let notes = [
                             (member.is_admin, "administrator"),
-                            (member.holds_recovery_key, "holds the recovery key"),
+                            (member.holds_recovery_key, "has a recovery key"),
                             (member.suspended, "suspended"),
                         ];
                         [member.name.clone(), flags(notes)]
@@ -117,7 +117,10 @@ impl MemberCommand {
             }
             Self::Reset { name, new_passphrase_file, yes } => {
                 let member = member(client, &name).await?;
-                confirm(yes, "Resetting a passphrase erases the member's conversations for good.")?;
+                confirm(
+                    yes,
+                    "Resetting a passphrase erases the member's conversations for good. Their recovery key would keep them.",
+                )?;
                 let passphrase = secrets::new(new_passphrase_file.as_deref())?;
                 (client.call(ResetMember { member, passphrase }).await?, "The new passphrase is set.")
             }

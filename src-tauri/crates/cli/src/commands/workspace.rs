@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use carrel_core::api::*;
-use carrel_words::words;
 use clap::Subcommand;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
-use super::{as_in_json, backup, damage, exchange};
+use super::{as_in_json, backup, damage, exchange, linking};
 use crate::client::Client;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::output::{table, word};
 use crate::secrets;
 
@@ -29,6 +28,8 @@ pub enum Command {
     Backup(backup::Command),
     #[command(flatten)]
     Damage(damage::Command),
+    #[command(flatten)]
+    Linking(linking::Command),
     /// Write all that you may read to a zip file, unencrypted
     Export(exchange::Target),
     /// Keep your key in this computer's keychain, so that the workspace opens without its passphrase
@@ -57,8 +58,10 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         new_passphrase_file: Option<PathBuf>,
     },
-    /// Retire the recovery key, and print a new one
+    /// Retire your recovery key, if you have one, and print a new one
     ReplaceRecoveryKey,
+    /// Print six random words, to use as a passphrase
+    SuggestPassphrase,
 }
 
 /// The report of a change, with the recovery key if the change made a new one.
@@ -91,6 +94,7 @@ impl Command {
             }),
             Self::Backup(command) => command.run(client).await,
             Self::Damage(command) => command.run(client).await,
+            Self::Linking(command) => command.run(client).await,
             Self::Export(target) => target.archive(client, None).await,
             Self::Remember => {
                 let request = RememberKey { passphrase: client.passphrase().await? };
@@ -104,13 +108,12 @@ impl Command {
                 client.done("Each remembered workspace needs its passphrase once. An open window stays unlocked.")
             }
             Self::Recover { recovery_key_file, new_passphrase_file } => {
-                if client.options.member.is_some() {
-                    return Err(Failure::Invalid(words!(command_line.recovery_with_member)));
-                }
                 let workspace = client.workspace().await?;
                 let recovery_key = secrets::existing(recovery_key_file.as_deref(), "Recovery key")?;
                 let new_passphrase = secrets::new(new_passphrase_file.as_deref())?;
-                let handle = client.without_session(Recover { workspace, recovery_key, new_passphrase }).await?;
+                let member = client.options.member.clone();
+                let handle =
+                    client.without_session(Recover { workspace, member, recovery_key, new_passphrase }).await?;
                 let member = client.app.call(Some(handle), DescribeSession {}, Default::default()).await?.name;
                 client.print(&json!({ "member": member }), |_| {
                     format!("The passphrase of {member} is set. The recovery key still works.")
@@ -126,12 +129,17 @@ impl Command {
                 client.unlock().await?;
                 let new_passphrase = secrets::new(new_passphrase_file.as_deref())?;
                 let request = ChangePassphrase { passphrase: client.passphrase().await?, new_passphrase };
-                client.perform(request, "The passphrase is changed.").await
+                let new = client.call(request).await?;
+                client.print(&new, |new| with_recovery_key("The passphrase is changed.", new.recovery_key.as_ref()))
+            }
+            Self::SuggestPassphrase => {
+                let passphrase = client.without_session(SuggestPassphrase {}).await?;
+                client.print(&json!({ "passphrase": passphrase }), |_| passphrase.0.expose_secret().into())
             }
             Self::ReplaceRecoveryKey => {
                 let new = client.call(ReplaceRecoveryKey { passphrase: client.passphrase().await? }).await?;
                 client.print(&new, |new| {
-                    with_recovery_key("The old recovery key no longer works.", new.recovery_key.as_ref())
+                    with_recovery_key("Any recovery key that you had no longer works.", new.recovery_key.as_ref())
                 })
             }
         }

@@ -9,6 +9,7 @@ use carrel_access::{Error, KeyPair};
 use carrel_system::keychain;
 use carrel_words::words;
 
+use crate::admin::circle::Circle;
 use crate::admin::{listing, opening, passphrases, pausing};
 use crate::base::Sink;
 use crate::base::api::*;
@@ -27,6 +28,9 @@ async fn store(host: &Arc<Host>, workspace: WorkspaceId, key_pair: &KeyPair) -> 
 pub(crate) async fn remember(call: &Call, request: RememberKey) -> Result<()> {
     if listing::own(call).shared {
         return Err(Fault::Invalid(words!(keychain.shared_workspace)));
+    }
+    if has_company(call.host(), &Circle::of(call.host(), &call.session).await?) {
+        return Err(Fault::Invalid(words!(linking.no_keychain)));
     }
     store(call.host(), call.session.workspace, &passphrases::confirm(call, &request.passphrase).await?).await?;
     call.announce(Event::Changed { workspace: call.session.workspace });
@@ -62,11 +66,25 @@ pub(crate) async fn clear(host: &Arc<Host>, workspace: WorkspaceId) -> Result<()
     Ok(())
 }
 
-pub(crate) async fn unlock(host: &Arc<Host>, request: UnlockRemembered, _: Sink) -> Result<Handle> {
-    opening::unless_locked(host, open(host, request.workspace)).await
+fn has_company(host: &Host, circle: &Circle) -> bool {
+    circle.workspaces().into_iter().any(|id| listing::shown(host.workspaces.describe(id)).shared)
 }
 
-async fn open(host: &Arc<Host>, workspace: WorkspaceId) -> Result<Handle> {
+/// Other members use this computer's account too, and a key in its keychain would open all that is linked with it.
+pub(super) async fn clear_if_shared(host: &Arc<Host>, circle: &Circle) -> Result<()> {
+    if has_company(host, circle) {
+        for workspace in circle.workspaces() {
+            clear(host, workspace).await?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) async fn unlock(host: &Arc<Host>, request: UnlockRemembered, sink: Sink) -> Result<Handle> {
+    opening::unless_locked(host, open(host, request.workspace, sink)).await
+}
+
+async fn open(host: &Arc<Host>, workspace: WorkspaceId, sink: Sink) -> Result<Handle> {
     if state(host, workspace) != Remembered::Yes {
         return Err(Fault::NeedsPassphrase);
     }
@@ -78,5 +96,5 @@ async fn open(host: &Arc<Host>, workspace: WorkspaceId) -> Result<Handle> {
         Err(Error::Vault(carrel_access::VaultError::KeyRetired)) => return Err(Fault::NeedsPassphrase),
         gate => gate?,
     };
-    opening::start(host, workspace, gate, "unlock_remembered").await
+    opening::start(host, workspace, gate, "unlock_remembered", sink).await
 }

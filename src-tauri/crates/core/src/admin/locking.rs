@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::circle::Circle;
 use super::pausing;
 use crate::base::Sink;
 use crate::base::api::{Lock, LockAll, NoteActivity};
@@ -62,10 +63,16 @@ pub(crate) async fn note_activity(host: &Arc<Host>, _: NoteActivity, _: Sink) ->
 
 pub(crate) async fn lock(call: &Call, _: Lock) -> Result<()> {
     // Sessions that idle time has hidden may still be at work in this workspace.
-    let mut hidden = call.host().all_sessions();
-    hidden.retain(|other| other.is_hidden() && other.workspace == call.session.workspace);
+    let mut others = call.host().all_sessions();
+    // What one unlock has opened, one lock closes.
+    let is_linking = call.config().is_window && call.session.gate.pass().is_none();
+    let circle = if is_linking { Circle::of(call.host(), &call.session).await.ok() } else { None };
+    others.retain(|other| {
+        other.is_hidden() && other.workspace == call.session.workspace
+            || circle.as_ref().is_some_and(|circle| circle.takes_in(other))
+    });
     let closing = async {
-        call.host().close(hidden).await;
+        call.host().close(others).await;
         Ok(())
     };
     call.end_session_by(closing).await

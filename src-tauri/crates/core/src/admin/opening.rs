@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use carrel_access::{Error, Gate};
+use carrel_access::{Error, Gate, Linked, VaultError};
+use futures_util::future::join_all;
 use tokio_util::sync::CancellationToken;
 
+use super::circle::Circle;
 use super::visit::Visit;
-use super::{passes, pausing};
+use super::{failed_unlocks, passes, pausing};
 use crate::base::Sink;
 use crate::base::api::{Handle, WorkspaceId};
-use crate::base::error::Result;
+use crate::base::error::{Fault, Result};
 use crate::session::{Call, Host, Session, jobs};
 
 /// `operation` names in the audit log how the gate was opened.
@@ -18,20 +20,22 @@ pub(super) async fn start(
     workspace: WorkspaceId,
     gate: Gate,
     operation: &'static str,
+    sink: Sink,
 ) -> Result<Handle> {
     let session = Session::new(workspace, gate, CancellationToken::new());
     if host.config.is_window {
         lock_others(host, &session).await?;
     }
-    admit(host, session, operation).await
+    admit(host, session, operation, sink).await
 }
 
-/// The window serves one person at a time. Across workspaces, a person is whoever has the same name, or is the first member
-/// of each. Anyone else finds the rest locked, and the keychain opens none of it.
+/// The window serves one person at a time. Across workspaces, a person is whoever has the same name, is the first member
+/// of each, or has linked them. Anyone else finds the rest locked, and the keychain opens none of it.
 async fn lock_others(host: &Arc<Host>, session: &Arc<Session>) -> Result<()> {
     let (name, is_first) = session.gate.read().await?.who().await?;
     let (others, mut is_same) = (host.all_sessions(), true);
-    for other in &others {
+    let circle = Circle::of(host, session).await?;
+    for other in others.iter().filter(|other| !circle.takes_in(other)) {
         let theirs = async { other.gate.read().await?.who().await }.await;
         is_same &= theirs.is_ok_and(|(theirs, are_first)| theirs == name || (is_first && are_first));
     }
@@ -48,9 +52,14 @@ async fn lock_others(host: &Arc<Host>, session: &Arc<Session>) -> Result<()> {
 }
 
 /// Starts a session for whoever is at the window already.
-pub(super) async fn admit(host: &Arc<Host>, session: Arc<Session>, operation: &'static str) -> Result<Handle> {
+pub(super) async fn admit(
+    host: &Arc<Host>,
+    session: Arc<Session>,
+    operation: &'static str,
+    sink: Sink,
+) -> Result<Handle> {
     host.admit(session.clone());
-    let call = Call::new(host, session.clone(), operation, Sink::default());
+    let call = Call::new(host, session.clone(), operation, sink);
     call.perform(async {
         // A purge that a crash interrupted finishes here. Its failure must not lock anyone out.
         jobs::resume_purges(&call).await;
@@ -60,6 +69,12 @@ pub(super) async fn admit(host: &Arc<Host>, session: Arc<Session>, operation: &'
         if session.gate.catch_up().await.is_err() {
             tracing::warn!("the origins of documents could not be made, which is tried again before a file is added");
         }
+        if Box::pin(session.gate.seal_open_text(&call.copying())).await.is_err() {
+            tracing::warn!(
+                "the member's earlier text could not all be sealed, which is tried again at the next unlock"
+            );
+        }
+        failed_unlocks::report(&call).await;
         if passes::resume(&call).await.is_err() {
             tracing::warn!("a pass could not be served again, which is tried at the next unlock");
         }
@@ -70,13 +85,51 @@ pub(super) async fn admit(host: &Arc<Host>, session: Arc<Session>, operation: &'
     Ok(session.handle)
 }
 
+/// Gives the window a session in each workspace that is linked with this one, unless it is to have one open at a time.
+/// One that does not open stays locked, and says why when it is tried by itself.
+pub(super) async fn open_linked(host: &Arc<Host>, session: &Session) -> Vec<Handle> {
+    if !host.config.is_window || host.preferences().await.lock_on_switch {
+        return Vec::new();
+    }
+    let Ok(circle) = Circle::of(host, session).await else { return Vec::new() };
+    let open = host.all_sessions();
+    let is_open = |other: &Linked| open.iter().any(|one| one.workspace.0 == other.workspace && !one.is_hidden());
+    let closed = Vec::from_iter(circle.others.iter().filter(|other| !is_open(other)).cloned());
+    let opening = closed.iter().cloned().map(|Linked { workspace, key_pair, .. }| {
+        let (host, workspace) = (host.clone(), WorkspaceId(workspace));
+        tokio::spawn(async move {
+            let gate = host.workspaces.open(workspace, key_pair).await?;
+            admit(&host, Session::new(workspace, gate, CancellationToken::new()), "unlock_linked", Sink::default())
+                .await
+        })
+    });
+    let mut handles = Vec::new();
+    for (other, opened) in closed.iter().zip(join_all(opening).await) {
+        match opened {
+            Ok(Ok(handle)) => handles.push(handle),
+            Ok(Err(Fault::Access(Error::Vault(VaultError::KeyRetired | VaultError::NoWorkspace)))) => {
+                let parting = async { Circle::of(host, session).await?.part_with(host, WorkspaceId(other.workspace)) };
+                if parting.await.is_err() {
+                    tracing::warn!("a key that opens nothing any more stays among the linked ones");
+                }
+            }
+            _ => tracing::warn!("a linked workspace did not open"),
+        }
+    }
+    handles
+}
+
 /// An unlock takes time, and must not outlive a lock of the screen or a guest's arrival meanwhile.
-pub(super) async fn unless_locked(host: &Host, unlocking: impl Future<Output = Result<Handle>>) -> Result<Handle> {
+pub(super) async fn unless_locked(host: &Arc<Host>, unlocking: impl Future<Output = Result<Handle>>) -> Result<Handle> {
     let state = || (host.locks(), Visit::current(host).is_some());
     let (before, handle) = (state(), unlocking.await?);
+    let linked = match host.session(Some(handle)) {
+        Ok(session) if state() == before => Box::pin(open_linked(host, &session)).await,
+        _ => Vec::new(),
+    };
     if state() == before {
         return Ok(handle);
     }
-    host.close(host.session(Some(handle)).into_iter().collect()).await;
+    host.close(linked.into_iter().chain([handle]).flat_map(|handle| host.session(Some(handle))).collect()).await;
     Err(Error::Locked.into())
 }

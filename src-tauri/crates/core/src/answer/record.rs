@@ -1,5 +1,7 @@
 //! What a turn writes: the question, and then the answer.
 
+use crate::chat::conversations::storing::{NewMessage, NewQuote};
+use carrel_access::PassageKey;
 use carrel_access::sql;
 use carrel_words::words;
 
@@ -44,13 +46,9 @@ pub(super) async fn question(call: &Call, conversation: ConversationId, request:
             scope.query(sql!("SELECT head FROM entered")).one().await?
         }
     };
-    let (id, read_all, stored) = (MessageId::random(), request.read_all, scope.keep(text));
-    let sql = sql!(
-        "INSERT INTO messages (id, parent_id, read_all, spans, text, role, conversation_id, created_at)
-               SELECT ?, ?, ?, ?, ?, 'user', entered.id, now FROM entered, me"
-    );
+    let (id, read_all) = (MessageId::random(), request.read_all);
     let spans = spans.as_ref().map(serde_json::to_string).transpose()?;
-    let number = scope.query(sql).bind(id).bind(parent).bind(read_all).bind(spans).bind(stored).insert().await?;
+    let number = NewMessage { parent, read_all, spans, text, ..NewMessage::default() }.store(&mut scope, id).await?;
     messages::advance(&mut scope, id).await?;
     if !scope.is_temporary() {
         history::store_terms(&mut scope, number, text).await?;
@@ -90,28 +88,29 @@ pub(super) async fn answer(
     let mut scope = call.write_in(question.conversation).await?;
     scope.require_readable(sources).await?;
     prompt.manifest.store(&mut scope, sources).await?;
-    let (id, text, reasoning) = (MessageId::random(), scope.keep(&answer.text), scope.keep(&written.reasoning));
-    let tools =
-        if written.used.is_empty() { String::new() } else { scope.keep(&serde_json::to_string(&written.used)?) };
-    let sql = sql!(
-        "INSERT INTO messages (id, parent_id, set_id, grounding, ending, left_out, spans, text, reasoning, tools,
-                                     role, conversation_id, created_at)
-               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'assistant', entered.id, now FROM entered, me"
-    );
-    let values = scope.query(sql).bind(id).bind(question.id).bind(sources).bind(answer.grounding).bind(written.ending);
-    let values = values.bind(prompt.left_out).bind(serde_json::to_string(&answer.spans)?);
-    let number = values.bind(text).bind(reasoning).bind(tools).insert().await?;
+    let tools = if written.used.is_empty() { String::new() } else { serde_json::to_string(&written.used)? };
+    let message = NewMessage {
+        parent: Some(question.id),
+        sources: Some(sources),
+        grounding: answer.grounding.into(),
+        ending: written.ending.into(),
+        left_out: prompt.left_out,
+        spans: Some(serde_json::to_string(&answer.spans)?),
+        text: &answer.text,
+        reasoning: &written.reasoning,
+        tools: &tools,
+        ..NewMessage::default()
+    };
+    let id = MessageId::random();
+    let number = message.store(&mut scope, id).await?;
     if !scope.is_temporary() {
         history::store_terms(&mut scope, number, &answer.text).await?;
     }
     for (number, quote) in (1_u32..).zip(answer.quotes) {
         let passage = &evidence.passages()[quote.passage];
-        let stored = scope.keep(&passage.text[quote.range.clone()]);
-        let sql = sql!(
-            "INSERT INTO citations (message_id, number, part_id, ordinal, page_number, start, quote) VALUES (?, ?, ?, ?, ?, ?, ?)"
-        );
-        let values = scope.query(sql).bind(id).bind(number).bind(passage.hit.part).bind(passage.hit.passage);
-        values.bind(passage.page).bind(quote.range.start as i64).bind(stored).run().await?;
+        let key = PassageKey { part: passage.hit.part, ordinal: passage.hit.passage };
+        let (start, text) = (quote.range.start as i64, &passage.text[quote.range]);
+        NewQuote { passage: key, page: passage.page, start, text }.store(&mut scope, id, number).await?;
     }
     // The member may have asked on without this answer. That question then follows it, and the head stays.
     let sql = sql!(

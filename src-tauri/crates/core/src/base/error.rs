@@ -43,6 +43,8 @@ impl Serialize for Error {
 pub enum Fault {
     Access(#[from] carrel_access::Error),
     NeedsPassphrase,
+    /// The passphrase for one of several workspaces is wrong.
+    OtherPassphrase(Words),
     NoColumn(Vec<String>),
     /// It may quote them, and goes back only to the model or program that wrote them.
     Arguments(serde_json::Error),
@@ -108,7 +110,9 @@ impl Fault {
 
     pub(crate) fn words(&self) -> Words {
         match self {
-            Self::Invalid(words) | Self::Unreadable(words) | Self::Damaged(words) => words.clone(),
+            Self::Invalid(words) | Self::Unreadable(words) | Self::Damaged(words) | Self::OtherPassphrase(words) => {
+                words.clone()
+            }
             Self::Relayed { words, .. } => words.clone(),
             Self::Access(error) => error.words(),
             Self::Exchange(error) => error.words(),
@@ -149,7 +153,7 @@ impl Fault {
             Self::Guest | Self::NoPass | Self::EarlierRevision | Self::LockSettings => Code::Forbidden,
             Self::PassPaused => Code::Locked,
             Self::Relayed { code, .. } => *code,
-            Self::NeedsPassphrase => Code::WrongPassphrase,
+            Self::NeedsPassphrase | Self::OtherPassphrase(_) => Code::WrongPassphrase,
             Self::Damaged(_) => Code::Damaged,
             Self::ConsentNeeded => Code::ConsentNeeded,
             Self::NotInstalled(_) | Self::EmptyReply => Code::ModelFailed,
@@ -174,11 +178,13 @@ fn code_of(error: &carrel_access::Error) -> Code {
     match error {
         Locked | Vault(Closed) => Code::Locked,
         NotFound { .. } | Vault(NoWorkspace) => Code::NotFound,
-        NotAdministrator | NotForManagers | Forbidden { .. } | Vault(KeyRetired) => Code::Forbidden,
+        NotAdministrator | NotForManagers | Forbidden { .. } | Vault(KeyRetired | BackupOfAdministrators) => {
+            Code::Forbidden
+        }
         Temporary | Vault(NameInUse | MalformedRecoveryKey | BackupUnderWay | ForeignBackup) => Code::InvalidInput,
         Held => Code::Held,
         Withdrawn | Overtaken => Code::Withdrawn,
-        Vault(WrongPassphrase | WrongRecoveryKey | OtherBackupKey) => Code::WrongPassphrase,
+        Vault(WrongPassphrase | WrongRecoveryKey | WrongBackupPassphrase | OtherBackupKey) => Code::WrongPassphrase,
         Stored(_) | Vault(DamagedKeyFile | DamagedDatabase | DamagedBackup | Unrepairable) => Code::Damaged,
         Vault(NewerFormat) => Code::NewerFormat,
         Vault(Backup(_) | Unwritable(_) | CipherInactive | Io(_) | Database(_)) => Code::Storage,

@@ -27,9 +27,10 @@ pub(super) async fn create<'a>(
 ) -> Result<(DeskId, Scope<'a>)> {
     let (title, id, mut scope) = (names::name(words!(noun.title), title)?, DeskId::random(), call.write().await?);
     let sql = sql!(
-        "INSERT INTO conversations (id, desk, title, chooses, member_id, created_at, updated_at) SELECT ?, ?, ?, ?, person, now, now FROM me"
+        "INSERT INTO conversations (id, desk, title, chooses, member_id, created_at, updated_at)
+         SELECT ?, ?, sealed(?, 'conversations.title', ?), ?, person, now, now FROM me"
     );
-    scope.query(sql).bind(id).bind(kind).bind(title).bind(!matches!(chosen, Sources::All)).run().await?;
+    scope.query(sql).bind(id).bind(kind).bind(title).bind(id).bind(!matches!(chosen, Sources::All)).run().await?;
     let mut scope = call.within(scope, id).await?;
     sources::add(&mut scope, chosen).await?;
     Ok((id, scope))

@@ -15,7 +15,8 @@ pub(crate) fn located(path: &Path) -> Location {
     Location { directory: whole.strip_suffix(&*name).unwrap_or(whole).into(), name: name.into() }
 }
 
-/// Notes that the member's file holds `item`, perhaps as quotes in a conversation.
+/// Notes that the member's file holds `item`, perhaps as quotes in a conversation. Its name is sealed where it may be
+/// a title or an attachment's.
 pub(crate) async fn note(
     scope: &mut Scope<'_>,
     kind: CopyKind,
@@ -28,7 +29,12 @@ pub(crate) async fn note(
         sql!("DELETE FROM copies WHERE id IN (SELECT id FROM copies WHERE item = ? AND directory = ? AND name = ?)");
     scope.query(sql).bind(item.id()).bind(&directory).bind(&name).run().await?;
     let sql = sql!(
-        "INSERT INTO copies (kind, directory, name, item, conversation_id, member_id, time) SELECT ?, ?, ?, ?, ?, id, now FROM me"
+        ", new (kind, directory, name, item, quoted_in) AS (VALUES (?, ?, ?, ?, ?))
+         INSERT INTO copies (kind, directory, name, item, conversation_id, member_id, time)
+         SELECT kind, directory, sealed_if(
+                 quoted_in IS NOT NULL OR NOT EXISTS (SELECT 1 FROM documents WHERE id = item AND conversation_id IS NULL),
+                 name, 'copies.name', item),
+             item, quoted_in, id, now FROM new, me"
     );
     scope.query(sql).bind(kind).bind(directory).bind(name).bind(item.id()).bind(quoted_in).run().await?;
     Ok(())

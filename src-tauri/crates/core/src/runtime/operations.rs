@@ -5,7 +5,10 @@ use super::app::App;
 use super::dispatch::{ByName, Operation};
 use super::jobs;
 use super::traits::{Gives, Suits, Traits, Travels};
-use crate::admin::{audit, backups, damage, doubts, erasure, exchange, keychain, locking, passes, passphrases, people};
+use crate::admin::{
+    audit, backups, damage, doubts, erasure, exchange, keychain, linking, locking, own_keys, passes, passphrases,
+    people,
+};
 use crate::admin::{guest, places, preferences, workspaces};
 use crate::base::Sink;
 use crate::base::api::*;
@@ -27,6 +30,7 @@ operations! {
         [Data, Plain, Guests]   lock_all: LockAll => () = locking::lock_all,
         [Data, Plain, Guests]   note_activity: NoteActivity => () = locking::note_activity,
         [Data, Sealed, Members] rate_passphrase: RatePassphrase => u8 = passphrases::rate,
+        [Data, Sealed, Members] suggest_passphrase: SuggestPassphrase => Secret = passphrases::suggest,
         [Data, Plain, Guests]   describe_guest_mode: DescribeGuestMode => Option<GuestMode> = guest::describe,
         [Data, Sealed, Guests]  leave_guest_mode: LeaveGuestMode => Handle = guest::leave,
         [Data, Plain, Guests]   get_preferences: GetPreferences => Preferences = preferences::get,
@@ -53,9 +57,13 @@ operations! {
         [Data, Plain, Members]  save_place: SavePlace => () = places::save,
         [Data, Plain, Members]  read_place: ReadPlace => String = places::read,
         [Data, Plain, Members]  finish_jobs: FinishJobs => () = jobs::finish,
-        [Data, Sealed, Members] change_passphrase: ChangePassphrase => () = people::change_passphrase,
-        [Data, Sealed, Members] replace_recovery_key: ReplaceRecoveryKey => NewRecoveryKey = people::replace_recovery_key,
-        [Data, Plain, Members]  confirm_recovery_key: ConfirmRecoveryKey => () = people::confirm_recovery_key,
+        [Data, Sealed, Members] change_passphrase: ChangePassphrase => NewRecoveryKey = own_keys::change_passphrase,
+        [Data, Sealed, Members] replace_recovery_key: ReplaceRecoveryKey => NewRecoveryKey = own_keys::replace_recovery_key,
+        [Data, Plain, Members]  confirm_recovery_key: ConfirmRecoveryKey => () = own_keys::confirm_recovery_key,
+        [Data, Plain, Members]  list_linked: ListLinked => Vec<Workspace> = linking::list,
+        [Data, Sealed, Members] link_workspaces: LinkWorkspaces => () = linking::link,
+        [Data, Plain, Members]  unlink_workspace: UnlinkWorkspace => () = linking::unlink,
+        [Data, Plain, Members]  apply_to_linked: ApplyToLinked => Vec<Applied> = linking::apply,
 
         [Data, Sealed, Members] use_model: UseModel => () = model::choice::choose,
         [Data, Plain, Guests]   describe_model: DescribeModel => ModelInUse = model::choice::describe,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use sqlx::{AssertSqlSafe, Executor, SqliteConnection};
 
 use super::Step;
+use crate::holders::{self, Holder};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub(super) struct Census {
     /// The highest id that each `AUTOINCREMENT` table has ever given.
     counters: Vec<(String, i64)>,
     /// What the key file is written from. A change here would lock someone out for good.
-    key_holders: Vec<String>,
+    key_holders: Vec<Holder>,
 }
 
 impl Census {
@@ -35,9 +36,7 @@ impl Census {
             .fetch_all(&mut *connection)
             .await?;
         let counters = sqlx::query_as("SELECT name, seq FROM sqlite_sequence").fetch_all(&mut *connection).await?;
-        let key_holders = "SELECT json_array(name, public_key, sealed_key, suspended) FROM members
-                           UNION ALL SELECT recovery_recipient FROM workspace ORDER BY 1";
-        let key_holders = sqlx::query_scalar(key_holders).fetch_all(connection).await?;
+        let key_holders = holders::all(connection).await?;
         Ok(Self { rows, parts: parts.into_iter().collect(), views, counters, key_holders })
     }
 

@@ -16,7 +16,7 @@ const TWINNED: &str = "workspace members groups group_members rules folders docu
 pub(super) const STEP: Step = Step {
     sql: include_str!("../../migrations/0002_reading.sql"),
     rust: Some(|copy| Box::pin(finish(copy))),
-    drops: &["jobs.leased_until", "originals"],
+    drops: &["jobs.leased_until", "originals", "workspace.recovery_recipient", "workspace.recovery_member"],
     counts: &[Count {
         table: "pieces",
         rows: "SELECT coalesce(sum((length(bytes) + 1048575) / 1048576), 0) FROM originals",

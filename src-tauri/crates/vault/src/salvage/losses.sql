@@ -1,11 +1,14 @@
 -- Notes what a salvaged copy has lost, and sets going all that can be made again. `gaps` names the tables that have lost
 -- rows, and `owners` lists whose they were, where that is known. Nothing counts as lost that was being erased.
 
-CREATE TEMP VIEW kept AS SELECT r.* FROM revisions r JOIN documents d ON d.id = r.document_id
+CREATE TEMP VIEW kept AS SELECT r.*, d.conversation_id IS NOT NULL AS is_attached FROM revisions r JOIN documents d ON d.id = r.document_id
     WHERE d.state <> 'deleted' OR d.trashed_from IS NOT NULL;
 
+-- Sealing adds 47 bytes to a piece.
 INSERT INTO losses (kind, revision_id) SELECT 'original', id FROM kept r
-    WHERE bytes <> (SELECT coalesce(sum(length(bytes)), 0) FROM pieces WHERE revision_id = r.id)
+    WHERE bytes <> (
+            SELECT coalesce(sum(length(bytes) - iif(r.is_attached AND substr(bytes, 1, 7) = CAST('sealed:' AS BLOB), 47, 0)), 0)
+            FROM pieces WHERE revision_id = r.id)
         AND NOT EXISTS (SELECT 1 FROM losses WHERE kind = 'original' AND revision_id = r.id);
 
 -- A sum or a search of half a document would be wrong, so all of its text is set aside until it has been read again.

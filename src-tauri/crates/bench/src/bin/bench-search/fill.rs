@@ -194,9 +194,10 @@ async fn insert(connection: &mut SqliteConnection, rows: &[Row<'_>]) -> Result<(
 async fn converse(connection: &mut SqliteConnection, questions: &[String]) -> Result<()> {
     let questions: Vec<_> = questions.iter().cycle().take(CONVERSATIONS).collect();
     let sql = "INSERT INTO conversations (id, member_id, title, head, created_at, updated_at)
-               SELECT randomblob(16), recovery_member, q.value, randomblob(16),
+               SELECT randomblob(16), (SELECT id FROM members WHERE is_admin), q.value, randomblob(16),
                    (unixepoch() - q.key * 3600) * 1000, (unixepoch() - q.key * 3600) * 1000
-               FROM workspace, json_each(?) q;
+               FROM json_each(?) q;
+               UPDATE members SET has_open_text = 1;
                INSERT INTO messages (id, conversation_id, role, created_at, text)
                SELECT head, id, 'user', created_at, title FROM conversations";
     sqlx::query(sql).bind(serde_json::to_string(&questions)?).execute(connection).await?;

@@ -9,7 +9,15 @@ use crate::base::error::Result;
 const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// Each query takes the moment that lies its span in the past, and gives a count, a start and perhaps a member.
-const CHECKS: [(WarningKind, SignedDuration, Statement<1>); 6] = [
+const CHECKS: [(WarningKind, SignedDuration, Statement<1>); 7] = [
+    (
+        WarningKind::FailedUnlocks,
+        WEEK,
+        sql!(
+            "SELECT sum(details ->> 'failed_unlocks') AS count, min(time), NULL FROM audit
+         WHERE time > ? AND operation = 'report_failed_unlocks' HAVING count >= 5"
+        ),
+    ),
     (
         WarningKind::Denials,
         WEEK,

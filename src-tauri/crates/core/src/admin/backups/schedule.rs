@@ -15,7 +15,7 @@ use crate::session::Call;
 const RETRY: i64 = 10 * 60_000;
 
 /// Only a clock that was ahead puts the next more than a period away, so that is due now.
-pub(super) async fn read(scope: &mut Scope<'_>) -> Result<Option<BackupSchedule>> {
+pub(crate) async fn read(scope: &mut Scope<'_>) -> Result<Option<BackupSchedule>> {
     let sql = sql!(
         "SELECT backup_directory, backup_days, backups_kept, iif(backup_due > now + backup_days * ?, now, backup_due)
                FROM administration, me WHERE backup_directory IS NOT NULL"
@@ -28,7 +28,7 @@ pub(crate) async fn set(call: &Call, request: ScheduleBackups) -> Result<()> {
     let mut scope = call.write().await?;
     scope.require_admin()?;
     if request.every_days == 0 {
-        scope.query(sql!("UPDATE workspace SET backup_directory = NULL, backup_failure = NULL")).run().await?;
+        store(&mut scope, None, Time::now()).await?;
         return Ok(scope.commit().await?);
     }
     if request.every_days > 365 || !(1..=1000).contains(&request.keep) {
@@ -43,14 +43,33 @@ pub(crate) async fn set(call: &Call, request: ScheduleBackups) -> Result<()> {
         (None, Some(before)) => (before.directory, before.next),
         (None, None) => return Err(Fault::Invalid(words!(backup.no_directory))),
     };
+    let schedule = BackupSchedule { directory, every_days: request.every_days, keep: request.keep, next: due };
+    store(&mut scope, Some(&schedule), due).await?;
+    scope.commit().await?;
+    call.session.upkeep_due.notify_one();
+    Ok(())
+}
+
+/// The first backup is made at `due`, or after one period if that is sooner.
+pub(crate) async fn store(scope: &mut Scope<'_>, schedule: Option<&BackupSchedule>, due: Time) -> Result<()> {
+    scope.require_admin()?;
+    let Some(BackupSchedule { directory, every_days, keep, .. }) = schedule else {
+        scope.query(sql!("UPDATE workspace SET backup_directory = NULL, backup_failure = NULL")).run().await?;
+        return Ok(());
+    };
     let sql = sql!(
         "UPDATE workspace SET backup_directory = ?, backup_days = ?, backups_kept = ?,
                    backup_due = min(?, (SELECT now FROM me) + ?)"
     );
-    let values = scope.query(sql).bind(directory).bind(request.every_days).bind(request.keep).bind(due);
-    values.bind(i64::from(request.every_days) * DAY).run().await?;
-    scope.commit().await?;
-    call.session.upkeep_due.notify_one();
+    scope
+        .query(sql)
+        .bind(directory)
+        .bind(every_days)
+        .bind(keep)
+        .bind(due)
+        .bind(i64::from(*every_days) * DAY)
+        .run()
+        .await?;
     Ok(())
 }
 

@@ -6,6 +6,7 @@ use carrel_access::NewFile;
 use carrel_words::words;
 
 use super::receipts;
+use crate::admin::circle::Circle;
 use crate::admin::{keychain, listing, passphrases};
 use crate::base::Sink;
 use crate::base::api::*;
@@ -34,6 +35,7 @@ pub(crate) async fn delete(call: &Call, request: DeleteWorkspace) -> Result<Rece
         None => None,
     };
     keychain::clear(call.host(), id).await?;
+    Circle::of(call.host(), &call.session).await?.part_with(call.host(), id)?;
 
     call.end_session_by(async { Ok(call.session.gate.delete_workspace(&call.host().workspaces).await?) }).await?;
     call.leave_unaudited();

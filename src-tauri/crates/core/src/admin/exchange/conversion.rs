@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::chat::conversations::storing::NewMessage;
 use carrel_access::{Scope, sql};
 use carrel_exchange as portable;
 use serde::Serialize;
@@ -123,9 +124,9 @@ pub(super) async fn store(
     let head = conversation.head.and_then(|head| ids.get(head)).or(ids.last());
     let sql = sql!(
         "INSERT INTO conversations (id, title, origin, head, created_at, updated_at, kept_at, member_id)
-               SELECT ?, ?, ?, ?, ?, ?, now, id FROM me"
+               SELECT ?, sealed(?, 'conversations.title', ?), ?, ?, ?, ?, now, id FROM me"
     );
-    let values = scope.query(sql).bind(id).bind(title_of(&conversation)).bind(origin).bind(head);
+    let values = scope.query(sql).bind(id).bind(title_of(&conversation)).bind(id).bind(origin).bind(head);
     values.bind(created_at).bind(updated_at).run().await?;
     scope.enter(id).await?;
     for (message, id) in conversation.messages.into_iter().zip(&ids) {
@@ -210,11 +211,18 @@ async fn store_message(
     let standing = variant(message.standing).unwrap_or(Standing::Current).min(Standing::Removed);
     let sources = if is_answer { Some(scope.record_no_sources(standing).await?) } else { None };
 
-    let sql = sql!("INSERT INTO messages (id, parent_id, role, set_id, grounding, ending, spans, text, reasoning, left_out, created_at, conversation_id)
-               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM entered");
-    let values = scope.query(sql).bind(id).bind(parent).bind(role).bind(sources).bind(grounding).bind(ending);
-    let values = values.bind(is_answer.then_some(serde_json::to_string(&spans)?)).bind(&text).bind(message.reasoning);
-    let number =
-        values.bind(message.left_out).bind(message.created_at.map_or(unless_dated, Time::from)).insert().await?;
+    let stored = NewMessage {
+        parent,
+        sources,
+        grounding,
+        ending,
+        left_out: message.left_out,
+        created_at: Some(message.created_at.map_or(unless_dated, Time::from)),
+        spans: is_answer.then_some(serde_json::to_string(&spans)?),
+        text: &text,
+        reasoning: &message.reasoning,
+        ..NewMessage::default()
+    };
+    let number = stored.store(scope, id).await?;
     history::store_terms(scope, number, &text).await
 }

@@ -1,14 +1,14 @@
-//! Members and their keys. Every change to who can unlock, and with what, rotates the database key.
+//! Members. Every change to who can unlock, and with what, rotates the database key.
 
 pub(crate) mod groups;
 pub(crate) mod rules;
 
-use carrel_access::{Credentials, KeyPair, Scope, name_key, sql};
+use carrel_access::{Scope, name_key, sql};
 use carrel_words::words;
-use secrecy::ExposeSecret;
-use unicode_normalization::UnicodeNormalization;
 
-use crate::admin::passphrases::{confirm, credentials};
+use crate::admin::circle::Circle;
+use crate::admin::own_keys::issue_recovery_key;
+use crate::admin::passphrases::credentials;
 use crate::admin::{keychain, passes};
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -23,8 +23,8 @@ pub(crate) async fn list(call: &Call, _: ListPeople) -> Result<People> {
 
 async fn members(scope: &mut Scope<'_>, only: Option<MemberId>) -> Result<Vec<Member>> {
     let sql = sql!(
-        "SELECT m.id, name, is_admin, suspended, m.id = recovery_member AS holds_recovery_key
-               FROM members m, workspace WHERE coalesce(m.id = ?, 1) ORDER BY name_key"
+        "SELECT m.id, name, is_admin, suspended, recovery_recipient IS NOT NULL AS holds_recovery_key
+               FROM members m WHERE coalesce(m.id = ?, 1) ORDER BY name_key"
     );
     Ok(scope.query(sql).bind(only).all().await?)
 }
@@ -72,62 +72,12 @@ async fn refuse_self(scope: &mut Scope<'_>, member: &Member) -> Result<()> {
     }))
 }
 
-/// Makes a new recovery key, for this administrator.
-async fn issue_recovery_key(call: &Call, scope: &mut Scope<'_>) -> Result<Secret> {
-    let key = KeyPair::generate();
-    let sql = sql!(
-        "UPDATE workspace SET recovery_recipient = ?, recovery_member = (SELECT id FROM me WHERE is_admin),
-                   rights_revision = rights_revision + 1, recovery_unsaved = ?"
-    );
-    scope.query(sql).bind(key.public_key()).bind(call.config().is_window).run().await?;
-    Ok(Secret(key.private_key()))
-}
-
-/// A recovery key opens the database, so it cannot stay with a member who loses their standing.
-async fn reclaim_recovery_key(call: &Call, scope: &mut Scope<'_>, from: &Member) -> Result<NewRecoveryKey> {
-    let recovery_key = if from.holds_recovery_key { Some(issue_recovery_key(call, scope).await?) } else { None };
+/// A workspace keeps an administrator with a recovery key. So whoever takes away one's standing, and has none, gets one.
+async fn stand_in_for(call: &Call, scope: &mut Scope<'_>, member: &Member) -> Result<NewRecoveryKey> {
+    let me = members(scope, Some(scope.member())).await?.pop();
+    let is_due = member.is_admin && member.holds_recovery_key && me.is_some_and(|me| !me.holds_recovery_key);
+    let recovery_key = if is_due { Some(issue_recovery_key(call, scope, None).await?) } else { None };
     Ok(NewRecoveryKey { recovery_key })
-}
-
-async fn set_credentials(scope: &mut Scope<'_>, member: MemberId, credentials: &Credentials) -> Result<()> {
-    let sql = sql!(
-        "UPDATE members SET public_key = ?, sealed_key = ?, must_change_passphrase = id <> (SELECT id FROM me) WHERE id = ?"
-    );
-    scope.query(sql).bind(&credentials.public_key).bind(&credentials.sealed_key).bind(member).run().await?;
-    Ok(())
-}
-
-pub(crate) async fn change_passphrase(call: &Call, request: ChangePassphrase) -> Result<()> {
-    confirm(call, &request.passphrase).await?;
-    if request.passphrase.0.expose_secret().nfc().eq(request.new_passphrase.0.expose_secret().nfc()) {
-        return Err(Fault::Invalid(words!(people.same_passphrase)));
-    }
-    let credentials = credentials(&request.new_passphrase).await?;
-    let mut scope = call.rotate().await?;
-    let me = scope.member();
-    set_credentials(&mut scope, me, &credentials).await?;
-    scope.commit_as(Some(credentials.key_pair.clone())).await?;
-    keychain::renew(call.host(), call.session.workspace, &credentials.key_pair).await;
-    Ok(())
-}
-
-pub(crate) async fn replace_recovery_key(call: &Call, request: ReplaceRecoveryKey) -> Result<NewRecoveryKey> {
-    call.read().await?.require_admin()?;
-    confirm(call, &request.passphrase).await?;
-    let mut scope = call.rotate().await?;
-    scope.require_admin()?;
-    let key = issue_recovery_key(call, &mut scope).await?;
-    scope.commit().await?;
-    Ok(NewRecoveryKey { recovery_key: Some(key) })
-}
-
-pub(crate) async fn confirm_recovery_key(call: &Call, _: ConfirmRecoveryKey) -> Result<()> {
-    let mut scope = call.write().await?;
-    scope
-        .query(sql!("UPDATE workspace SET recovery_unsaved = 0 WHERE recovery_member = (SELECT person FROM me)"))
-        .run()
-        .await?;
-    Ok(scope.commit().await?)
 }
 
 pub(crate) async fn add(call: &Call, request: AddMember) -> Result<MemberId> {
@@ -144,8 +94,9 @@ pub(crate) async fn add(call: &Call, request: AddMember) -> Result<MemberId> {
     let values = scope.query(sql).bind(id).bind(&name).bind(name_key(&name));
     values.bind(credentials.public_key).bind(credentials.sealed_key).run().await?;
     call.note_subject(id);
+    scope.note_all_unrelated().await?;
     scope.commit().await?;
-    keychain::clear(call.host(), call.session.workspace).await?;
+    keychain::clear_if_shared(call.host(), &Circle::of(call.host(), &call.session).await?).await?;
     Ok(id)
 }
 
@@ -154,7 +105,7 @@ pub(crate) async fn update(call: &Call, request: UpdateMember) -> Result<NewReco
     let mut outcome = NewRecoveryKey { recovery_key: None };
     if request.suspended == Some(true) || request.is_admin == Some(false) {
         refuse_self(&mut scope, &member).await?;
-        outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
+        outcome = stand_in_for(call, &mut scope, &member).await?;
     }
     let name = free_name(&mut scope, request.name.as_deref().unwrap_or(&member.name), member.id).await?;
     let suspended = request.suspended.unwrap_or(member.suspended);
@@ -169,7 +120,7 @@ pub(crate) async fn update(call: &Call, request: UpdateMember) -> Result<NewReco
     Ok(outcome)
 }
 
-/// Whoever knows the new passphrase could read the member's conversations and memories, so they go.
+/// Nobody has the key to the member's own text any more, so it goes, and their recovery key with it.
 pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecoveryKey> {
     call.read().await?.require_admin()?;
     let credentials = credentials(&request.passphrase).await?;
@@ -178,14 +129,14 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
         return Err(Fault::Invalid(words!(people.reset_yourself)));
     }
     scope.require_no_hold().await?;
-    let outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
-    set_credentials(&mut scope, member.id, &credentials).await?;
+    let outcome = stand_in_for(call, &mut scope, &member).await?;
     passes::revoke_all(call, &mut scope, member.id).await?;
-    scope
-        .query(sql!("UPDATE members SET epoch = epoch + 1, consented_server = NULL WHERE id = ?"))
-        .bind(member.id)
-        .run()
-        .await?;
+    let sql = sql!(
+        "UPDATE members SET public_key = ?, sealed_key = ?, must_change_passphrase = 1, epoch = epoch + 1, consented_server = NULL,
+             recovery_recipient = NULL, recovery_text_key = NULL, recovery_unsaved = 0
+         WHERE id = ?"
+    );
+    scope.query(sql).bind(credentials.public_key).bind(credentials.sealed_key).bind(member.id).run().await?;
     for sql in [
         sql!("DELETE FROM conversations WHERE member_id = ?"),
         sql!("DELETE FROM departed WHERE member_id = ?"),
@@ -198,6 +149,7 @@ pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecove
     ] {
         scope.query(sql).bind(member.id).run().await?;
     }
+    call.host().workspaces.unlink(call.session.workspace, member.id)?;
     scope.commit().await?;
     jobs::purge_quietly(call, &[]).await;
     Ok(outcome)
@@ -207,10 +159,11 @@ pub(crate) async fn remove(call: &Call, request: RemoveMember) -> Result<NewReco
     let (mut scope, member) = rotate_for(call, request.member).await?;
     refuse_self(&mut scope, &member).await?;
     scope.require_no_hold().await?;
-    let outcome = reclaim_recovery_key(call, &mut scope, &member).await?;
+    let outcome = stand_in_for(call, &mut scope, &member).await?;
     scope.query(sql!("DELETE FROM jobs WHERE purpose <> 'purge' AND actor_id = ?")).bind(member.id).run().await?;
     passes::revoke_all(call, &mut scope, member.id).await?;
     scope.query(sql!("DELETE FROM members WHERE id = ?")).bind(member.id).run().await?;
+    call.host().workspaces.unlink(call.session.workspace, member.id)?;
     scope.commit().await?;
     jobs::purge_quietly(call, &[]).await;
     Ok(outcome)

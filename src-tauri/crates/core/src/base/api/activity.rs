@@ -30,7 +30,7 @@ data! {
         pub member: Option<String>,
         /// A pseudonym, which is the same for one conversation and opens nothing.
         pub conversation: Option<String>,
-        /// The name of an operation, or `unlock`, `recover`, `create_workspace`, `import_job`, `watch_job`,
+        /// The name of an operation, or `unlock_linked`, `report_failed_unlocks`, `import_job`, `watch_job`,
         /// `embed_job`, `purge_job`, `title_job`, `summary_job`, `proposal_job`, `reread_job`, `rebuild_index`,
         /// `backup_job`, `retention_job`, `move_in`, `lift_denial`, `read_diagnostics`,
         /// or `tool_` and the name of a tool.
@@ -75,6 +75,8 @@ data! {
     /// What a warning is about. Each looks at the last 7 days.
     #[derive(Copy, PartialEq, Eq)]
     pub enum WarningKind {
+        /// Five unlocks or more have failed.
+        FailedUnlocks,
         /// A member was denied 10 times or more within 10 minutes.
         Denials,
         /// The second check dropped hits that the index gave.

@@ -2,7 +2,7 @@
 
 use carrel_access::data;
 
-use super::{Code, Handle, MemberId, Remembered, Secret, WorkspaceId};
+use super::{Code, Handle, MemberId, Remembered, Secret, Time, WorkspaceId};
 
 data! {
     /// The colour that frames a workspace's window.
@@ -41,7 +41,7 @@ data! {
         pub colour: Option<Colour>,
         /// The first member's name; `owner` by default.
         pub member: Option<String>,
-        /// At least 8 characters, as is every new passphrase.
+        /// At least 8 characters and not easily guessed, as is every new passphrase.
         pub passphrase: Secret,
     }
 
@@ -61,9 +61,11 @@ data! {
         pub passphrase: Secret,
     }
 
-    /// Gives the holder of the recovery key a new passphrase, and starts a session.
+    /// Gives the member whose recovery key this is a new passphrase, and starts a session.
     pub struct Recover {
         pub workspace: WorkspaceId,
+        /// If it is given, the key must be this member's.
+        pub member: Option<String>,
         pub recovery_key: Secret,
         pub new_passphrase: Secret,
     }
@@ -93,6 +95,20 @@ data! {
         pub has_losses: bool,
         /// The clock has moved on by more than a week since upkeep last ran, and what came due waits for `confirm_date`.
         pub doubts_date: bool,
+        /// Those between the last unlock, by any member, and this session's.
+        pub failed_unlocks: Option<FailedUnlocks>,
+        /// What an earlier Carrel stored for the member could not all be sealed, which the next unlock tries again.
+        pub has_open_text: bool,
+        /// As in `SessionInfo`.
+        pub must_change_passphrase: bool,
+        pub holds_recovery_key: bool,
+    }
+
+    /// Attempts with a wrong passphrase or recovery key.
+    #[derive(Copy)]
+    pub struct FailedUnlocks {
+        pub count: u32,
+        pub last: Time,
     }
 
     /// Renames or recolours the workspace. For administrators.
@@ -101,13 +117,14 @@ data! {
         pub colour: Option<Colour>,
     }
 
-    /// Changes the member's own passphrase and rotates the database key. This session stays open.
+    /// Changes the member's own passphrase and rotates the database key. This session stays open. Whoever had no
+    /// recovery key, or a passphrase that someone else chose, gets a new one.
     pub struct ChangePassphrase {
         pub passphrase: Secret,
         pub new_passphrase: Secret,
     }
 
-    /// Retires the recovery key, and gives this administrator a new one.
+    /// Retires the member's recovery key, if they have one, and gives them a new one.
     pub struct ReplaceRecoveryKey {
         pub passphrase: Secret,
     }
@@ -115,9 +132,9 @@ data! {
     /// Says that the member has saved the recovery key that the window showed them.
     pub struct ConfirmRecoveryKey {}
 
-    /// The outcome of a change that may have retired the recovery key.
+    /// The outcome of a change that may have made a recovery key.
     pub struct NewRecoveryKey {
-        /// The new key, now this administrator's. It is shown this once.
+        /// The member's new key. It is shown this once.
         pub recovery_key: Option<Secret>,
     }
 

@@ -82,10 +82,11 @@ async fn extend(
     scope.require_usable(set_id).await?;
     let sql = sql!(
         "INSERT INTO summaries (through, turns, set_id, text, conversation_id, created_at)
-               SELECT ?, ?, ?, ?, entered.id, now FROM entered, me"
+               SELECT ?, ?, ?, sealed(?, 'summaries.text', ?), entered.id, now FROM entered, me"
     );
     let stored = scope.keep(&summary.text);
-    scope.query(sql).bind(through).bind(summary.turns).bind(set_id).bind(stored).run().await?;
+    scope.query(sql).bind(through).bind(summary.turns).bind(set_id).bind(stored).bind(set_id).run().await?;
+    scope.note_unrelated(set_id).await?;
     scope.commit().await?;
     Ok(summary)
 }

@@ -25,7 +25,7 @@ pub(crate) async fn save(call: &Call, request: SaveDraft) -> Result<()> {
     clear(&mut scope).await?;
     if !request.text.is_empty() && !scope.is_temporary() {
         scope
-            .query(sql!("INSERT INTO drafts SELECT id, conversation, ? FROM me WHERE pass IS NULL"))
+            .query(sql!("INSERT INTO drafts SELECT id, conversation, sealed(?, 'drafts.text', id, conversation) FROM me WHERE pass IS NULL"))
             .bind(request.text)
             .run()
             .await?;

@@ -37,7 +37,8 @@ fn terms(text: &str) -> Vec<u8> {
 }
 
 pub(crate) async fn store_terms(scope: &mut Scope<'_>, number: i64, text: &str) -> Result<()> {
-    scope.query(sql!("REPLACE INTO message_terms VALUES (?, ?)")).bind(number).bind(terms(text)).run().await?;
+    let sql = sql!("REPLACE INTO message_terms VALUES (?, sealed(?, 'message_terms.packed', ?))");
+    scope.query(sql).bind(number).bind(terms(text)).bind(number).run().await?;
     Ok(())
 }
 
@@ -100,7 +101,9 @@ impl HistoryIndex {
             let Some(mut scope) = call.session.gate.write_if_free().await? else { continue };
             for (number, _) in texts {
                 // An erasure meanwhile has taken the row away.
-                let sql = sql!("UPDATE message_terms SET packed = ? WHERE number = ?");
+                let sql = sql!(
+                    "UPDATE message_terms SET packed = sealed(?, 'message_terms.packed', number) WHERE number = ?"
+                );
                 scope.query(sql).bind(&self.message(number).packed).bind(number).run().await?;
             }
             // On a full disk they are made again next time.

@@ -5,6 +5,7 @@ pub(crate) mod drafts;
 pub(crate) mod history;
 pub(crate) mod messages;
 pub(crate) mod sources;
+pub(crate) mod storing;
 pub(crate) mod title;
 
 pub(crate) use cited::{draw_citation, open_citation};

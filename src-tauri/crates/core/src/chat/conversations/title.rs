@@ -32,7 +32,9 @@ pub(crate) fn shortened(text: &str) -> String {
 /// Gives a conversation that has no title the start of its question.
 pub(crate) async fn begin(scope: &mut Scope<'_>, message: MessageId, question: &str) -> Result<()> {
     let title = shortened(question);
-    let sql = sql!("UPDATE conversations SET title = ? WHERE id IN (SELECT id FROM entered WHERE title = '')");
+    let sql = sql!(
+        "UPDATE conversations SET title = sealed(?, 'conversations.title', id) WHERE id IN (SELECT id FROM entered WHERE title = '')"
+    );
     if scope.query(sql).bind(&title).run().await? == 1 && title.ends_with('…') {
         jobs::request(scope, Purpose::Title, Some(message)).await?;
     }
@@ -44,7 +46,9 @@ pub(crate) async fn rename(scope: &mut Scope<'_>, title: &str) -> Result<()> {
         return Err(Fault::Invalid(words!(temporary.no_title)));
     }
     scope
-        .query(sql!("UPDATE conversations SET title = ? WHERE id IN (SELECT id FROM entered)"))
+        .query(sql!(
+            "UPDATE conversations SET title = sealed(?, 'conversations.title', id) WHERE id IN (SELECT id FROM entered)"
+        ))
         .bind(title)
         .run()
         .await?;
@@ -70,7 +74,9 @@ pub(crate) async fn improve(call: &Call, model: &Model, conversation: Conversati
         return Ok(());
     };
     let mut scope = call.write_in(conversation).await?;
-    let sql = sql!("UPDATE conversations SET title = ? WHERE id IN (SELECT id FROM entered WHERE title = ?)");
+    let sql = sql!(
+        "UPDATE conversations SET title = sealed(?, 'conversations.title', id) WHERE id IN (SELECT id FROM entered WHERE title = ?)"
+    );
     scope.query(sql).bind(title).bind(shortened(question)).run().await?;
     Ok(scope.commit().await?)
 }

@@ -99,9 +99,10 @@ async fn insert(scope: &mut Scope<'_>, text: &str, message: Option<MessageId>, p
     let (id, set) = (MemoryId::random(), scope.copy_sources(from).await?);
     let sql = sql!(
         "INSERT INTO memories (id, set_id, proposed, message_id, text, member_id, conversation_id, updated_at)
-               SELECT ?, ?, ?, ?, ?, id, conversation, now FROM me"
+               SELECT ?, ?, ?, ?, sealed(?, 'memories.text', ?), id, conversation, now FROM me"
     );
-    scope.query(sql).bind(id).bind(set).bind(proposed).bind(message).bind(text).run().await?;
+    scope.query(sql).bind(id).bind(set).bind(proposed).bind(message).bind(text).bind(id).run().await?;
+    scope.note_unrelated(set).await?;
     Ok(id)
 }
 
@@ -144,9 +145,11 @@ pub(crate) async fn update(call: &Call, request: UpdateMemory) -> Result<()> {
     let text = checked(request.text.as_deref().unwrap_or(&before))?;
     // A new set retires the old one, and with it every answer and summary that was given the old text.
     let set = if text == before { set } else { scope.copy_sources(Some(set)).await? };
-    let sql =
-        sql!("UPDATE memories SET text = ?, set_id = ?, proposed = 0, updated_at = (SELECT now FROM me) WHERE id = ?");
+    let sql = sql!(
+        "UPDATE memories SET text = sealed(?, 'memories.text', id), set_id = ?, proposed = 0, updated_at = (SELECT now FROM me) WHERE id = ?"
+    );
     scope.query(sql).bind(text).bind(set).bind(request.memory).run().await?;
+    scope.note_unrelated(set).await?;
     call.note_subject(request.memory);
     let mut erases = text != before && !was_proposed;
     if let Some(replaced) = request.replaces.filter(|replaced| *replaced != request.memory) {

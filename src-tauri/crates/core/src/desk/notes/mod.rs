@@ -2,6 +2,7 @@
 
 pub(crate) mod pinning;
 
+use crate::chat::conversations::storing::NewMessage;
 use carrel_access::{Scope, SourceSet, sql};
 use carrel_words::words;
 
@@ -75,16 +76,8 @@ pub(crate) async fn add(call: &Call, request: AddBlock) -> Result<MessageId> {
     names::at_most(words!(noun.text), &request.text, LONGEST_TEXT)?;
     let (mut scope, id) = (call.write_in(DeskKind::Note.at(request.note)).await?, MessageId::random());
     let head = request.is_heading.then(|| BlockHead { kind: BlockKind::Heading, ..BlockHead::default() });
-    let sql = sql!(
-        "INSERT INTO messages (id, spans, text, role, conversation_id, created_at) SELECT ?, ?, ?, 'user', entered.id, now FROM entered, me"
-    );
-    scope
-        .query(sql)
-        .bind(id)
-        .bind(serde_json::to_string(&Spans { head, ..Spans::default() })?)
-        .bind(request.text)
-        .run()
-        .await?;
+    let spans = Some(serde_json::to_string(&Spans { head, ..Spans::default() })?);
+    NewMessage { spans, text: &request.text, ..NewMessage::default() }.store(&mut scope, id).await?;
     place(&mut scope, id, request.position).await?;
     items::commit(scope).await.map(|()| id)
 }
@@ -97,7 +90,12 @@ pub(crate) async fn update(call: &Call, request: UpdateBlock) -> Result<()> {
             return Err(Fault::Invalid(words!(desk.pinned)));
         }
         names::at_most(words!(noun.text), &text, LONGEST_TEXT)?;
-        scope.query(sql!("UPDATE messages SET text = ? WHERE id = ?")).bind(text).bind(request.block).run().await?;
+        scope
+            .query(sql!("UPDATE messages SET text = sealed(?, 'messages.text', id) WHERE id = ?"))
+            .bind(text)
+            .bind(request.block)
+            .run()
+            .await?;
     }
     if request.position.is_some() {
         place(&mut scope, request.block, request.position).await?;

@@ -1,5 +1,6 @@
 //! Copying an answer, a quote or a cell into a note, with its sources and its marks.
 
+use crate::chat::conversations::storing::{NewMessage, NewQuote};
 use carrel_access::{Error, PassageKey, Scope, SourceSet, sql};
 use carrel_words::words;
 
@@ -118,27 +119,18 @@ pub(crate) async fn pin(call: &Call, PinToNote { note, what }: PinToNote) -> Res
         }
     };
     let id = MessageId::random();
-    let sql = sql!(
-        "INSERT INTO messages (id, set_id, grounding, ending, left_out, spans, text, role, conversation_id, created_at)
-         SELECT ?, ?, ?, ?, ?, ?, ?, 'assistant', entered.id, now FROM entered, me"
-    );
-    let values = scope.query(sql).bind(id).bind(set).bind(pinned.grounding).bind(pinned.ending).bind(pinned.left_out);
-    values.bind(serde_json::to_string(&pinned.spans)?).bind(pinned.text).run().await?;
+    let block = NewMessage {
+        sources: Some(set),
+        grounding: pinned.grounding,
+        ending: pinned.ending,
+        left_out: pinned.left_out,
+        spans: Some(serde_json::to_string(&pinned.spans)?),
+        text: &pinned.text,
+        ..NewMessage::default()
+    };
+    block.store(&mut scope, id).await?;
     for (number, Quote { key, start, page, text, .. }) in (1_u32..).zip(pinned.quotes) {
-        let sql = sql!(
-            "INSERT INTO citations (message_id, number, part_id, ordinal, page_number, start, quote) VALUES (?, ?, ?, ?, ?, ?, ?)"
-        );
-        scope
-            .query(sql)
-            .bind(id)
-            .bind(number)
-            .bind(key.part)
-            .bind(key.ordinal)
-            .bind(page)
-            .bind(start)
-            .bind(text)
-            .run()
-            .await?;
+        NewQuote { passage: key, page, start: start.into(), text: &text }.store(&mut scope, id, number).await?;
     }
     super::place(&mut scope, id, None).await?;
     items::commit(scope).await.map(|()| id)

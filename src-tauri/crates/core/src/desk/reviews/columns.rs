@@ -38,7 +38,9 @@ async fn store(scope: &mut Scope<'_>, columns: &[ReviewColumn]) -> Result<()> {
             return Err(Fault::Invalid(words!(desk.same_label, label = label.as_str())));
         }
         let sql = sql!(
-            "INSERT INTO review_columns (id, position, label, question, conversation_id) SELECT ?, ?, ?, ?, id FROM entered WHERE true
+            ", new (id) AS (VALUES (?)) INSERT INTO review_columns (id, position, label, question, conversation_id)
+             SELECT new.id, ?, sealed(?, 'review_columns.label', new.id), sealed(?, 'review_columns.question', new.id), entered.id
+             FROM new, entered WHERE true
              ON CONFLICT DO UPDATE SET (position, label, question) = (excluded.position, excluded.label, excluded.question)"
         );
         scope.query(sql).bind(id).bind(position as u32).bind(label).bind(question).run().await?;

@@ -59,7 +59,8 @@ pub(crate) async fn save(call: &Call, request: SaveColumnSet) -> Result<ColumnSe
         .find(|(_, other)| name_key(other) == name_key(&name))
         .map_or_else(ColumnSetId::random, |(id, _)| *id);
     let sql = sql!(
-        "INSERT INTO column_sets (id, name, columns, member_id) SELECT ?, ?, ?, person FROM me WHERE true
+        ", new (id) AS (VALUES (?)) INSERT INTO column_sets (id, name, columns, member_id)
+         SELECT new.id, sealed(?, 'column_sets.name', new.id), sealed(?, 'column_sets.columns', new.id), person FROM new, me WHERE true
          ON CONFLICT DO UPDATE SET name = excluded.name, columns = excluded.columns"
     );
     scope.query(sql).bind(id).bind(name).bind(serde_json::to_string(&Vec::from_iter(headings))?).run().await?;

@@ -52,7 +52,9 @@ impl Stored {
     pub(super) async fn write(&self, scope: &mut Scope<'_>, document: DocumentId, column: ColumnId) -> Result<()> {
         let sql = sql!(
             "INSERT INTO cells (state, decision, value, quotes, others, document_id, parts, column_id)
-             SELECT ?, ?, ?, ?, ?, d.id, d.parts, c.id FROM covered d, review_columns c WHERE d.id = ? AND c.id = ?
+             SELECT ?, ?, sealed(?, 'cells.value', c.id, d.id), sealed(?, 'cells.quotes', c.id, d.id),
+                 sealed(?, 'cells.others', c.id, d.id), d.id, d.parts, c.id
+             FROM covered d, review_columns c WHERE d.id = ? AND c.id = ?
              ON CONFLICT DO UPDATE SET (state, decision, value, quotes, others, parts)
                  = (excluded.state, excluded.decision, excluded.value, excluded.quotes, excluded.others, excluded.parts)
              WHERE decision IS NULL OR excluded.decision IS NOT NULL"

@@ -80,9 +80,10 @@ async fn parse(call: &Call, path: PathBuf, request: &AttachFiles) -> Result<Resu
 /// Attaches it to the entered conversation.
 pub(crate) async fn store(scope: &mut Scope<'_>, name: &str, revision: Revision) -> Result<DocumentId> {
     let sql = sql!("INSERT INTO documents (id, name, conversation_id, added_by, folder_id, updated_at, source_path, state, revision)
-               SELECT ?, ?, entered.id, me.id, f.id, now, x'', 'active', 1 FROM entered, me, folders f WHERE f.parent_id IS NULL");
+               SELECT ?, sealed(?, 'documents.name', ?), entered.id, me.id, f.id, now, x'', 'active', 1
+               FROM entered, me, folders f WHERE f.parent_id IS NULL");
     let id = DocumentId::random();
-    scope.query(sql).bind(id).bind(name).run().await?;
+    scope.query(sql).bind(id).bind(name).bind(id).run().await?;
     revision.store(scope, id, None).await?;
     Ok(id)
 }

@@ -125,7 +125,12 @@ async fn read_again(call: &Call, document: DocumentId) -> Result<()> {
             revision.store_reading(&mut scope, document, None).await?;
         }
         Err(cause) => {
-            let sql = sql!("UPDATE revisions SET warnings = json_insert(warnings, '$[#]', ?) WHERE id = ?");
+            let sql = sql!(
+                "UPDATE revisions AS r SET warnings = sealed_if((SELECT is_attached FROM revisions WHERE id = r.id),
+                     json_insert(opened(warnings, 'revisions.warnings', document_id, number), '$[#]', ?),
+                     'revisions.warnings', document_id, number)
+                 WHERE id = ?"
+            );
             scope.query(sql).bind(words!(warning.not_read_again, cause).to_stored()).bind(id).run().await?;
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use crate::library::search::stored::with_part;
 use carrel_access::{Permitted, Scope, sql};
 use carrel_extract::{Page, Passage, READER, Sent};
 use carrel_index::PartKey;
@@ -164,14 +165,22 @@ impl Part {
         let values = scope.query(sql).bind(document).bind(revision).bind(self.owner.stored());
         let part = values.bind(self.digests.len() as i64).insert().await?;
         for (page_ordinal, page) in (0_u32..).zip(&self.pages) {
-            let values = scope.query(sql!("INSERT INTO pages VALUES (?, ?, ?, ?)")).bind(part).bind(page_ordinal);
+            let sql = with_part!(
+                ", new (ordinal) AS (VALUES (?))
+                 INSERT INTO pages SELECT part, ordinal, ?, sealed_if(is_attached, ?, 'pages.text', part, ordinal) FROM part, new"
+            );
+            let values = scope.query(sql).bind(part).bind(page_ordinal);
             values.bind(page.number).bind(&page.text).run().await?;
         }
         for rows in &self.passages {
-            let sql = sql!("INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text, is_margin)
-                       SELECT ?, value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, value ->> 4, value ->> 5,
-                           value ->> 6, value ->> 7, value ->> 8
-                       FROM jsonb_each(?)");
+            let sql = with_part!(
+                "INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text, is_margin)
+                 SELECT part, value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, value ->> 4,
+                     sealed_if(is_attached, value ->> 5, 'passages.place', part, value ->> 0),
+                     sealed_if(is_attached, value ->> 6, 'passages.context', part, value ->> 0),
+                     sealed_if(is_attached, value ->> 7, 'passages.text', part, value ->> 0), value ->> 8
+                 FROM part, jsonb_each(?)"
+            );
             scope.query(sql).bind(part).bind(rows).run().await?;
         }
         for rows in &self.records {
@@ -182,11 +191,13 @@ impl Part {
             scope.query(sql).bind(part).bind(rows).run().await?;
         }
         for rows in &self.outline {
-            let sql = sql!(
+            let sql = with_part!(
                 "INSERT INTO outlines (part_id, ordinal, kind, number, heading, level, passage)
-                       SELECT ?, value ->> 0, value ->> '$[1].kind', value ->> '$[1].number', value ->> '$[1].heading',
-                           value ->> '$[1].level', value ->> '$[1].passage'
-                       FROM jsonb_each(?)"
+                 SELECT part, value ->> 0, value ->> '$[1].kind',
+                     sealed_if(is_attached, value ->> '$[1].number', 'outlines.number', part, value ->> 0),
+                     sealed_if(is_attached, value ->> '$[1].heading', 'outlines.heading', part, value ->> 0),
+                     value ->> '$[1].level', value ->> '$[1].passage'
+                 FROM part, jsonb_each(?)"
             );
             scope.query(sql).bind(part).bind(rows).run().await?;
         }
@@ -269,20 +280,20 @@ impl Revision {
         let sql = sql!(
             "INSERT INTO revisions (sha256, bytes, file_name, password, encoding, created_at, document_id, number,
                                           text_digest, format, unread_pages, warnings)
-                   SELECT ?, ?, ?, ?, ?, updated_at, id, revision, x'', '', '[]', '[]' FROM documents
-                   WHERE id = ? AND (level = {manage} OR is_attached_here)"
+                   SELECT ?, ?, sealed_if(is_attached_here, ?, 'revisions.file_name', id, revision),
+                       sealed_if(is_attached_here, ?, 'revisions.password', id, revision), ?, updated_at, id, revision, x'', '', '[]', '[]'
+                   FROM documents WHERE id = ? AND (level = {manage} OR is_attached_here)"
         );
         let values = scope.query(sql).bind(&self.sha256).bind(original.length as i64).bind(name);
         let revision = values.bind(password).bind(encoding).bind(document).insert().await?;
+        let (_, is_attached) = number_and_kind(scope, document).await?;
         let (mut pieces, mut ordinal) = (original.pieces(), 0_u32);
         while let Some(piece) = pieces.next().await? {
-            scope
-                .query(sql!("INSERT INTO pieces VALUES (?, ?, ?)"))
-                .bind(revision)
-                .bind(ordinal)
-                .bind(piece)
-                .run()
-                .await?;
+            let sql = sql!(
+                ", new (revision, ordinal) AS (VALUES (?, ?))
+                 INSERT INTO pieces SELECT revision, ordinal, sealed_if(?, ?, 'pieces.bytes', revision, ordinal) FROM new"
+            );
+            scope.query(sql).bind(revision).bind(ordinal).bind(is_attached).bind(piece).run().await?;
             ordinal += 1;
         }
         self.store_reading(scope, document, import).await
@@ -298,11 +309,16 @@ impl Revision {
         let (layout, sent) = (self.layout.as_ref(), self.sent.as_ref());
         let numbers = self.parts.iter().flat_map(|part| &part.pages).filter_map(|page| page.number);
         let page_count = numbers.chain(self.unread_pages.iter().copied()).max();
-        let (number,) = scope.query(sql!("SELECT revision FROM documents WHERE id = ?")).bind(document).one().await?;
-        let sql = sql!("UPDATE revisions SET reader = ?, text_digest = ?, format = ?, page_count = ?, unread_pages = ?, warnings = ?,
-                       columns = ?, unmatched = ?, sender = nullif(?, ''), sent_at = ? * 1000
-                   WHERE document_id = ? AND number = ?");
-        let values = scope.query(sql).bind(READER).bind(self.text_digest()).bind(&self.format).bind(page_count);
+        let (number, is_attached) = number_and_kind(scope, document).await?;
+        let sql = sql!(
+            ", new (is_attached) AS (VALUES (?))
+             UPDATE revisions SET reader = ?, text_digest = ?, format = ?, page_count = ?, unread_pages = ?,
+                 warnings = sealed_if(is_attached, ?, 'revisions.warnings', document_id, number), columns = ?, unmatched = ?,
+                 sender = sealed_if(is_attached, nullif(?, ''), 'revisions.sender', document_id, number), sent_at = ? * 1000
+             FROM new WHERE document_id = ? AND number = ?"
+        );
+        let values = scope.query(sql).bind(is_attached).bind(READER).bind(self.text_digest());
+        let values = values.bind(&self.format).bind(page_count);
         let warnings = Vec::from_iter(self.warnings.iter().map(Words::to_stored));
         let values = values.bind(json(&self.unread_pages)).bind(json(&warnings));
         let values =
@@ -327,6 +343,12 @@ impl Revision {
         }
         Ok(())
     }
+}
+
+/// The number of a document's current revision, and whether it is an attachment.
+async fn number_and_kind(scope: &mut Scope<'_>, document: DocumentId) -> Result<(u32, bool)> {
+    let sql = sql!("SELECT revision, conversation_id IS NOT NULL FROM documents WHERE id = ?");
+    Ok(scope.query(sql).bind(document).one().await?)
 }
 
 fn json(value: &impl Serialize) -> String {

@@ -33,6 +33,19 @@ impl Terms {
     }
 }
 
+/// A statement that writes to a part, whose id is its first value. What an attachment holds is to be sealed.
+macro_rules! with_part {
+    ($text:literal) => {
+        carrel_access::sql!(concat!(
+            ", part (part, is_attached) AS MATERIALIZED (
+                 SELECT column1, EXISTS (SELECT 1 FROM attached_parts WHERE id = column1) FROM (VALUES (?))
+             ) ",
+            $text
+        ))
+    };
+}
+pub(crate) use with_part;
+
 fn labelled(part: PartKey, packed: &[u8]) -> Vec<u8> {
     [&part.to_le_bytes(), packed].concat()
 }
@@ -43,13 +56,14 @@ fn contents(part: PartKey, blob: &[u8]) -> &[u8] {
 }
 
 pub(crate) async fn put_terms(scope: &mut Scope<'_>, part: PartKey, terms: &Terms) -> Result<()> {
-    scope
-        .query(sql!("REPLACE INTO part_terms VALUES (?, ?)"))
-        .bind(part)
-        .bind(labelled(part, &terms.packed))
-        .run()
-        .await?;
-    scope.query(sql!("REPLACE INTO part_words VALUES (?, ?)")).bind(part).bind(&terms.words).run().await?;
+    let sql = with_part!(
+        "REPLACE INTO part_terms SELECT part, sealed_if(is_attached, ?, 'part_terms.packed', part) FROM part"
+    );
+    scope.query(sql).bind(part).bind(labelled(part, &terms.packed)).run().await?;
+    let sql = with_part!(
+        "REPLACE INTO part_words SELECT part, sealed_if(is_attached, ?, 'part_words.words', part) FROM part"
+    );
+    scope.query(sql).bind(part).bind(&terms.words).run().await?;
     Ok(())
 }
 
@@ -67,7 +81,10 @@ pub(super) async fn complete(scope: &mut Scope<'_>, query: &mut Query) -> Result
 
 /// Adds the vectors of the passages from `first` on.
 pub(crate) async fn put_vectors(scope: &mut Scope<'_>, part: PartKey, first: u32, packed: &[u8]) -> Result<()> {
-    let sql = sql!("INSERT INTO part_vectors VALUES (?, ?, ?)");
+    let sql = with_part!(
+        ", new (first) AS (VALUES (?))
+         INSERT INTO part_vectors SELECT part, first, sealed_if(is_attached, ?, 'part_vectors.packed', part, first) FROM part, new"
+    );
     scope.query(sql).bind(part).bind(first).bind(labelled(part, packed)).run().await?;
     Ok(())
 }
@@ -79,10 +96,12 @@ pub(crate) async fn retire(scope: &mut Scope<'_>, document: DocumentId) -> Resul
     for (part,) in scope.query(sql).bind(document).all::<(PartKey,)>().await? {
         let vectors = get(scope, &[part]).await?.remove(&part).unwrap_or_default().vectors;
         for (ordinal, vector) in (0_u32..).zip(vectors.chunks_exact(VECTOR_BYTES)) {
-            let sql = sql!(
-                "REPLACE INTO spare_vectors SELECT document_id, digest, ? FROM passages WHERE part_id = ? AND ordinal = ?"
+            let sql = with_part!(
+                "REPLACE INTO spare_vectors
+                 SELECT document_id, digest, sealed_if(is_attached, ?, 'spare_vectors.packed', document_id, digest)
+                 FROM part CROSS JOIN passages ON part_id = part WHERE ordinal = ?"
             );
-            scope.query(sql).bind(vector).bind(part).bind(ordinal).run().await?;
+            scope.query(sql).bind(part).bind(vector).bind(ordinal).run().await?;
         }
         scope.query(sql!("DELETE FROM records WHERE part_id = ?")).bind(part).run().await?;
         scope.query(sql!("DELETE FROM part_terms WHERE part_id = ?")).bind(part).run().await?;
