@@ -13,6 +13,8 @@ const woff2Only: Plugin = {
 
 export default defineConfig({
   plugins: [react(), woff2Only],
+  // The guide and the icon lie outside this folder.
+  server: { fs: { allow: [".", "../docs/guide", "../icons"] } },
   build: {
     // The CSP allows no data: URL.
     assetsInlineLimit: 0,

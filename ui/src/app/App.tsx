@@ -12,6 +12,7 @@ import { Menus } from "../features/commands/Menus";
 import { Switching } from "../features/commands/Switching";
 import { GuestBanner, VisitEnded } from "../features/guest/Leaving";
 import { useVisit } from "../features/guest/visit";
+import { LateGuide } from "../features/guide/LateGuide";
 import { PassSigns } from "../features/passes/PassSigns";
 import { CreateFlow } from "../features/workspaces/CreateFlow";
 import { Curtain } from "../features/workspaces/Curtain";
@@ -63,6 +64,7 @@ export function App() {
         <Boundary>{content()}</Boundary>
       </div>
       {!visit && <Signs open={open} />}
+      {!visit && <LateGuide />}
       <Menus />
     </div>
   );

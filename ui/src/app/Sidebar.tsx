@@ -1,6 +1,8 @@
 // The left column: the workspace switcher, the history, and the way to the other views.
 
+import { BookOpen } from "lucide-react";
 import { useSessionInfo } from "../api/session";
+import { openGuide } from "../features/guide/opening";
 import { History } from "../features/history/History";
 import { DownloadStatus } from "../features/models/DownloadStatus";
 import { Switcher } from "../features/workspaces/Switcher";
@@ -31,6 +33,11 @@ export function Sidebar() {
       <Reminders />
       <nav className="sidebar-foot" aria-label={t("common.workspace")}>
         {entries(foot)}
+        <button className="nav-entry" onClick={() => openGuide()}>
+          <BookOpen />
+          <span className="grow">{t("common.guide.title")}</span>
+          <kbd aria-hidden data-keys={shortcutLabel("guide")} />
+        </button>
       </nav>
     </>
   );

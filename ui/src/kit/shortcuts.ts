@@ -15,6 +15,7 @@ export const SHORTCUTS = {
   documents: { key: "d", code: "KeyD", shift: false },
   addDocuments: { key: "o", code: "KeyO", shift: false },
   settings: { key: ",", code: "Comma", shift: false },
+  guide: { key: "g", code: "KeyG", shift: false },
   undo: { key: "z", code: "KeyZ", shift: false },
   presenting: { key: "p", code: "KeyP", shift: true },
   lock: { key: "l", code: "KeyL", shift: false },

@@ -15,7 +15,7 @@ pub fn build(ui: &Package) -> Result<(), Error> {
 
 fn is_stale(checkout: &Path) -> bool {
     let changed = |path| last_change(&checkout.join(path));
-    changed("ui/dist/index.html") <= changed("ui").max(changed("icons"))
+    changed("ui/dist/index.html") <= changed("ui").max(changed("icons")).max(changed("docs/guide"))
 }
 
 /// When a file, or any source below a folder, last changed.
@@ -46,6 +46,11 @@ mod tests {
         write("ui/node_modules/.vite/results.json", 3);
         assert!(!is_stale(&checkout));
         write("ui/src/main.tsx", 3);
+        assert!(is_stale(&checkout));
+        write("ui/dist/index.html", 4);
+        write("docs/search.md", 5);
+        assert!(!is_stale(&checkout));
+        write("docs/guide/pictures/answer.png", 5);
         assert!(is_stale(&checkout));
         fs::remove_dir_all(checkout).unwrap();
     }

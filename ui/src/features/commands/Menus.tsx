@@ -39,7 +39,7 @@ function describe(presenting: boolean): Menu[] {
       menu("file", ...file, own("settings"), system("quit")),
       menu("edit", ...editing),
       view,
-      menu("help", system("about")),
+      menu("help", own("guide"), system("about")),
     ];
   }
   const application = [system("services"), system("hide", "hide_others", "show_all"), system("quit")];
@@ -49,6 +49,7 @@ function describe(presenting: boolean): Menu[] {
     menu("edit", system("undo", "redo"), ...editing),
     view,
     { ...menu("window", system("minimize", "maximize"), system("bring_all_to_front")), role: "window" },
+    menu("help", own("guide")),
   ];
 }
 

@@ -24,6 +24,7 @@ const ACTIONS = [
   "temporaryChat",
   "addDocuments",
   "searchHistory",
+  "guide",
   "presenting",
   "lock",
   "lockAll",

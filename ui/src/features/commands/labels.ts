@@ -12,6 +12,7 @@ const LABELS = {
   documents: "documents.title",
   addDocuments: "documents.add",
   settings: "settings.title",
+  guide: "common.guide.title",
   undo: "common.undo",
   presenting: "workspaces.presenting.start",
   lock: "workspaces.lock",

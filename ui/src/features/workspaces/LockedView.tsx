@@ -14,6 +14,7 @@ import { Field, SecretField } from "../../kit/fields";
 import { Form, type Values } from "../../kit/Form";
 import { Empty, Notice, Spinner } from "../../kit/states";
 import { t } from "../../locales";
+import { openGuide } from "../guide/opening";
 import { DiscardDialog } from "./DeleteDialogs";
 import { Gate, GateHeading } from "./Gate";
 import { NewPassphrase, newPassphrase } from "./NewPassphrase";
@@ -107,6 +108,9 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
           />
           <NewPassphrase />
         </Form>
+        <Button look="quiet" onClick={() => openGuide("forgotten-passphrase.md")}>
+          {t("common.guide.noKey")}
+        </Button>
       </Gate>
     );
   }
