@@ -72,8 +72,11 @@ fn reload(window: &WebviewWindow) {
     tracing::debug!("reloading the page");
     window.state::<Sealing>().forget();
     // WebKit does not wipe what it frees, so its process goes too. The reload starts another.
+    // WebDriver would take that for a crash.
     #[cfg(target_os = "linux")]
-    if window.with_webview(|view| webkit2gtk::WebViewExt::terminate_web_process(&view.inner())).is_err() {
+    if !crate::window::under_automation()
+        && window.with_webview(|view| webkit2gtk::WebViewExt::terminate_web_process(&view.inner())).is_err()
+    {
         tracing::warn!("the page's process could not be ended");
     }
     if let Err(error) = window.reload() {

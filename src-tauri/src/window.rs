@@ -43,7 +43,7 @@ pub fn remember(context: &mut Context, folder: PathBuf) -> TauriPlugin<Wry> {
 
 /// WebDriver cannot attach to an incognito web view. This is the variable by which Tauri lets it attach at all.
 /// A release stays incognito whatever its environment says.
-fn under_automation() -> bool {
+pub fn under_automation() -> bool {
     cfg!(any(debug_assertions, feature = "webdriver"))
         && std::env::var_os("TAURI_WEBVIEW_AUTOMATION").is_some_and(|value| value == "true")
 }

@@ -110,7 +110,7 @@ test("a backup is restored with the passphrase, and with the key from the recove
     await window.click("button", "Use the recovery key");
     await window.paste("Recovery key", printedKey.replaceAll("\n", " "));
     await window.fill("New passphrase", "password");
-    await window.see("Very easy to guess");
+    await window.see("Far too easy to guess");
     await window.fill("New passphrase", NEW_PASSPHRASE);
     await window.see("Very hard to guess");
     await window.fill("Repeat passphrase", NEW_PASSPHRASE);

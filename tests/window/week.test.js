@@ -213,7 +213,7 @@ test("a consultant's first week", async (t) => {
     await window.paste("Current passphrase", INVITED.passphrase);
     await window.paste("New passphrase", "the assistant's own");
     await window.paste("Repeat passphrase", "the assistant's own");
-    await replacePassphrase(window);
+    await user.replacePassphrase(window);
     await window.see("Ask in Orchard Trust");
     await window.click("button", "Documents");
     await window.see("listing.txt");

@@ -48,7 +48,8 @@ export function RecoveryKey({ name, secret, submit, onDone }: Props) {
 }
 
 const [RevealContext, useRevealKey] = requiredContext<(outcome: NewRecoveryKey) => void>();
-export { useRevealKey };
+const [ShownContext, useIsKeyShown] = requiredContext<{ isShown: boolean }>();
+export { useIsKeyShown, useRevealKey };
 
 /** Stands above the views, as the change that makes a new key may also take its own view away. */
 export function RecoveryKeyArea({ name, children }: { name: string; children: ReactNode }) {
@@ -56,7 +57,7 @@ export function RecoveryKeyArea({ name, children }: { name: string; children: Re
   const client = useClient();
   return (
     <RevealContext value={({ recovery_key }) => recovery_key && setSecret(recovery_key)}>
-      {children}
+      <ShownContext value={{ isShown: secret !== null }}>{children}</ShownContext>
       {secret && (
         <Dialog title={t("workspaces.key.newTitle")}>
           <p>{t("workspaces.key.retired")}</p>

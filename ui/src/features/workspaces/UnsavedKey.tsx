@@ -7,7 +7,7 @@ import { FormDialog } from "../../kit/Dialog";
 import { SecretField } from "../../kit/fields";
 import type { Values } from "../../kit/Form";
 import { t } from "../../locales";
-import { useRevealKey } from "./RecoveryKey";
+import { useIsKeyShown, useRevealKey } from "./RecoveryKey";
 
 interface Props {
   title: string;
@@ -38,6 +38,9 @@ export function ReplaceKeyDialog({ children, ...dialog }: Props) {
 /** It asks as the workspace opens. A key that is made later has a dialog of its own. */
 export function UnsavedKey() {
   const [asking, setAsking] = useState(useSessionInfo().recovery_key_unsaved);
+  // An invited member gets their key just as the workspace opens.
+  const { isShown } = useIsKeyShown();
+  if (asking && isShown) setAsking(false);
   return (
     asking && (
       <ReplaceKeyDialog
