@@ -1,6 +1,7 @@
 //! One unlock opens the workspaces that a person has linked, for that person alone.
 
 use carrel_core::OpenSession;
+use secrecy::ExposeSecret;
 
 use crate::support::*;
 
@@ -99,7 +100,9 @@ async fn a_new_passphrase_keeps_the_link_and_a_recovery_or_a_deletion_ends_it() 
     assert!(vault.linked_with(&second).is_empty());
     let (jo, open) = opened(&lab, ids, (1, "jo", OTHER)).await;
     assert_eq!((open, jo.ok(ListLinked {}).await.len()), ([false, true, true], 1));
-    jo.ok(DeleteWorkspace { passphrase: OTHER.into(), receipt: None }).await;
+    jo.ok(ChangePassphrase { passphrase: OTHER.into(), new_passphrase: "green door lantern".into() }).await;
+    assert!(vault.linked_with(&second).is_empty(), "a retired key was given a new one");
+    jo.ok(DeleteWorkspace { passphrase: "green door lantern".into(), receipt: None }).await;
     assert_eq!(std::fs::read_dir(vault.root().join("linked")).unwrap().count(), 0);
 }
 
@@ -138,4 +141,22 @@ async fn a_schedule_and_a_model_are_set_for_all_at_once() {
         );
     }
     assert_eq!(std::fs::read_dir(&directory).unwrap().count(), ids.len());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_link_that_someone_else_has_written_for_a_member_counts_for_nothing() {
+    let (lab, owner, ids, _) = linked().await;
+    let vault = carrel_vault::Vault::new(lab.config.home.join("workspaces"));
+    let own = vault.open_slot(ids[0].0, None, &PASSPHRASE.into()).await.unwrap();
+    let files = std::fs::read_dir(vault.root().join("linked")).unwrap().map(|file| file.unwrap().path());
+    let opened = |path| Some((own.decrypt(&std::fs::read_to_string(&path).unwrap())?, path));
+    let (text, path) = files.filter_map(opened).next().unwrap();
+    let lines = Vec::from_iter(text.expose_secret().lines());
+    // All that a forger lacks is the member's own key.
+    let forged = Vec::from_iter(lines.iter().copied().filter(|line| !line.starts_with(&ids[0].to_string())));
+    for (lines, count) in [(forged, 0), (lines, 2)] {
+        std::fs::write(&path, carrel_vault::KeyPair::encrypt_for(&own.public_key(), &lines.join("\n")).unwrap())
+            .unwrap();
+        assert_eq!(owner.ok(ListLinked {}).await.len(), count);
+    }
 }

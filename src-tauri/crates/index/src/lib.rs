@@ -1,7 +1,7 @@
 //! Text analysis, BM25 and a vector scan, in memory and without I/O.
 //!
 //! The only way to search is through a [`View`] of admitted parts, and its results are the same to
-//! the bit whatever else the [`Index`] holds. `docs/search.md` explains the ranking.
+//! the bit whatever else the [`Index`] holds. `docs/internals/ranking.md` explains the ranking.
 //!
 //! ```
 //! use carrel_index::{Index, pack_terms};

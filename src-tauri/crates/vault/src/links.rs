@@ -11,8 +11,10 @@ use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
+use crate::database_key::DatabaseKey;
+use crate::key_file::KeyFile;
 use crate::wiping::apart;
-use crate::{KeyPair, Result, Vault, create_private_folder, write_atomically};
+use crate::{Error, KeyPair, Result, Vault, create_private_folder, write_atomically};
 
 /// A person's place in one workspace.
 #[derive(Clone)]
@@ -44,12 +46,23 @@ impl Vault {
         self.links().join(hex::encode(&Sha256::new_with_prefix(workspace).chain_update(member).finalize()[..16]))
     }
 
-    /// The others that open with this one. Their keys may have been retired since.
+    /// The others that open with this one, but for those whose key has been retired: no new key may be given to that.
     pub fn linked_with(&self, own: &Linked) -> Vec<Linked> {
         let file = fs::read_to_string(self.link_file(own.workspace, own.member)).ok();
         let Some(text) = file.and_then(|file| own.key_pair.decrypt(&file)) else { return Vec::new() };
         let all = apart(|| Vec::from_iter(text.expose_secret().lines().filter_map(Linked::parse)));
-        all.into_iter().filter(|other| other.workspace != own.workspace).collect()
+        // Anyone can encrypt a file to a public key. Only its holder can have put the private key into it.
+        let public_key = own.key_pair.public_key();
+        if !all.iter().any(|one| one.key_pair.public_key() == public_key) {
+            return Vec::new();
+        }
+        all.into_iter().filter(|other| other.workspace != own.workspace && !self.has_retired(other)).collect()
+    }
+
+    fn has_retired(&self, Linked { workspace, key_pair, .. }: &Linked) -> bool {
+        let file = self.folder(*workspace).and_then(|folder| KeyFile::read(&folder));
+        let key = file.and_then(|file| DatabaseKey::unwrap(&file.database_key, key_pair));
+        matches!(key, Err(Error::NoWorkspace | Error::KeyRetired))
     }
 
     /// Has each of these open the others, and no more.

@@ -1,7 +1,7 @@
 //! An error or a warning as data: a key and parameters. Words are made from it only where it is shown.
 //!
 //! The keys and their English stand in `ui/src/locales/en/errors.json`. The page reads that file beside its
-//! translations, and this crate is built from it. `docs/languages.md` says how to add a key.
+//! translations, and this crate is built from it. `docs/internals/translating.md` says how to add a key.
 
 mod english;
 mod parameter;

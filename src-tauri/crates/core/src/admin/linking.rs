@@ -17,7 +17,7 @@ pub(crate) async fn list(call: &Call, _: ListLinked) -> Result<Vec<Workspace>> {
     let others = Circle::of(call.host(), &call.session).await?.others;
     let shown =
         others.iter().map(|other| listing::shown(call.host().workspaces.describe(WorkspaceId(other.workspace))));
-    Ok(shown.filter(|workspace| workspace.problem != Some(Code::NotFound)).collect())
+    Ok(shown.collect())
 }
 
 /// Whoever chose the passphrase would have all the others.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carrel_access::{Error, Gate, Linked, VaultError};
+use carrel_access::{Error, Gate, Linked};
 use futures_util::future::join_all;
 use tokio_util::sync::CancellationToken;
 
@@ -11,7 +11,7 @@ use super::visit::Visit;
 use super::{failed_unlocks, passes, pausing};
 use crate::base::Sink;
 use crate::base::api::{Handle, WorkspaceId};
-use crate::base::error::{Fault, Result};
+use crate::base::error::Result;
 use crate::session::{Call, Host, Session, jobs};
 
 /// `operation` names in the audit log how the gate was opened.
@@ -94,29 +94,17 @@ pub(super) async fn open_linked(host: &Arc<Host>, session: &Session) -> Vec<Hand
     let Ok(circle) = Circle::of(host, session).await else { return Vec::new() };
     let open = host.all_sessions();
     let is_open = |other: &Linked| open.iter().any(|one| one.workspace.0 == other.workspace && !one.is_hidden());
-    let closed = Vec::from_iter(circle.others.iter().filter(|other| !is_open(other)).cloned());
-    let opening = closed.iter().cloned().map(|Linked { workspace, key_pair, .. }| {
-        let (host, workspace) = (host.clone(), WorkspaceId(workspace));
-        tokio::spawn(async move {
-            let gate = host.workspaces.open(workspace, key_pair).await?;
-            admit(&host, Session::new(workspace, gate, CancellationToken::new()), "unlock_linked", Sink::default())
-                .await
-        })
-    });
-    let mut handles = Vec::new();
-    for (other, opened) in closed.iter().zip(join_all(opening).await) {
-        match opened {
-            Ok(Ok(handle)) => handles.push(handle),
-            Ok(Err(Fault::Access(Error::Vault(VaultError::KeyRetired | VaultError::NoWorkspace)))) => {
-                let parting = async { Circle::of(host, session).await?.part_with(host, WorkspaceId(other.workspace)) };
-                if parting.await.is_err() {
-                    tracing::warn!("a key that opens nothing any more stays among the linked ones");
-                }
-            }
-            _ => tracing::warn!("a linked workspace did not open"),
-        }
-    }
-    handles
+    let opening =
+        circle.others.into_iter().filter(|other| !is_open(other)).map(|Linked { workspace, key_pair, .. }| {
+            let (host, workspace) = (host.clone(), WorkspaceId(workspace));
+            tokio::spawn(async move {
+                let gate = host.workspaces.open(workspace, key_pair).await?;
+                admit(&host, Session::new(workspace, gate, CancellationToken::new()), "unlock_linked", Sink::default())
+                    .await
+            })
+        });
+    let opened = join_all(Vec::from_iter(opening)).await;
+    opened.into_iter().filter_map(|opened| opened.ok()?.ok()).collect()
 }
 
 /// An unlock takes time, and must not outlive a lock of the screen or a guest's arrival meanwhile.

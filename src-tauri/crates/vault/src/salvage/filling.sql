@@ -2,7 +2,9 @@
 
 -- The members whose own text in there they can open: it is under the keys that they have now, or under none.
 CREATE TEMP TABLE openers AS SELECT m.id, b.has_open_text FROM main.members m JOIN backup.members b USING (id)
-    WHERE b.has_open_text OR (b.public_key, b.recovery_recipient) IS (m.public_key, m.recovery_recipient);
+    WHERE (b.public_key, b.recovery_recipient) IS (m.public_key, m.recovery_recipient) OR b.has_open_text AND NOT EXISTS (
+        SELECT 1 FROM backup.conversations c LEFT JOIN backup.messages x ON x.conversation_id = c.id
+        WHERE c.member_id = b.id AND (c.title GLOB 'sealed:*' OR x.text GLOB 'sealed:*'));
 UPDATE main.members SET has_open_text = 1 WHERE id IN (SELECT id FROM openers WHERE has_open_text);
 CREATE TEMP TABLE usable AS SELECT id, conversation_id IS NOT NULL AS is_attached FROM backup.documents
     WHERE conversation_id IS NULL OR added_by IN (SELECT id FROM openers);
