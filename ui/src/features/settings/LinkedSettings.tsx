@@ -13,6 +13,7 @@ import type { Values } from "../../kit/Form";
 import { Section } from "../../kit/Page";
 import { useToasts } from "../../kit/Toasts";
 import { t } from "../../locales";
+import { inWords } from "../../locales/words";
 import { Setting } from "./Setting";
 
 export function LinkedSettings() {
@@ -30,7 +31,7 @@ export function LinkedSettings() {
   async function apply(setting: LinkedSetting) {
     const left = (await client.change("apply_to_linked", { setting })).filter(({ problem }) => problem);
     const names = left.map((one) => one.workspace.name).join(", ");
-    if (names) throw new Failure("forbidden", t("settings.linked.notApplied", { names }));
+    if (names) throw new Failure("forbidden", inWords({ key: "linking.not_applied", parameters: { names } }));
     toasts.say(t("settings.linked.applied"));
   }
 
