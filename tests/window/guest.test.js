@@ -110,7 +110,9 @@ test("a guest reads and asks within the pass, leaves no history, and cannot leav
   await step("the guest's window asked for nothing that it is refused", async () => {
     const entries = await window.call("list_audit", { limit: 1000 });
     assert.ok(entries.some(({ operation, details }) => operation === "ask" && details.pass));
-    const refused = entries.filter(({ decision, operation }) => decision === "denied" && !operation.includes("unlock"));
+    const refused = entries.filter(
+      ({ decision, operation }) => decision === "denied" && !["unlock", "report_failed_unlocks"].includes(operation),
+    );
     assert.deepEqual(refused, []);
   });
 
