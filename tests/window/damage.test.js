@@ -54,6 +54,7 @@ test("a damaged document is named, left out of an export, and brought back from 
     await window.click("button", "Repair");
     await window.see("It keeps the damaged file");
     await window.click("button", "Repair");
+    await window.dialogGone();
     await window.see("Damage has cost this.");
     await window.see("Damaged file from before the repair");
     assert.deepEqual(await violations(window), []);

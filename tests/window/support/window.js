@@ -208,6 +208,11 @@ export class Window {
     return this.waitFor(`the text ${text} to go`, async () => !(await this.shows(text)));
   }
 
+  /** The news of a change can show behind its dialog before the dialog hears that it is done. */
+  dialogGone() {
+    return this.waitFor("the dialog to close", () => this.evaluate(() => !document.querySelector(".modal")));
+  }
+
   /** Does something that ends a session, and waits until the shell has replaced the page. */
   async expectReload(action) {
     await this.evaluate(() => (window.beforeReload = true));
