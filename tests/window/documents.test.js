@@ -37,7 +37,7 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
 
   await step("Copy with reference gives the quote and the file", async () => {
     await window.click("button", "Copy with reference");
-    await window.find("button", "Copied");
+    await window.see("Copied");
     await window.click("field", "Your question");
     await window.press("ctrl+v");
     await window.waitFor("the paste", async () => (await window.source()).includes(`“${FIRST}” (lease.txt)`));

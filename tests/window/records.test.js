@@ -62,11 +62,13 @@ test("a member reaches only their own rows, and sees what the model looked up", 
     assert.match(await rows(), OTHERS);
     assert.ok(!(await window.shows("Only your rows")));
     // The news of the last step may come late. Rows that are slow to be confirmed then go, and return at the first page.
-    await window.waitFor("the second page", async () => {
-      await window.click("button", "Next rows");
-      return window.shows("B-2056");
+    const secondPage = await window.waitFor("the second page", async () => {
+      const next = await window.find("button", "Next rows");
+      if ((await next.getAttribute("aria-disabled")) !== "true") await window.click("button", "Next rows");
+      const shown = await rows();
+      return shown.includes("B-2056") && shown;
     });
-    assert.doesNotMatch(await rows(), /Teapot/);
+    assert.doesNotMatch(secondPage, /Teapot/);
     await window.click("button", "Add a filter");
     await window.select("Column", "status");
     await window.fill("Value", "packed");

@@ -123,7 +123,7 @@ test("a consultant's first week", async (t) => {
     await user.converse(window, server, QUESTION, CLAUSE);
     await window.click("button", "Citation 1: lease.pdf, page 2");
     await window.click("button", "Copy with reference");
-    await window.find("button", "Copied");
+    await window.see("Copied");
     await window.click("field", "Your question");
     await window.press("ctrl+v");
     await window.waitFor("the paste", async () => /“The deposit.*” \(lease\.pdf, p.*2\)/.test(await window.source()));

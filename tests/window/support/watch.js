@@ -27,5 +27,5 @@ export function watch(window, pattern) {
 
 /** The words that were seen in each view: a workspace's name, `locked` or `no workspace`. */
 export function sightings(window) {
-  return window.evaluate(() => JSON.parse(sessionStorage.sightings));
+  return window.waitFor("the page", () => window.evaluate(() => JSON.parse(sessionStorage.sightings)));
 }

@@ -46,13 +46,14 @@ function query(role, text, pattern) {
   return found.findLast((element) => !element.disabled && !element.closest("[inert]")) ?? null;
 }
 
-/** Runs in the page. A toast goes after a few seconds, and a busy computer may not look in that time. */
+/** Runs in the page. A toast, or a source's "Copied", goes after seconds. A busy computer may not look in that time. */
 function noteToasts() {
   window.toasts = new Set();
-  let last = "";
+  let last = [];
   function note() {
-    const now = document.querySelector(".toast")?.textContent ?? "";
-    if (now !== last) window.toasts.add((last = now));
+    const now = [...document.querySelectorAll(".toast, .source-tools button")].map((each) => each.textContent);
+    for (const text of now) if (!last.includes(text)) window.toasts.add(text);
+    last = now;
   }
   new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
 }
@@ -62,11 +63,16 @@ function noteToasts() {
  * that click is kept from whatever lies there now, and noted as missed.
  */
 function aim(element) {
+  if (element.matches("[aria-disabled=true]")) throw new Error("It is at work, and would ignore a click");
   const aimed = { missed: false, done: new AbortController() };
   const targets = [element, ...(element.labels ?? [])];
+  // A menu's button and items need not wait for the release. Any other control must still be there for it.
+  const needsRelease = !element.matches("[aria-haspopup], [role=menuitem]");
   function watch(event) {
     if (!event.isTrusted) return;
-    if (event.type === "pointerdown") aimed.missed = !targets.some((target) => target.contains(event.target));
+    const isAstray = !targets.some((target) => target.contains(event.target));
+    if (event.type === "pointerdown") aimed.missed = isAstray;
+    if (event.type === "pointerup" && needsRelease) aimed.missed ||= isAstray;
     if (!aimed.missed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -136,6 +142,7 @@ export class Window {
     return this.#act("field", label, async (field) => {
       await field.clear();
       await field.sendKeys(text);
+      if ((await this.evaluate((field) => field.value, field)) !== text) throw new Error("Some keys went astray");
     });
   }
 
@@ -204,8 +211,13 @@ export class Window {
     return this.waitFor(`the text ${text}`, async () => (await seen()).some((each) => holds(each, text)));
   }
 
+  /** Text also leaves the screen while it is checked again, which does not count. */
   gone(text) {
-    return this.waitFor(`the text ${text} to go`, async () => !(await this.shows(text)));
+    const loaded = () => (document.querySelector(".loading") ? null : document.body.innerText);
+    return this.waitFor(`the text ${text} to go`, async () => {
+      const shown = await this.evaluate(loaded);
+      return shown !== null && !holds(shown, text);
+    });
   }
 
   /** The news of a change can show behind its dialog before the dialog hears that it is done. */
