@@ -62,6 +62,8 @@ test("the guide, from its first page to its last", async (t) => {
   }
   /** It locks everything, and leaves the window on the workspace that was used last. */
   async function restart() {
+    const last = await window.evaluate(() => new URLSearchParams(location.hash.slice(1)).get("workspace"));
+    await desktop.savedPreference("last_workspace", last);
     await window.close();
     window = await Window.open(desktop);
     await window.see("This workspace is locked.");

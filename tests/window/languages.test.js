@@ -64,6 +64,7 @@ test("the chosen language reaches views, dates, errors and warnings, and outlast
   await step("Chinese holds on the lock screen", async () => {
     await window.click("button", "Einstellungen");
     await window.select("Sprache", "简体中文");
+    await desktop.savedPreference("language", "zh");
     await window.expectReload(() => window.click("button", "锁定"));
     await window.see("此工作区已锁定。");
   });

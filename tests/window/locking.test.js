@@ -45,6 +45,7 @@ test("a remembered workspace opens without its passphrase, until Lock all", asyn
     await window.click("button", "Open workspace");
     await window.click("checkbox", "Lock on switch");
     await window.waitFor("the setting", async () => (await window.query("checkbox", "Lock on switch")).isSelected());
+    await desktop.savedPreference("lock_on_switch", true);
   });
 
   await step("a switch opens it, also through the reload that Lock on switch causes", async () => {

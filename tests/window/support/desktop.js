@@ -113,6 +113,12 @@ export class Desktop {
     return JSON.parse((await this.run(join(BINARIES, "carrel"), ...options, ...args)) || "null");
   }
 
+  /** Waits until a preference is on disk. The window shows it before that, and a reload or a kill would lose it. */
+  savedPreference(name, value) {
+    const path = join(this.home, ".local/share/carrel/preferences.json");
+    return until(`the preference ${name}`, () => JSON.parse(readFileSync(path, "utf8"))[name] === value);
+  }
+
   secretFile(secret) {
     const path = join(mkdtempSync(join(this.scratch, "secret-")), "secret");
     writeFileSync(path, secret);
