@@ -35,11 +35,10 @@ test("the window meets WCAG 2.2 AA as far as axe-core can tell", async (t) => {
 
   /** Checks the dialog that has just been asked for, and leaves it by the keyboard. */
   async function checkDialog(name) {
-    const isOpen = () => window.evaluate(() => document.querySelector(".modal") !== null);
-    await window.waitFor(name, isOpen);
+    await window.waitFor(name, () => window.evaluate(() => document.querySelector(".modal") !== null));
     await check(name);
     await window.press("Escape");
-    await window.waitFor(`${name} to close`, async () => !(await isOpen()));
+    await window.dialogGone();
   }
 
   async function open(button) {
@@ -89,8 +88,8 @@ test("the window meets WCAG 2.2 AA as far as axe-core can tell", async (t) => {
     await converse(window, server, "How much is the deposit?", CLAUSE);
     await window.click("button", "Answer again");
     (await server.nextReply()).finish(ANSWER);
+    await window.see("The answer is ready.");
     await window.click("button", /^Citation 1/);
-    assert.ok(await window.shows("The answer is ready."));
     await window.find("button", "Enlarge the page");
     await check("answer and page");
     await window.click("button", "Text");
@@ -113,9 +112,9 @@ test("the window meets WCAG 2.2 AA as far as axe-core can tell", async (t) => {
   await step("right-to-left text runs from the right", async () => {
     await converse(window, server, "كم رسوم الحوض؟", "رسوم الحوض مئة جنيه.");
     await window.paste("Your question", "שלום");
-    const direction = (element) => window.evaluate((element) => getComputedStyle(element).direction, element);
-    assert.equal(await direction(await window.find("article", "Question")), "rtl");
-    assert.equal(await direction(await window.find("field", "Your question")), "rtl");
+    const direction = (role, name) => window.inspect(role, name, (element) => getComputedStyle(element).direction);
+    assert.equal(await direction("article", "Question"), "rtl");
+    assert.equal(await direction("field", "Your question"), "rtl");
     await check("right to left");
   });
 

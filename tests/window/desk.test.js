@@ -27,6 +27,12 @@ function selectWords(words) {
   return true;
 }
 
+/** Runs in the page. The cell above has a button of the same name. */
+function pinSelection() {
+  [...document.querySelectorAll(".reader-selection button")].at(-1).click();
+  return true;
+}
+
 test("a matter is reviewed, read, compared and written up", async (t) => {
   const step = story(t);
   const desktop = await Desktop.start({ models: true });
@@ -70,11 +76,14 @@ test("a matter is reviewed, read, compared and written up", async (t) => {
     await window.paste("Name of the new note", "Advice");
     await window.click("button", "Pin");
     await window.see("Pinned.");
-    await window.waitFor("a selection", () => window.evaluate(selectWords, "Two keys"));
-    await window.find("button", "Use as evidence");
-    await window.evaluate(() => [...document.querySelectorAll(".reader-selection button")].at(-1).click());
+    await window.dialogGone();
+    // The dialog gives the keyboard back a frame later, which can end a selection.
+    await window.waitFor("a selection to pin", async () => {
+      const isSelected = await window.evaluate(selectWords, "Two keys");
+      return isSelected && (await window.query("button", "Use as evidence")) && window.evaluate(pinSelection);
+    });
     await window.click("button", "Pin");
-    await window.waitFor("the dialog to close", async () => (await count(".modal")) === 0);
+    await window.dialogGone();
     await window.click("button", "Close source");
     await start("Advice");
     await window.see(/£950[^]*Two keys/);

@@ -27,14 +27,15 @@ test("a PDF that is dropped on the window gives a cited answer, which stays in i
   const desktop = await Desktop.start({ models: true, realKeys: true });
   t.after(() => desktop.stop());
   let window = await Window.open(desktop);
-  const answerText = async () => (await window.find("article", "Answer")).getText();
+  const answerText = () =>
+    window.waitFor("the answer", async () => (await window.query("article", "Answer"))?.getText());
   let answer;
 
   async function openCitation() {
     await window.click("button", "Citation 1: quayside-lease.pdf, page 2");
     await window.click("button", "Text");
-    const page = await window.find("document", "Text of the page");
-    const highlighted = await window.evaluate((page) => page.querySelector("mark").textContent, page);
+    const marked = (page) => page.querySelector("mark").textContent;
+    const highlighted = await window.inspect("document", "Text of the page", marked);
     assert.ok(highlighted.includes(CLAUSE), highlighted);
   }
 

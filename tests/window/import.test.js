@@ -68,9 +68,8 @@ test("a folder's report gives each bad file's cause, and a PDF's citation shows 
     await newConversation(window);
     await ask(window, "deposit for the boathouse");
     await window.click("button", /lease\.pdf, page 2/);
-    const page = await window.find("img", "The page, with the excerpt highlighted");
     const { all, highlighted } = await window.waitFor("the page to be painted", async () => {
-      const ink = await window.evaluate(countInk, page);
+      const ink = await window.inspect("img", "The page, with the excerpt highlighted", countInk);
       return ink.all > 0 && ink;
     });
     assert.ok(highlighted > all * 0.9, `${highlighted} of ${all} dark pixels are highlighted`);

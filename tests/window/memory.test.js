@@ -48,8 +48,10 @@ test("only what the member saves is remembered, and a correction replaces the ol
 
   await step("a dismissed proposal is not kept, and an answer can be saved", async () => {
     await converse(window, server, "My office is in Leith.", "Post goes to Dock Place.");
-    await window.find("region", "Proposed memory");
-    await window.evaluate(() => document.querySelector(".proposal button").click());
+    await window.inspect("region", "Proposed memory", (proposal) => {
+      proposal.querySelector("button").click();
+      return true;
+    });
     await window.gone("Remember this?");
     await window.click("button", "Save as memory");
     await window.click("button", "Save");

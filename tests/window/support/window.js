@@ -188,8 +188,13 @@ export class Window {
 
   /** The text of one element. WebDriver's own leaves out what is clipped, and joins lines. */
   read(role, name) {
-    return this.waitFor(`the text of the ${role} ${name ?? ""}`, async () =>
-      this.evaluate((element) => element.innerText.trim(), await this.query(role, name)),
+    return this.inspect(role, name, (element) => element.innerText.trim());
+  }
+
+  /** Runs a function on an element in the page until it gives something. Each try finds the element anew. */
+  inspect(role, name, script) {
+    return this.waitFor(`the content of the ${role} ${name ?? ""}`, async () =>
+      this.evaluate(script, await this.query(role, name)),
     );
   }
 
