@@ -60,7 +60,11 @@ test("questions are edited and answered again on branches, which the history fin
     const long = "Is this long? ".repeat(11000);
     await ask(window, long);
     assert.match(await window.read("alert"), /tokens/);
-    if ((await typed()) === "") await window.click("button", "Edit question");
+    if ((await typed()) === "") {
+      // Until it is in the transcript, the last button of this name is the previous question's.
+      await shows(/Is this long\?/);
+      await window.click("button", "Edit question");
+    }
     assert.ok((await window.source()).includes(long.trim()));
   });
 
@@ -106,6 +110,7 @@ test("questions are edited and answered again on branches, which the history fin
     assert.doesNotMatch(await transcript(), /wren|alder/);
     await window.click("field", "Search conversations");
     await window.press("Escape");
+    await window.find("button", "Boathouse roof repairs");
   });
 
   await step("a temporary chat says so, is not listed, and goes when it is left", async () => {

@@ -25,6 +25,7 @@ test("documents are replaced, saved, renamed, moved, archived and watched", asyn
 
   await step("after a new version, an old answer says so and still opens what it quoted", async () => {
     await ask(window, "deposit");
+    await window.find("article", "Answer");
     await window.see(FIRST);
     await window.click("button", "Documents");
     await act(window, "lease.txt", "Replace with a new version");

@@ -53,7 +53,9 @@ test("a guest reads and asks within the pass, leaves no history, and cannot leav
     await switchTo(window, HOST);
     await window.click("button", /^Switch workspace/);
     await window.find("menuitem", /^Quarry/);
-    for (const word of [/Quarry/, /haggle/, /1,175/]) assert.match(await window.source(), word);
+    for (const word of [/Quarry/, /haggle/, /1,175/]) {
+      await window.waitFor(`${word} in the page`, async () => word.test(await window.source()));
+    }
     await window.press("Escape");
   });
 

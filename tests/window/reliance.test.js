@@ -33,7 +33,7 @@ test("an answer keeps to the document that is named, and to its words", async (t
     await ask(window, "Which insurance does the dairy have to carry for its vans?");
     await window.see(/Not found\s+Carrel searched “Halden supply agreement\.txt”/);
     await window.click("button", "Do not confine the question to Halden supply agreement.txt");
-    await window.gone("Do not confine");
+    await window.waitFor("the chip to go", async () => !(await window.query("list", SCOPE)));
   });
 
   await step("an @ picks a document", async () => {

@@ -161,6 +161,8 @@ test("a consultant's first week", async (t) => {
     await switchTo(MILL);
     // The lock has reloaded the page, so this place comes from the workspace.
     await window.find("heading", "When is the rent due?");
+    // The shortcut, like this button, waits for the list of folders.
+    await window.find("button", /^Sources: /);
     await window.press("ctrl+o");
     await chooseInDialog(desktop, "Add documents", contract);
     await window.find("dialog", "Is this the right workspace?");
@@ -209,7 +211,8 @@ test("a consultant's first week", async (t) => {
     await share("Deny", "See the name", "No access");
 
     await user.lock(window);
-    await user.unlock(window, INVITED);
+    // This locks the solicitor's other workspaces, and the reload would empty the form that follows.
+    await window.expectReload(() => user.unlock(window, INVITED));
     await window.paste("Current passphrase", INVITED.passphrase);
     await window.paste("New passphrase", "the assistant's own");
     await window.paste("Repeat passphrase", "the assistant's own");
