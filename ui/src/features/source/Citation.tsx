@@ -25,19 +25,23 @@ function withReference(cited: CitedPage) {
   return t("documents.source.reference", { quote: text.slice(quote.start, quote.end), source });
 }
 
+export type CitationView = "page" | "text";
+
 interface Props {
   source: Extract<Source, { kind: "citation" }>;
   cited: CitedPage;
   standing: Standing | undefined;
+  /** The caller keeps it, so that it outlasts the moments in which the text is checked again. */
+  chosen: CitationView | null;
+  onChoose: (view: CitationView) => void;
 }
 
 /** It stands only while `open_citation` is confirmed, so the drawing is withdrawn with the text. */
-export function Citation({ source: { conversation, message, number }, cited, standing }: Props) {
+export function Citation({ source: { conversation, message, number }, cited, standing, chosen, onChoose }: Props) {
   const { page, place, text, passage, quote, format } = cited;
   const drawable = format === "pdf" && page !== null;
   const [width] = useState(drawingWidth);
   const read = useRead("draw_citation", { conversation, message, number, width }, { enabled: drawable });
-  const [chosen, choose] = useState<"page" | "text" | null>(null);
   const [unpainted, setUnpainted] = useState(false);
   const [pinning, setPinning] = useState(false);
   const { show } = useSource();
@@ -78,7 +82,7 @@ export function Citation({ source: { conversation, message, number }, cited, sta
         {drawable && !undrawn && (
           <div className="source-views" role="group" aria-label={t("documents.source.views.label")}>
             {(["page", "text"] as const).map((each) => (
-              <Button key={each} small look="quiet" aria-pressed={view === each} onClick={() => choose(each)}>
+              <Button key={each} small look="quiet" aria-pressed={view === each} onClick={() => onChoose(each)}>
                 {t(`documents.source.views.${each}`)}
               </Button>
             ))}

@@ -11,7 +11,7 @@ import { Empty, Loaded, type Read } from "../../kit/states";
 import { t } from "../../locales";
 import { Reader } from "../reader/Reader";
 import { CellPanel } from "../reviews/CellPanel";
-import { Citation } from "./Citation";
+import { Citation, type CitationView } from "./Citation";
 import { PageText } from "./PageText";
 import { sourceName, type Source } from "./source";
 
@@ -79,9 +79,10 @@ function Cited({ source }: { source: Of<"citation"> }) {
   const read = useRead("open_citation", { conversation, message, number });
   const messages = useRead("show_conversation", { conversation, limit: 1, through: message }).data?.messages;
   const standing = messages?.find(({ id }) => id === message)?.citations.find((c) => c.number === number)?.standing;
+  const [chosen, choose] = useState<CitationView | null>(null);
   return (
     <Frame name={read.data?.name} read={read}>
-      {(cited) => <Citation source={source} cited={cited} standing={standing} />}
+      {(cited) => <Citation source={source} cited={cited} standing={standing} chosen={chosen} onChoose={choose} />}
     </Frame>
   );
 }
