@@ -42,6 +42,8 @@ function Editor({ settings }: { settings: ChatSettings }) {
 
   async function save() {
     await client.change("set_chat_settings", { settings: { ...settings, instructions: instructions.trim() } });
+    // The Models view saves its settings together with the instructions that it has read.
+    await client.renew("get_chat_settings");
     toasts.say(t("settings.instructions.saved"));
   }
 
