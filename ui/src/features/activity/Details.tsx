@@ -13,8 +13,12 @@ export function Details({ entry, names }: { entry: AuditEntry; names: Names }) {
   const lines = (ids: string[] = [], nameless = (id: string) => id) =>
     [...new Set(ids)].map((id) => names.get(id) ?? nameless(id)).join("\n");
   const timed = (outcome: string, ms: number) => t("activity.details.timed", { outcome, ms: Math.round(ms) });
+  const happened = [
+    refusal && t(`activity.details.refusals.${refusal}`),
+    details?.failed_unlocks && t("workspaces.failed.title", { count: details.failed_unlocks }),
+  ];
   const facts: [string, string | number | false | null | undefined][] = [
-    [t("activity.details.refusal"), refusal && t(`activity.details.refusals.${refusal}`)],
+    [t("activity.details.refusal"), happened.filter(Boolean).join("\n")],
     [
       t("activity.details.conversation"),
       conversation && (names.get(conversation) ?? t("activity.details.otherConversation", { id: conversation })),

@@ -21,6 +21,7 @@ const ROUTINE = new Set<string>([
   "describe_session",
   "describe_model",
   "describe_audit",
+  "list_linked",
   "list_documents",
   "list_folders",
   "list_revisions",
