@@ -11,6 +11,7 @@ import { unreadText } from "../desk/Unread";
 import { useSource } from "../source/source";
 import { ColumnMenu } from "./ColumnMenu";
 import { CellMarks, useDeciding } from "./deciding";
+import { withoutHeading } from "./heading";
 
 /** In pixels, as in `reviews.css`. */
 const [ROW, HEAD, COLUMN, NAMES] = [96, 40, 250, 190];
@@ -218,7 +219,7 @@ function Block({ review, columns, rows, lines, shown, row, column, activeCell: a
                   </span>
                   <span className="clamped" dir="auto">
                     {cell.value && <strong>{cell.value} · </strong>}
-                    {first?.quote.slice(0, 240)}
+                    {first && withoutHeading(first).slice(0, 240)}
                   </span>
                 </>
               )}
