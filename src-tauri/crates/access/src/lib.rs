@@ -87,6 +87,7 @@ mod sketches;
 mod strays;
 mod temporary;
 mod terms;
+mod views;
 mod workspaces;
 
 pub use carrel_vault::{Error as VaultError, KeyPair, Label, Linked, Listing, NewFile, Outlet, Report, Work, no_room};

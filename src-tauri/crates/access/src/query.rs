@@ -1,5 +1,7 @@
 //! A statement on its way to the database. It runs once it has as many values as it takes.
 
+use std::sync::Arc;
+
 use carrel_vault::vouch;
 use sqlx::error::BoxDynError;
 use sqlx::sqlite::{SqliteArguments, SqliteQueryResult, SqliteRow};
@@ -11,7 +13,7 @@ use crate::{Result, Statement};
 #[must_use]
 pub struct Query<'c, const N: usize> {
     connection: &'c mut SqliteConnection,
-    sql: AssertSqlSafe<String>,
+    sql: AssertSqlSafe<Arc<str>>,
     arguments: Result<SqliteArguments, BoxDynError>,
 }
 

@@ -1,4 +1,4 @@
--- What one member may see, at one moment. This text goes before every query of a scope. Each name below hides
+-- What one member may see, at one moment. A query of a scope gets these before it (`views.rs`). Each name hides
 -- the table of the same name, so a query that names `pages` gets the readable pages and no others. Only
 -- `main.pages` is the whole table. A name that begins with `_` is a helper, which holds more than the member may see.
 -- No statement outside this crate can name either.

@@ -1,19 +1,18 @@
 //! Statements, which the compiler checks: one that could leave its scope does not build.
 //!
-//! `rights.sql` goes before a statement, so the statement can only select, insert, update or delete, and the name of
+//! The views of `rights.sql` go before a statement, so it can only select, insert, update or delete, and the name of
 //! each table means the member's view of it. What remains is to refuse the few words that reach past a view. SQL has
 //! no escapes in names, so a word is found however it is quoted.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
 use crate::terms::with_numbers;
+use crate::views;
 
 /// Words that reach real tables or the rows written to one, and the secrets that a write to `workspace` could copy.
 const REFUSED_WORDS: [&str; 6] = ["main", "temp", "returning", "dbstat", "model", "audit_salt"];
 /// The helpers of `rights.sql`, and the tables and functions that SQLite and SQLCipher have of their own.
 const REFUSED_STARTS: [&str; 4] = ["_", "sqlite_", "sqlcipher_", "pragma_"];
-
-static RIGHTS: LazyLock<String> = LazyLock::new(|| with_numbers(include_str!("rights.sql")));
 
 /// A statement for a [`Scope`](crate::Scope), checked as the program is built.
 ///
@@ -107,8 +106,8 @@ impl<const N: usize> Statement<N> {
     }
 
     /// All that SQLite is given.
-    pub(crate) fn whole(self) -> String {
-        [if self.is_scoped { RIGHTS.as_str() } else { "" }, &with_numbers(self.text)].concat()
+    pub(crate) fn whole(self) -> Arc<str> {
+        if self.is_scoped { views::before(self.text) } else { with_numbers(self.text).into() }
     }
 }
 
@@ -217,7 +216,7 @@ pub mod listing {
 
         /// All that SQLite is given.
         pub fn text(&self) -> String {
-            self.statement.whole()
+            self.statement.whole().to_string()
         }
     }
 
