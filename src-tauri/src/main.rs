@@ -7,6 +7,8 @@ mod failure;
 mod files;
 #[cfg(target_os = "linux")]
 mod graphics;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod instance;
 mod menu;
 mod page;
@@ -48,7 +50,7 @@ fn main() -> ExitCode {
         Ok(None) => return ExitCode::SUCCESS,
         Err(error) => give_up(format_args!("{}: {error}", home.display())),
     };
-    // A parser starts for each file, and the command line starts ten times as fast as a program that links the web view.
+    // Parsers start often, and the command line starts ten times as fast as a program that links the web view.
     let command_line = config.program.with_file_name(format!("carrel{}", std::env::consts::EXE_SUFFIX));
     if command_line.is_file() {
         config.program = command_line;

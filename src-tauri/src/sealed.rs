@@ -1,4 +1,4 @@
-//! Calls that carry a passphrase or a key. WebKit copies each message into memory that it never wipes, so these
+//! Calls that carry a passphrase or a key. WebKit copies each message into memory that outlasts a lock, so these
 //! travel as age files, under a key pair that goes with the page.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

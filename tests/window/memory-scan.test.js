@@ -119,7 +119,7 @@ async function family(desktop, pid) {
   return [pid, ...(await Promise.all(below.map((child) => family(desktop, child)))).flat()];
 }
 
-test("after a lock no process of Carrel's holds a key or a passphrase, and the page's holds no message", async (t) => {
+test("after a lock no process of Carrel's holds a key, a passphrase or a message", async (t) => {
   const step = story(t);
   const desktop = await Desktop.start({ models: true, realKeys: true, scale: 2 });
   t.after(() => desktop.stop());
@@ -145,13 +145,12 @@ test("after a lock no process of Carrel's holds a key or a passphrase, and the p
     await see(desktop, "This workspace is locked");
     // The page is told first, and the keys go while it reloads.
     await until("the keys to go", () => !found(pid, secrets).includes("database key as text"));
-    const left = await held();
-    t.diagnostic(`Left: ${left.join(", ") || "nothing"}`);
-    // Text passes through WebKit in the window's own process too, which cannot be ended.
     assert.deepEqual(
-      left.filter((one) => one !== "message in carrel-desktop"),
+      (await held()).filter((one) => one !== "message in carrel-desktop"),
       [],
     );
+    // WebKit keeps the page's latest calls in the window's own process, until none has come for ten seconds.
+    await until("the page's calls to go", () => found(pid, secrets).length === 0);
   }
 
   await step("the user creates a workspace; control: the page's process holds what was typed and shown", async () => {
