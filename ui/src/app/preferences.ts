@@ -16,6 +16,9 @@ export function showPreferences(change: Partial<Preferences>) {
   if (before) appCache.setQueryData(KEY.queryKey, { ...before, ...change });
 }
 
+/** Settles when the changes so far are stored. */
+export const preferencesSaved = () => saving;
+
 /** The change shows at once. Saves wait for one another, so that the last key that was pressed wins. */
 export function changePreferences(change: Partial<Preferences>) {
   showPreferences(change);

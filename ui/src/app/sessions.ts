@@ -7,7 +7,7 @@ import { onEvent, sessions, subscribe, type OpenSession } from "../api/shell";
 import { visitStore } from "../features/guest/visit";
 import { createStore } from "../kit/store";
 import { enter, go, place, recall, remember, RESTORE } from "./place";
-import { preferences } from "./preferences";
+import { preferences, preferencesSaved } from "./preferences";
 
 type Sessions =
   { phase: "starting" | "locking" } | { phase: "failed"; failure: Failure } | { phase: "ready"; open: OpenSession[] };
@@ -29,7 +29,7 @@ function awaitReload() {
   setTimeout(() => location.reload(), RELOAD_MS);
 }
 
-const lastWords = new Set<() => Promise<unknown>>();
+const lastWords = new Set<() => Promise<unknown>>([preferencesSaved]);
 
 /** How long a lock waits for what is still to be saved. */
 const LAST_WORDS_MS = 300;
