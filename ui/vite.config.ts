@@ -13,6 +13,8 @@ const woff2Only: Plugin = {
 
 export default defineConfig({
   plugins: [react(), woff2Only],
+  // A web view reads JSON faster than the same data as code.
+  json: { stringify: true, namedExports: false },
   // The guide and the icon lie outside this folder.
   server: { fs: { allow: [".", "../docs/guide", "../icons"] } },
   build: {

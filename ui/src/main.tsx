@@ -27,7 +27,9 @@ const FIRST_FRAME_MS = 250;
 
 async function start(root: HTMLElement) {
   const sessions = startSessions();
-  const answers = Promise.all([sessions, readAhead("get_preferences"), readAhead("list_workspaces")]);
+  // Until the font is there, the web view would search the system's for another, and lay the page out twice.
+  const font = document.fonts.load('1em "Inter Variable"').catch(() => {});
+  const answers = Promise.all([sessions, font, readAhead("get_preferences"), readAhead("list_workspaces")]);
   await Promise.race([answers, new Promise((resolve) => setTimeout(resolve, FIRST_FRAME_MS))]);
 
   // React's own handlers print errors, whose messages may quote a user's text.
