@@ -51,17 +51,41 @@ impl Index {
         &mut self,
         parts: impl IntoIterator<Item = (PartKey, &'a [u8], &'a [u8])>,
     ) -> Vec<Result<usize, Corrupt>> {
+        let outcomes = self.insert_some(parts);
+        self.merge_loose();
+        outcomes
+    }
+
+    /// The same, for all but the last group of a large load. Its groups are merged many at a time, and searches are
+    /// slower until the last is in.
+    pub fn insert_some<'a>(
+        &mut self,
+        parts: impl IntoIterator<Item = (PartKey, &'a [u8], &'a [u8])>,
+    ) -> Vec<Result<usize, Corrupt>> {
         let mut new = BTreeMap::new();
         let mut outcomes = Vec::new();
         for (key, terms, vectors) in parts {
             new.remove(&key);
             outcomes.push(self.replace(key, terms, vectors, &mut new).inspect_err(|_| self.remove(key)));
             if new.len() == Segment::MOST_SOURCES {
-                self.add(Segment::merge(take(&mut new).into_values().collect()));
+                self.add_loose(Segment::merge(take(&mut new).into_values().collect()));
             }
         }
-        self.add(Segment::merge(new.into_values().collect()));
+        self.add_loose(Segment::merge(new.into_values().collect()));
         outcomes
+    }
+
+    fn add_loose(&mut self, segment: Segment) {
+        self.place(Segment { is_loose: true, ..segment });
+        let loose = Vec::from_iter(self.segments.iter().filter(|segment| segment.is_loose).map(Segment::len));
+        if loose.iter().sum::<usize>() >= 2 * FULL || loose.len() == Segment::MOST_SOURCES {
+            self.merge_loose();
+        }
+    }
+
+    fn merge_loose(&mut self) {
+        let loose = self.segments.iter_mut().filter(|segment| segment.is_loose).map(take).collect();
+        self.add(Segment { is_loose: false, ..Segment::merge(loose) });
     }
 
     /// A part with new terms is taken out, and its new segment is put into `new`.
@@ -107,9 +131,6 @@ impl Index {
     }
 
     pub(crate) fn add(&mut self, mut segment: Segment) {
-        if segment.live == 0 {
-            return;
-        }
         while let Some(class) = size_class(&segment) {
             let is_peer = |other: &Segment| size_class(other) == Some(class);
             if self.segments.iter().filter(|other| is_peer(other)).count() + 1 < FAN {
@@ -118,7 +139,13 @@ impl Index {
             let peers = self.segments.iter_mut().filter(|other| is_peer(other)).map(take);
             segment = Segment::merge(peers.chain([segment]).collect());
         }
+        self.place(segment);
+    }
 
+    fn place(&mut self, segment: Segment) {
+        if segment.live == 0 {
+            return;
+        }
         let free = self.segments.iter().position(|other| other.live == 0).unwrap_or_else(|| {
             self.segments.push(Segment::default());
             self.segments.len() - 1
@@ -148,7 +175,7 @@ impl Index {
 }
 
 fn size_class(segment: &Segment) -> Option<u32> {
-    (1..FULL).contains(&segment.len()).then(|| segment.len().ilog(FAN))
+    ((1..FULL).contains(&segment.len()) && !segment.is_loose).then(|| segment.len().ilog(FAN))
 }
 
 #[cfg(test)]

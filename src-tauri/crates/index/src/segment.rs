@@ -36,6 +36,8 @@ pub(crate) struct Segment {
     pub(crate) vectors: Vectors,
     /// The passages of parts that are not removed.
     pub(crate) live: usize,
+    /// It is a group of a load, and waits for the others.
+    pub(crate) is_loose: bool,
 }
 
 impl Segment {
@@ -44,7 +46,14 @@ impl Segment {
 
     /// `parts` cover the passages in order.
     pub(crate) fn new(parts: Vec<Part>, terms: Terms, vectors: Vectors) -> Self {
-        Self { windows: windows(&parts, &terms.lengths), live: terms.lengths.len(), parts, terms, vectors }
+        Self {
+            windows: windows(&parts, &terms.lengths),
+            live: terms.lengths.len(),
+            parts,
+            terms,
+            vectors,
+            is_loose: false,
+        }
     }
 
     /// Passages, removed ones included.

@@ -52,7 +52,7 @@ impl Home {
         Ok((Vault::new(self.folder.join("workspaces")), self.id.to_string().parse()?))
     }
 
-    async fn database(&self) -> Result<Database> {
+    pub async fn database(&self) -> Result<Database> {
         let (vault, id) = self.vault()?;
         Ok(vault.unlock(id, None, &PASSPHRASE.into()).await?)
     }

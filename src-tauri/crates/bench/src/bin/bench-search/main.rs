@@ -51,10 +51,11 @@ async fn measure(bench: &Bench, report: &mut Report) -> Result<()> {
     report.figure("1,000,000 passages, recall@10", Figure(recall(&nearest, &large_exact), ""), RECALL);
 
     for (size, home, readable) in [("50,000", &small, PASSAGES / 2), ("500,000", &large, 10 * PASSAGES / 2)] {
-        let load = opening::load(bench, home)?;
+        let (reading, load) = (opening::read_bytes(home).await?, opening::load(bench, home)?);
         let memory = Figure(load.bytes / readable as f64, "bytes");
         report.figure(&format!("Memory for each of {size} readable passages"), memory, Target::AtMost(1000.0));
-        report.figure("Loading them", Figure(load.milliseconds / 1e3, "s"), Target::None);
+        let [load, reading] = [load.milliseconds, reading].map(|time| Figure(time / 1e3, "s"));
+        report.compare("Loading them", load, "Reading their bytes", reading, Target::AtMost(3.0));
     }
     let (unlock, argon2) = opening::unlock(bench, &small).await?;
     let work = "Unlock until the history is there, p50";

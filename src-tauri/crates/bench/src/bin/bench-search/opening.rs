@@ -69,6 +69,22 @@ pub async fn report_load(bench: &Bench, home: &Home) -> Result<()> {
     Ok(())
 }
 
+/// The time of reading the stored terms and vectors that the reader's index is made of, with no check of rights.
+pub async fn read_bytes(home: &Home) -> Result<f64> {
+    let (database, started, mut bytes) = (home.database().await?, Instant::now(), 0);
+    for sql in [
+        "SELECT packed FROM parts p CROSS JOIN part_terms ON part_id = p.id WHERE p.id % 2",
+        "SELECT packed FROM parts p CROSS JOIN part_vectors ON part_id = p.id WHERE p.id % 2",
+    ] {
+        let blobs: Vec<Vec<u8>> = sqlx::query_scalar(sql).fetch_all(&mut *database.read().await?).await?;
+        bytes += blobs.iter().map(Vec::len).sum::<usize>();
+    }
+    let milliseconds = since(started);
+    ensure!(bytes > 0, "nothing is stored");
+    database.close().await;
+    Ok(milliseconds)
+}
+
 fn resident_bytes() -> Result<f64> {
     let (mut system, id) = (System::new()?, Pid::from_u32(process::id()));
     let wanted = ProcessRefreshKind::nothing().with_memory();

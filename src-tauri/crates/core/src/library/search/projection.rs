@@ -173,7 +173,7 @@ impl Projection {
             damaged.extend(applied?);
             change = Change { parts: group.to_vec(), packed: packed?, ..Change::default() };
         }
-        damaged.extend(self.apply(Change { listed, ..change }).await?);
+        damaged.extend(self.apply(Change { listed, is_last: true, ..change }).await?);
         if groups(&parts).nth(1).is_some() {
             tokio::task::spawn_blocking(release_free_memory).await?;
         }
@@ -220,6 +220,7 @@ struct Change {
     packed: HashMap<PartKey, Packed>,
     /// The parts whose names may be new.
     listed: Vec<Listed>,
+    is_last: bool,
 }
 
 impl Loaded {
@@ -230,12 +231,12 @@ impl Loaded {
     }
 
     /// Gives the parts whose stored index is not sound.
-    fn apply(&mut self, Change { gone, parts, mut packed, listed }: Change) -> Vec<PartKey> {
+    fn apply(&mut self, Change { gone, parts, mut packed, listed, is_last }: Change) -> Vec<PartKey> {
         gone.into_iter().for_each(|part| self.remove(part));
         let parts: Vec<(Part, Packed)> =
             parts.into_iter().map(|part| (part, packed.remove(&part.id).unwrap_or_default())).collect();
-        let counts =
-            self.index.insert_all(parts.iter().map(|(part, packed)| (part.id, &*packed.terms, &*packed.vectors)));
+        let stored = parts.iter().map(|(part, packed)| (part.id, &*packed.terms, &*packed.vectors));
+        let counts = if is_last { self.index.insert_all(stored) } else { self.index.insert_some(stored) };
         let mut damaged = Vec::new();
         for ((part, packed), count) in parts.iter().zip(counts) {
             if count == Ok(part.passage_count as usize) && packed.vectors.len() == part.embedded as usize * VECTOR_BYTES
