@@ -19,7 +19,10 @@ fn memos(lab: &Lab, count: usize) -> std::path::PathBuf {
 async fn a_paused_import_reads_and_embeds_nothing_and_a_cancelled_one_keeps_what_it_added() {
     let lab = Lab::with_models().await;
     let owner = lab.workspace("firm").await;
-    let import = owner.ok(owner.adding(memos(&lab, 6), "")).await;
+    let memos = memos(&lab, 6);
+    // Small files are read together, up to a large one.
+    lab.file("memos/0002.txt", "Memo. ".repeat(50_000));
+    let import = owner.ok(owner.adding(memos, "")).await;
     let control = move |command| ControlImport { import, command };
     let pauser = owner.clone();
     let pause_after_two = carrel_core::Sink::new(move |progress| {
@@ -82,6 +85,24 @@ async fn an_import_resumes_by_itself_at_the_next_unlock_under_the_rights_of_that
     window.app.lock_all().await;
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_small_file_that_cannot_be_read_or_stored_costs_those_around_it_nothing() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    let ana = owner.invite("ana").await;
+    owner.rule(Effect::Allow, &ana, Action::Manage, Target::Folder(owner.folder("open").await)).await;
+    owner.rule(Effect::Deny, &ana, Action::Manage, Target::Folder(owner.folder("open/memos/b").await)).await;
+    for path in ["a/1.txt", "a/2.pdf", "a/3.txt", "b/4.txt", "c/5.txt"] {
+        lab.file(&format!("memos/{path}"), if path.ends_with("pdf") { "%PDF-1.7 and no more" } else { path });
+    }
+    let outcomes = ana.import(ana.adding(lab.path("memos"), "open")).await;
+    assert_eq!(
+        Vec::from_iter(outcomes.iter().map(|outcome| outcome.code)),
+        [None, Some(FileFault::Unreadable), None, Some(FileFault::Forbidden), None]
+    );
+    assert_eq!(owner.paths().await, ["open/memos/a/1.txt", "open/memos/a/3.txt", "open/memos/c/5.txt"]);
+}
+
 /// The part and the number of passages of each call to the embedder in a log.
 fn embedded(log: &str) -> Vec<(u32, u32)> {
     let call = Regex::new(r"part=(\d+) embedded=(\d+)").unwrap();
@@ -99,13 +120,13 @@ async fn a_thousand_files_killed_halfway_resume_and_nothing_is_read_or_embedded_
     let read = async || owner.ok(ListImports {}).await.first().map_or(0, |import| import.files - import.waiting);
 
     let mut reading = start(&["add", "memos"]);
-    while read().await < 500 {
+    while read().await < 100 {
         assert!(reading.try_wait().unwrap().is_none());
-        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
     }
     reading.kill().and_then(|()| reading.wait()).unwrap();
     let first_half = owner.documents().await;
-    assert!((500..1000).contains(&first_half.len()));
+    assert!((100..1000).contains(&first_half.len()));
     // A file that is read again would now fail.
     first_half.iter().for_each(|document| std::fs::remove_file(lab.path("memos").join(&document.name)).unwrap());
 

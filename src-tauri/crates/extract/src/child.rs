@@ -1,4 +1,6 @@
-//! The parser's process: one request on standard input, one reply on standard output.
+//! The parser's process: requests on standard input, and a reply to each on standard output.
+//!
+//! A request comes in frames, each after its length, and an empty frame ends it. A reply is one frame.
 //!
 //! The child enforces its own budget, so it ends even when its parent has been killed.
 
@@ -22,10 +24,10 @@ pub const PARSER_ARGUMENT: &str = "--carrel-parser";
 const STACK_BYTES: usize = 64 << 20;
 pub(crate) const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Seconds that scanned pages have added to the budget of this process's one file.
+/// Seconds that scanned pages have added to the budget of the file that is being read.
 static EXTRA_SECONDS: AtomicU64 = AtomicU64::new(0);
 
-/// The head of a request. The file's bytes follow it, up to the end of the input.
+/// The head of a request. The file's bytes follow it.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Request<'a> {
     pub name: &'a str,
@@ -54,25 +56,33 @@ pub fn serve() -> ExitCode {
     #[cfg(unix)]
     let _ = rlimit::Resource::CORE.get_hard().and_then(|hard| rlimit::Resource::CORE.set(hard.min(1), hard.min(1)));
 
-    let served = receive().and_then(|(source, budget, task)| {
-        let reply = match task {
-            Task::Draw(highlight) => postcard::to_stdvec(&supervise(budget, move || formats::draw(source, &highlight))),
-            Task::Place(wording) => {
-                postcard::to_stdvec(&supervise(budget, move || formats::place_words(source, &wording)))
-            }
-            Task::Table => postcard::to_stdvec(&supervise(budget, || formats::read_table(source))),
-            Task::Text => postcard::to_stdvec(&supervise(budget, || formats::read(source, 0))),
+    while let Some((source, budget, task)) = receive() {
+        let has_read = match task {
+            Task::Draw(highlight) => reply(supervise(budget, move || formats::draw(source, &highlight))),
+            Task::Place(wording) => reply(supervise(budget, move || formats::place_words(source, &wording))),
+            Task::Table => reply(supervise(budget, || formats::read_table(source))),
+            Task::Text => reply(supervise(budget, || formats::read(source, 0))),
+        };
+        if has_read != Some(true) {
+            return ExitCode::FAILURE;
         }
-        .ok()?;
-        let mut output = io::stdout().lock();
-        output.write_all(&reply).and_then(|()| output.flush()).ok()
-    });
-    served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    }
+    ExitCode::SUCCESS
+}
+
+/// Gives whether the file was read.
+fn reply<T: Serialize>(outcome: Result<T, Error>) -> Option<bool> {
+    let (bytes, mut output) = (postcard::to_stdvec(&outcome).ok()?, io::stdout().lock());
+    output.write_all(&(bytes.len() as u64).to_be_bytes()).and_then(|()| output.write_all(&bytes)).ok()?;
+    output.flush().ok().map(|()| outcome.is_ok())
 }
 
 fn receive() -> Option<(Source, Budget, Task)> {
-    let mut bytes = Vec::new();
-    io::stdin().lock().read_to_end(&mut bytes).ok()?;
+    let (mut bytes, mut input, mut length) = (Vec::new(), io::stdin().lock(), [0; 8]);
+    while input.read_exact(&mut length).ok().map(|()| length)? != [0; 8] {
+        (&mut input).take(u64::from_be_bytes(length)).read_to_end(&mut bytes).ok()?;
+    }
+    EXTRA_SECONDS.store(0, Ordering::Relaxed);
     let (request, file) = postcard::take_from_bytes::<Request>(&bytes).ok()?;
     let (head, budget, task) = (bytes.len() - file.len(), request.budget, request.task);
     request.language.inspect(|pack| crate::ocr::want(pack));

@@ -23,6 +23,7 @@ mod outline;
 mod pages;
 mod parent;
 mod passages;
+mod process;
 mod table;
 mod writer;
 
@@ -40,6 +41,7 @@ pub use limits::{Budget, Limit, MAX_FILE_BYTES};
 pub use ocr::scan_languages;
 pub use outline::{Entry, EntryKind};
 pub use parent::{Input, draw, extract, extract_table, extract_within, place_words};
+pub use process::Parser;
 pub use table::{Row, Table};
 
 /// Rises whenever the same file may give other text, passages or places. What an earlier reader stored is read again.

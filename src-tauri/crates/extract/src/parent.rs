@@ -1,18 +1,13 @@
-//! The caller's side: starts a parser, hands it one file and takes its reply.
+//! The caller's side: hands a file to a parser, and checks its reply.
 
-use std::io;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde::de::DeserializeOwned;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::sync::mpsc::Receiver;
 
 use crate::child::{Request, Task};
-use crate::group::Group;
-use crate::{
-    Budget, Drawn, Error, Extracted, Highlight, MAX_FILE_BYTES, PARSER_ARGUMENT, PlacedWord, Source, Table, Wording,
-};
+use crate::process::{Parser, Process};
+use crate::{Budget, Drawn, Error, Extracted, Highlight, MAX_FILE_BYTES, PlacedWord, Source, Table, Wording};
 
 /// A file on its way to a parser. A large one comes in pieces, so that only the parser holds all of it.
 pub struct Input<'a> {
@@ -22,17 +17,19 @@ pub struct Input<'a> {
     pub rest: Option<Receiver<Vec<u8>>>,
     /// One of [`scan_languages`](crate::scan_languages), in which its scans are read. Otherwise it is detected.
     pub language: Option<&'a str>,
+    /// Without one, a process is started for this file alone.
+    pub parser: Option<&'a Parser>,
 }
 
 impl<'a> From<&'a Source> for Input<'a> {
     fn from(source: &'a Source) -> Self {
-        Self { source, rest: None, language: None }
+        Self { source, rest: None, language: None, parser: None }
     }
 }
 
 /// Reads `source` in a child process. Dropping the future kills the child.
 ///
-/// `program` must call [`serve`](crate::serve) when its first argument is [`PARSER_ARGUMENT`].
+/// `program` must call [`serve`](crate::serve) when its first argument is [`PARSER_ARGUMENT`](crate::PARSER_ARGUMENT).
 pub async fn extract(program: &Path, source: impl Into<Input<'_>>) -> Result<Extracted, Error> {
     extract_within(program, source, Budget::default()).await
 }
@@ -74,7 +71,7 @@ pub async fn place_words(
 }
 
 async fn ask<T: DeserializeOwned>(program: &Path, input: Input<'_>, budget: Budget, task: Task) -> Result<T, Error> {
-    let Input { source, mut rest, language } = input;
+    let Input { source, rest, language, parser } = input;
     if source.bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Error::too_large());
     }
@@ -87,30 +84,14 @@ async fn ask<T: DeserializeOwned>(program: &Path, input: Input<'_>, budget: Budg
         task,
     };
     let request = postcard::to_stdvec(&request).map_err(|_| Error::Crashed)?;
-    let mut child = tokio::process::Command::from(Group::led_by(piped(program)))
-        .arg(PARSER_ARGUMENT)
-        .kill_on_drop(true)
-        .spawn()
-        .map_err(|error| Error::NotStarted { reason: error.kind().to_string() })?;
-    // It is dropped before the child is reaped, while its number can be no other process's.
-    let group = child.id().map(Group);
-    let (mut input, mut output) = child.stdin.take().zip(child.stdout.take()).ok_or(Error::Crashed)?;
-    let send = async move {
-        input.write_all(&request).await?;
-        input.write_all(&source.bytes).await?;
-        while let Some(rest) = &mut rest
-            && let Some(piece) = rest.recv().await
-        {
-            input.write_all(&piece).await?;
-        }
-        io::Result::Ok(())
-    };
-    // A failed write means that the child has ended, and its reply or the lack of one says why.
-    let mut reply = Vec::new();
-    let (_, received) = tokio::join!(send, output.read_to_end(&mut reply));
-    drop(group);
-    received.and(child.wait().await).map_err(|_| Error::Crashed)?;
-    postcard::from_bytes(&reply).map_err(|_| Error::Crashed)?
+    let mut process = parser.and_then(Parser::take).map_or_else(|| Process::start(program), Ok)?;
+    let reply = process.ask([&request, &source.bytes], rest).await.map_err(|_| Error::Crashed)?;
+    let outcome: Result<T, Error> = postcard::from_bytes(&reply).map_err(|_| Error::Crashed)?;
+    match parser.filter(|_| outcome.is_ok()) {
+        Some(parser) => parser.keep(process),
+        None => process.end().await,
+    }
+    outcome
 }
 
 /// Callers slice by the ranges, and the child has met a file that may have been made to mislead it.
@@ -121,16 +102,4 @@ fn checked(extracted: Extracted) -> Result<Extracted, Error> {
     });
     let passages: usize = extracted.pages.iter().map(|page| page.passages.len()).sum();
     (sound && extracted.outline.iter().all(|entry| entry.passage < passages)).then_some(extracted).ok_or(Error::Crashed)
-}
-
-/// A command that talks over pipes alone: no console window, and no messages that quote its input.
-pub(crate) fn piped(program: &Path) -> Command {
-    let mut command = Command::new(program);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-    }
-    command
 }

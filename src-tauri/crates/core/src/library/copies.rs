@@ -56,3 +56,11 @@ pub(crate) async fn note_moved(scope: &mut Scope<'_>, document: DocumentId) -> R
     scope.query(sql).bind(document).run().await?;
     Ok(())
 }
+
+/// The file of an archive that holds its member's memories.
+pub(crate) const MEMORIES: &str = "memories.txt";
+
+/// What such a file is known by. Its hash would let other members guess a short memory.
+pub(crate) fn of_memories(length: u64) -> Vec<u8> {
+    format!("{MEMORIES} {length}").into()
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use carrel_access::{Scope, sql};
-use carrel_extract::{Drawn, Extracted, Highlight, Input, PlacedWord, Source, Table, Wording};
+use carrel_extract::{Drawn, Extracted, Highlight, Input, Parser, PlacedWord, Source, Table, Wording};
 use carrel_words::words;
 use sha2::{Digest, Sha256};
 use tokio::io::AsyncReadExt;
@@ -155,6 +155,8 @@ pub(crate) struct Readable {
     pub password: Option<String>,
     pub encoding: Option<String>,
     pub original: Original,
+    /// That of the files before it, if it is one of several small ones.
+    pub parser: Option<Arc<Parser>>,
 }
 
 /// The inner error is the parser's.
@@ -162,13 +164,13 @@ type Parsed<T> = Result<Result<T, carrel_extract::Error>>;
 
 impl Readable {
     pub(crate) fn new(name: impl Into<String>, original: Original) -> Self {
-        Self { name: name.into(), password: None, encoding: None, original }
+        Self { name: name.into(), password: None, encoding: None, original, parser: None }
     }
 
     pub(crate) async fn text(&self, call: &Call) -> Parsed<Extracted> {
         let (source, (sending, rest)) = (self.source(), self.send());
         let language = call.preferences().await.scan_language;
-        let input = Input { source: &source, rest, language: language.as_deref() };
+        let input = Input { source: &source, rest, language: language.as_deref(), parser: self.parser.as_deref() };
         tokio::try_join!(sending, async { Ok(carrel_extract::extract(&call.config().program, input).await) })
             .map(|((), parsed)| parsed)
     }
@@ -176,8 +178,7 @@ impl Readable {
     pub(crate) async fn table(&self, call: &Call) -> Parsed<Table> {
         let (source, (sending, rest)) = (self.source(), self.send());
         tokio::try_join!(sending, async {
-            Ok(carrel_extract::extract_table(&call.config().program, Input { source: &source, rest, language: None })
-                .await)
+            Ok(carrel_extract::extract_table(&call.config().program, Input { rest, ..Input::from(&source) }).await)
         })
         .map(|((), parsed)| parsed)
     }
@@ -185,8 +186,7 @@ impl Readable {
     pub(crate) async fn draw(&self, call: &Call, highlight: &Highlight) -> Parsed<Drawn> {
         let (source, (sending, rest)) = (self.source(), self.send());
         tokio::try_join!(sending, async {
-            Ok(carrel_extract::draw(&call.config().program, Input { source: &source, rest, language: None }, highlight)
-                .await)
+            Ok(carrel_extract::draw(&call.config().program, Input { rest, ..Input::from(&source) }, highlight).await)
         })
         .map(|((), parsed)| parsed)
     }
@@ -194,12 +194,8 @@ impl Readable {
     pub(crate) async fn place_words(&self, call: &Call, wording: &Wording) -> Parsed<Vec<PlacedWord>> {
         let (source, (sending, rest)) = (self.source(), self.send());
         tokio::try_join!(sending, async {
-            Ok(carrel_extract::place_words(
-                &call.config().program,
-                Input { source: &source, rest, language: None },
-                wording,
-            )
-            .await)
+            Ok(carrel_extract::place_words(&call.config().program, Input { rest, ..Input::from(&source) }, wording)
+                .await)
         })
         .map(|((), parsed)| parsed)
     }

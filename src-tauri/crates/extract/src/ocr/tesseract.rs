@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use hayro::kurbo::Rect;
 
 use crate::child::{self, WATCH_INTERVAL};
-use crate::parent::piped;
+use crate::process::piped;
 use crate::{Budget, Error, Limit};
 
 pub(super) const TIME_FOR_A_PAGE: Duration = Duration::from_secs(120);

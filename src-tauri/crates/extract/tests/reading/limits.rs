@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use carrel_extract::{Budget, Cause, Error, Limit, MAX_FILE_BYTES, Source, extract, extract_within};
+use carrel_extract::{Budget, Cause, Error, Input, Limit, MAX_FILE_BYTES, Parser, Source, extract, extract_within};
 
 use crate::files::{docx, line, open_document, pdf, zip};
 use crate::{attempt, parser, read, refusal, run, source};
@@ -97,6 +97,23 @@ fn a_parser_that_is_missing_or_dies_gives_an_error() {
     assert!(matches!(run(extract(Path::new("missing"), &file)), Err(Error::NotStarted { .. })));
     // The test harness rejects the parser's argument and exits without a reply.
     assert_eq!(run(extract(&std::env::current_exe().unwrap(), &file)), Err(Error::Crashed));
+}
+
+#[test]
+fn one_process_reads_files_in_a_row_until_one_fails() {
+    run(async {
+        let shared = Parser::default();
+        let read = async |program: &Path, text: &str| {
+            let file = source("a.txt", text);
+            let extracted = extract(program, Input { parser: Some(&shared), ..Input::from(&file) }).await;
+            extracted.map(|extracted| extracted.pages[0].text.clone())
+        };
+        assert_eq!(read(parser(), "First").await.unwrap(), "First");
+        let missing = Path::new("missing");
+        assert_eq!(read(missing, "Second").await.unwrap(), "Second");
+        assert_eq!(read(missing, " ").await.unwrap_err().code(), Cause::NoText);
+        assert!(matches!(read(missing, "Third").await, Err(Error::NotStarted { .. })));
+    });
 }
 
 #[cfg(unix)]

@@ -73,7 +73,7 @@ async fn parse(call: &Call, path: PathBuf, request: &AttachFiles) -> Result<Resu
         Err(refusal) => return Ok(Err(refusal)),
     };
     let password = request.password.as_ref().map(|password| password.0.expose_secret().to_owned());
-    let source = Readable { name, original, password, encoding: request.encoding.clone() };
+    let source = Readable { password, encoding: request.encoding.clone(), ..Readable::new(name, original) };
     Ok(Revision::read(call, source, &Columns::default()).await?.map_err(|refused| refused.refusal))
 }
 

@@ -1,9 +1,11 @@
-//! Adding one file: it is read, parsed in a child process, and stored in one transaction with its outcome.
+//! Adding one file: it is read, parsed in a child process, and stored with its outcome.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use carrel_access::{Arrival, Known, Origin, Scope, Way, Whereabouts, Work, sql};
+use carrel_access::{Arrival, Known, Origin, Scope, Way, Whereabouts, sql};
+use carrel_extract::Parser;
 use carrel_index::Hashes;
 use carrel_words::words;
 
@@ -15,7 +17,7 @@ use super::tables::Columns;
 use super::watches;
 use crate::base::api::*;
 use crate::base::error::Result;
-use crate::base::{milliseconds, paths};
+use crate::base::paths;
 use crate::library::copies;
 use crate::library::documents::folders;
 use crate::library::originals::Readable;
@@ -26,6 +28,7 @@ use crate::session::Call;
 pub(super) struct Waiting {
     import_id: ImportId,
     number: u32,
+    pub bytes: u64,
     full_path: Vec<u8>,
     folder_id: FolderId,
     folders: String,
@@ -45,6 +48,11 @@ impl Waiting {
             (None, Some(_)) => Way::InDirectory,
             (None, None) => Way::Named,
         }
+    }
+
+    pub(super) async fn is_paused(&self, call: &Call) -> Result<bool> {
+        let sql = sql!("SELECT 1 FROM imports WHERE id = ? AND paused");
+        Ok(call.read().await?.query(sql).bind(self.import_id).exists().await?)
     }
 
     /// The document that a member has said it revises.
@@ -67,7 +75,7 @@ struct Before {
 }
 
 /// A file that is ready to be stored.
-struct Parsed {
+pub(super) struct Parsed {
     source: PathBuf,
     sha256: Vec<u8>,
     origin: Origin,
@@ -81,14 +89,13 @@ enum Reading {
     Done(Box<Revision>, Hashes),
 }
 
-pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
-    let started = Instant::now();
-    let refusal = match attempt(call, &file, started).await {
-        Ok(Ok(())) => return Ok(()),
-        Ok(Err(refusal)) => refusal,
+/// Records why it cannot be added, unless that is a fault which ends the import.
+pub(super) async fn refuse(call: &Call, file: &Waiting, why: Result<Refusal>, took: Duration) -> Result<()> {
+    let refusal = match why {
+        Ok(refusal) => refusal,
         Err(fault) if matches!(fault.code(), Code::Forbidden | Code::NotFound) => {
             let refusal = Refusal { code: FileFault::Forbidden, words: fault.words() };
-            call.step("import_job").audit::<()>(&Err(fault), started).await;
+            call.step("import_job").audit::<()>(&Err(fault), Instant::now() - took).await;
             refusal
         }
         Err(fault) if fault.code() == Code::InvalidInput => {
@@ -99,7 +106,7 @@ pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
         Err(fault) => return Err(fault),
     };
     let mut scope = call.write().await?;
-    if claim(&mut scope, &file, started).await? {
+    if claim(&mut scope, file, took).await? {
         if refusal.may_pass() {
             watches::try_again(&mut scope, file.watch_id, &paths::from_bytes(file.full_path.clone())).await?;
         }
@@ -113,35 +120,37 @@ pub(super) async fn import(call: &Call, file: Waiting) -> Result<()> {
 
 /// Whether the file is still waiting: it may have been cancelled meanwhile, or read by another session. This also
 /// forgets its password, and counts the time that it took.
-async fn claim(scope: &mut Scope<'_>, file: &Waiting, started: Instant) -> Result<bool> {
+async fn claim(scope: &mut Scope<'_>, file: &Waiting, took: Duration) -> Result<bool> {
     let sql = sql!(
         "UPDATE import_files SET password = NULL, milliseconds = ? WHERE import_id = ? AND number = ? AND status = 'waiting'"
     );
-    Ok(scope.query(sql).bind(milliseconds(started)).bind(file.import_id).bind(file.number).run().await? == 1)
+    Ok(scope.query(sql).bind(took.as_secs_f64() * 1000.0).bind(file.import_id).bind(file.number).run().await? == 1)
 }
 
-/// The inner error is the file's own.
-async fn attempt(call: &Call, file: &Waiting, started: Instant) -> Result<Result<(), Refusal>> {
-    let parsed = match parse(call, file).await? {
-        Ok(parsed) => parsed,
-        Err(refusal) => return Ok(Err(refusal)),
-    };
-    tracing::trace!(step = "parsed", "import");
-    // Parsing takes time, so the rights are checked again with the write. If its document has changed meanwhile, it stays
-    // waiting, and is parsed at its next turn: stored as it was read, rows could lose their owners.
-    let mut scope = call.write_for(Work::Import).await?;
-    if !claim(&mut scope, file, started).await?
-        || before(&mut scope, file, &parsed.source, &parsed.origin).await? != parsed.before
-    {
-        return Ok(Ok(()));
+/// What became of a parsed file.
+pub(super) enum Stored {
+    /// As this document, unless it was left out.
+    Done(Option<DocumentId>),
+    /// Nothing was written. If it is still waiting, it is parsed again at its next turn.
+    Outdated,
+}
+
+/// Parsing takes time, so the rights are checked again with the write, and so is the file's document: stored as they were
+/// read, rows could lose their owners.
+pub(super) async fn store(
+    call: &Call,
+    scope: &mut Scope<'_>,
+    file: &Waiting,
+    parsed: Parsed,
+    took: Duration,
+) -> Result<Stored> {
+    if before(scope, file, &parsed.source, &parsed.origin).await? != parsed.before || !claim(scope, file, took).await? {
+        return Ok(Stored::Outdated);
     }
     if file.columns.are_named() {
         scope.require_admin()?;
     }
-    let stored = keep(call, &mut scope, file, parsed).await?;
-    scope.commit().await?;
-    stored.into_iter().for_each(|id| call.note_source(id));
-    Ok(Ok(()))
+    keep(call, scope, file, parsed).await.map(Stored::Done)
 }
 
 async fn keep(call: &Call, scope: &mut Scope<'_>, file: &Waiting, parsed: Parsed) -> Result<Option<DocumentId>> {
@@ -239,7 +248,8 @@ async fn before(scope: &mut Scope<'_>, file: &Waiting, source: &Path, origin: &O
     Ok(Before { known, current })
 }
 
-async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
+/// The inner error is the file's own.
+pub(super) async fn parse(call: &Call, file: &Waiting, parser: Option<Arc<Parser>>) -> Result<Result<Parsed, Refusal>> {
     let path = paths::from_bytes(file.full_path.clone());
     let Contents { original, source } = match tokio::task::spawn_blocking(move || files::read(&path)).await? {
         Ok(contents) => contents,
@@ -249,7 +259,11 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
     let key = scope.sketch_key().await?;
     let origin = Origin::of(&key, &source, Some(&sha256), way);
     let before = before(&mut scope, file, &source, &origin).await?;
-    let is_export = way != Way::Named && scope.is_export(&sha256).await?;
+    let as_memories = (files::name_of(&source) == copies::MEMORIES).then(|| copies::of_memories(original.length));
+    let mut is_export = false;
+    for known_by in [&sha256].into_iter().chain(&as_memories).filter(|_| way != Way::Named) {
+        is_export |= scope.is_export(known_by).await?;
+    }
     drop(scope);
 
     let current = before.current.as_ref();
@@ -276,6 +290,7 @@ async fn parse(call: &Call, file: &Waiting) -> Result<Result<Parsed, Refusal>> {
         original,
         password: file.password.clone(),
         encoding: file.encoding.clone(),
+        parser,
     };
     let revision = match read(call, input, &columns, current).await? {
         Ok(revision) => revision,

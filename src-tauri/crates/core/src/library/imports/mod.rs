@@ -1,6 +1,7 @@
 //! Imports. Each is a job with a row for every file, so that it can be paused, and resumes after a lock or a kill.
 
 pub(crate) mod attachments;
+mod batch;
 mod directories;
 mod file;
 pub(crate) mod files;

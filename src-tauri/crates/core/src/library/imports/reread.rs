@@ -95,8 +95,13 @@ async fn read_again(call: &Call, document: DocumentId) -> Result<()> {
     drop(scope);
 
     let Outdated { id, file_name, password, encoding, columns, .. } = outdated;
-    let read = Revision::read_among(call, Readable { name: file_name, original, password, encoding }, &columns, owners)
-        .await?;
+    let read = Revision::read_among(
+        call,
+        Readable { password, encoding, ..Readable::new(file_name, original) },
+        &columns,
+        owners,
+    )
+    .await?;
     let compare = move || {
         let revision = read.map_err(|refused| refused.refusal.words)?;
         revision.check_no_loss(before.iter().map(|(.., page, text)| (*page, text.len())))?;

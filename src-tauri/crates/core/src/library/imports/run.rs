@@ -1,10 +1,11 @@
-//! Running import jobs, a file at a time. Rights are checked again for each file.
+//! Running import jobs, a few files at a time. Rights are checked again for each file.
 
 use std::time::{Duration, Instant};
 
 use carrel_access::{Work, sql};
 
-use super::file::{self, Waiting};
+use super::batch;
+use super::file::Waiting;
 use crate::base::api::{FinishImport, ImportId, Progress, Wait};
 use crate::base::error::Result;
 use crate::session::{Call, Holds, Kept, jobs};
@@ -20,7 +21,8 @@ impl Kept for Reading {
 }
 
 enum Turn {
-    Read(ImportId),
+    /// With how many of its files are done by that.
+    Read(ImportId, usize),
     /// Another session holds the lease.
     Taken,
     Idle,
@@ -36,7 +38,7 @@ pub(crate) async fn finish(call: &Call, request: FinishImport) -> Result<()> {
     loop {
         call.report(Progress::Import { done: done.min(total), total });
         match turn(call, Some(request.import)).await? {
-            Turn::Read(_) => done += 1,
+            Turn::Read(_, files) => done += files as u32,
             Turn::Taken => {
                 call.report(Progress::Waiting { wait: Wait::Import });
                 tokio::time::sleep(WAIT).await;
@@ -57,7 +59,7 @@ pub(crate) async fn run_all(call: &Call) -> Result<()> {
     let (step, started) = (call.step("import_job"), Instant::now());
     let mut worked_on = std::collections::BTreeSet::new();
     let result = async {
-        while let Turn::Read(import) = turn(&step, None).await? {
+        while let Turn::Read(import, _) = turn(&step, None).await? {
             worked_on.insert(import);
         }
         Ok(())
@@ -70,7 +72,7 @@ pub(crate) async fn run_all(call: &Call) -> Result<()> {
     result
 }
 
-/// Reads the next file. The newest import goes first, so that one dropped file does not wait behind a folder.
+/// Reads the next files. The newest import goes first, so that one dropped file does not wait behind a folder.
 async fn turn(call: &Call, only: Option<ImportId>) -> Result<Turn> {
     // Questions go first.
     call.session.urgency.until_busy(false).await;
@@ -89,16 +91,16 @@ async fn turn(call: &Call, only: Option<ImportId>) -> Result<Turn> {
         Some(_) => return Ok(Turn::Taken),
         None => return Ok(Turn::Idle),
     };
-    let sql = sql!("SELECT f.import_id, f.number, f.full_path, f.folders, f.depth, f.revises, f.password, f.encoding, i.folder_id, i.watch_id, i.owner_column, i.key_column
+    let sql = sql!("SELECT f.import_id, f.number, f.bytes, f.full_path, f.folders, f.depth, f.revises, f.password, f.encoding, i.folder_id, i.watch_id, i.owner_column, i.key_column
                FROM import_files f JOIN imports i ON i.id = f.import_id
-               WHERE f.import_id = ? AND f.status = 'waiting' ORDER BY f.number LIMIT 1");
-    let Some(waiting) = scope.query(sql).bind(import).optional::<Waiting>().await? else {
+               WHERE f.import_id = ? AND f.status = 'waiting' ORDER BY f.number LIMIT ?");
+    let waiting: Vec<Waiting> = scope.query(sql).bind(import).bind(batch::MOST_FILES).all().await?;
+    if waiting.is_empty() {
         scope.query(sql!("DELETE FROM jobs WHERE id = ?")).bind(job).run().await?;
         scope.commit().await?;
-        return Ok(Turn::Read(import));
-    };
+        return Ok(Turn::Read(import, 0));
+    }
     scope.lease(job).await?;
     scope.commit().await?;
-    file::import(call, waiting).await?;
-    Ok(Turn::Read(import))
+    Ok(Turn::Read(import, batch::import(call, &waiting).await?))
 }

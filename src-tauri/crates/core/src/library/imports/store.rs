@@ -275,7 +275,7 @@ impl Revision {
         document: DocumentId,
         import: Option<ImportId>,
     ) -> Result<()> {
-        let Readable { name, original, password, encoding } = &self.source;
+        let Readable { name, original, password, encoding, .. } = &self.source;
         scope.require_room(original.length + self.parts.iter().map(Part::bytes).sum::<u64>())?;
         let sql = sql!(
             "INSERT INTO revisions (sha256, bytes, file_name, password, encoding, created_at, document_id, number,

@@ -27,8 +27,8 @@ pub(crate) async fn source(call: &Call, document: DocumentId, number: u32) -> Re
     let mut scope = call.read().await?;
     let original = documents::original(call, &mut scope, document, Some(number)).await?;
     let sql = sql!("SELECT file_name, password, encoding FROM revisions WHERE document_id = ? AND number = ?");
-    let (name, password, encoding) = scope.query(sql).bind(document).bind(number).one().await?;
-    Ok(Readable { name, original, password, encoding })
+    let (name, password, encoding): (String, _, _) = scope.query(sql).bind(document).bind(number).one().await?;
+    Ok(Readable { password, encoding, ..Readable::new(name, original) })
 }
 
 async fn read_again(call: &Call, document: DocumentId, number: u32, columns: &Columns) -> Result<Revision> {
