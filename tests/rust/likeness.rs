@@ -136,6 +136,35 @@ async fn an_export_is_left_out_and_an_edited_one_awaits_review() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_text_of_an_export_awaits_review_without_its_headings_too() {
+    let lab = Lab::new().await;
+    let ([owner, ..], text) = (firm(&lab, "Opening hours.").await.0, prose(1, 30));
+    owner.export(owner.ask(&text).await.conversation_id, ExportFormat::Markdown).await;
+    lab.file("shared/1.txt", format!("My notes. {text}"));
+    lab.file("shared/2.txt", prose(2, 30));
+    let outcomes = owner.add_directory("shared").await;
+    assert!(outcomes[0].awaits_review && !outcomes[1].awaits_review);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_shortest_files_of_an_unpacked_archive_are_not_shared() {
+    let (lab, secret) = (Lab::new().await, marker());
+    let ([owner, _, ben], _) = firm(&lab, "Opening hours.").await;
+    owner.remember(&secret).await;
+    owner.write(owner.new_note().await, &secret).await;
+    owner.ask(&secret).await;
+    let ticket = lab.app.offer(vec![lab.path("all.zip")]);
+    owner.ok(ExportArchive { conversations: None, format: ExportFormat::Markdown, ticket }).await;
+    for (name, bytes) in unpacked(&std::fs::read(lab.path("all.zip")).unwrap()) {
+        lab.file(&format!("shared/{name}"), bytes);
+    }
+    let control = marker();
+    lab.file("shared/control.txt", &control);
+    assert!(owner.add_directory("shared").await.len() >= 4);
+    assert!(ben.finds(&control).await && !ben.finds(&secret).await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_open_draft_stays_open_through_edits_until_it_takes_in_more_of_the_confidential_one() {
     let lab = Lab::new().await;
     let ([owner, ana, ben], _) = firm(&lab, "Opening hours.").await;

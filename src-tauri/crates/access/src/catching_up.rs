@@ -46,7 +46,7 @@ async fn catch_up(connection: &mut SqliteConnection) -> Result<()> {
     );
     for (document, number, sha256) in sql.on(connection).all::<(DocumentId, u32, Vec<u8>)>().await? {
         let sketch = sketches::stored_hashes(connection, &key, document, number).await?.sketch();
-        sketches::store(connection, Some(document), key.mark(&sha256), &sketch).await?;
+        sketches::store(connection, document, key.mark(&sha256), &sketch).await?;
     }
     let sql = unscoped!(
         "SELECT id, folder_id, source_path, owner_column IS NOT NULL AS has_owners,

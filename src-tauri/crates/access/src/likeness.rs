@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use carrel_index::{Hashes, Likeness, Sketch};
+use carrel_index::{Hashes, Likeness, Sketch, Trace};
 
 use crate::sketches::{self, Candidate};
 use crate::{Action, DocumentId, Location, MemberId, Result, Scope, Target, Way};
-
-/// A file that holds this share of an export is taken for it. Less may be what the export quotes.
-const OF_AN_EXPORT: f32 = 0.7;
 
 data! {
     /// Why a document awaits review.
@@ -62,7 +59,7 @@ impl Scope<'_> {
     pub async fn admit(&mut self, arrival: Arrival<'_>) -> Result<()> {
         let content = self.sketch_key().await?.mark(arrival.sha256);
         let candidates = sketches::candidates(self.link.connection(), content, arrival.hashes).await?;
-        sketches::store(self.link.connection(), Some(arrival.document), content, &arrival.hashes.sketch()).await?;
+        sketches::store(self.link.connection(), arrival.document, content, &arrival.hashes.sketch()).await?;
         let (matches, is_like_export) = self.matches(&arrival, content, candidates).await?;
 
         let sql = unscoped!(
@@ -112,51 +109,47 @@ impl Scope<'_> {
         content: i64,
         candidates: Vec<Candidate>,
     ) -> Result<(BTreeMap<DocumentId, Match>, bool)> {
-        let mut alike = Vec::new();
+        let (mut alike, mut exports) = (Vec::new(), Vec::new());
         // Of its own revisions, only an earlier one counts whose file has come back unasked.
         let has_returned = |own: &Candidate| own.content == content && !own.is_current && arrival.way != Way::Named;
         for candidate in
             candidates.into_iter().filter(|one| one.document_id != Some(arrival.document) || has_returned(one))
         {
-            let sketch = Sketch::unpack(&candidate.packed);
-            let likeness = match candidate.document_id {
-                _ if candidate.content == content => Likeness::Near,
-                None if arrival.hashes.holds(&sketch) >= OF_AN_EXPORT => Likeness::Near,
-                None => Likeness::None,
-                Some(_) => arrival.hashes.likeness(&sketch),
+            let is_same_file = candidate.content == content;
+            let Some(document) = candidate.document_id else {
+                exports.push((Trace::unpack(&candidate.packed), is_same_file));
+                continue;
             };
-            alike.extend((likeness > Likeness::None).then_some((candidate, sketch, likeness)));
+            let sketch = Sketch::unpack(&candidate.packed);
+            let likeness = if is_same_file { Likeness::Near } else { arrival.hashes.likeness(&sketch) };
+            let found =
+                Match { likeness, closeness: arrival.hashes.closeness(&sketch), is_current: candidate.is_current };
+            alike.extend((likeness > Likeness::None).then_some((document, sketch, found)));
         }
-        if arrival.is_revision && !alike.is_empty() {
+        if arrival.is_revision && !(alike.is_empty() && exports.is_empty()) {
             let sql = unscoped!("SELECT revision FROM documents WHERE id = ?");
             let (revision,): (u32,) = self.query(sql).bind(arrival.document).one().await?;
             let key = self.sketch_key().await?;
             let before = sketches::stored_hashes(self.link.connection(), &key, arrival.document, revision - 1).await?;
             let taken = |hashes: &Hashes, sketch: &Sketch| (hashes.holds(sketch), hashes.is_same(sketch));
             alike.retain(|(_, sketch, _)| taken(arrival.hashes, sketch) > taken(&before, sketch));
+            exports.retain(|(trace, is_same_file)| *is_same_file || trace.has_grown_in(arrival.hashes, &before));
         }
         let mut matches = BTreeMap::from_iter(
             arrival
                 .predecessor
                 .map(|(document, likeness)| (document, Match { likeness, closeness: 0.0, is_current: true })),
         );
-        for (Candidate { document_id, is_current, .. }, sketch, likeness) in &alike {
-            let found =
-                Match { likeness: *likeness, closeness: arrival.hashes.closeness(sketch), is_current: *is_current };
-            let Some(best) = document_id.map(|document| matches.entry(document).or_insert(found)) else { continue };
+        for &(document, _, found) in &alike {
+            let best = matches.entry(document).or_insert(found);
             let likeness = best.likeness.max(found.likeness);
             *best = Match {
                 likeness,
                 ..if (found.closeness, found.is_current) > (best.closeness, best.is_current) { found } else { *best }
             };
         }
-        // A conversation may be little more than quotes, which a copy of their document holds too.
-        let closest = alike
-            .iter()
-            .max_by(|one, other| arrival.hashes.closeness(&one.1).total_cmp(&arrival.hashes.closeness(&other.1)));
-        let is_export = |candidate: &Candidate| candidate.document_id.is_none();
-        let is_same_file = alike.iter().any(|(candidate, ..)| is_export(candidate) && candidate.content == content);
-        Ok((matches, is_same_file || closest.is_some_and(|(candidate, ..)| is_export(candidate))))
+        let closest = alike.iter().map(|(.., found)| found.closeness).fold(0.0, f32::max);
+        Ok((matches, exports.iter().any(|(trace, is_same_file)| *is_same_file || trace.is_in(arrival.hashes, closest))))
     }
 
     /// Gives the arrival what restricts another document. True if an administrator has yet to say who reads it.

@@ -1,6 +1,6 @@
-//! The sketches of revisions and exports, and finding those that are like a text.
+//! The sketches of revisions and the traces of exports, and finding those that are like a text.
 
-use carrel_index::{Hashes, Sketch, SketchKey};
+use carrel_index::{Hashes, Sketch, SketchKey, Trace};
 use sha2::{Digest, Sha256};
 use sqlx::SqliteConnection;
 
@@ -13,28 +13,39 @@ pub(crate) async fn key(connection: &mut SqliteConnection) -> Result<SketchKey> 
     ))
 }
 
-/// `content` is the mark of its file. A phrase that 32 sketches have is boilerplate, and the next takes its place, so that
-/// a look-up costs the same however many papers share a template.
+/// `content` is the mark of its file.
 pub(crate) async fn store(
     connection: &mut SqliteConnection,
-    document: Option<DocumentId>,
+    document: DocumentId,
     content: i64,
     sketch: &Sketch,
 ) -> Result<()> {
+    insert(connection, Some(document), content, sketch.pack(), sketch.marks().collect()).await
+}
+
+/// A phrase that 32 sketches have is boilerplate, and the next takes its place, so that a look-up costs the same however
+/// many papers share a template.
+async fn insert(
+    connection: &mut SqliteConnection,
+    document: Option<DocumentId>,
+    content: i64,
+    packed: Vec<u8>,
+    mut marks: Vec<(i64, u8)>,
+) -> Result<()> {
     let sql = unscoped!("INSERT INTO sketches (document_id, content, packed) VALUES (?, ?, ?)");
-    let id = sql.on(connection).bind(document).bind(content).bind(sketch.pack()).insert().await?;
+    let id = sql.on(connection).bind(document).bind(content).bind(packed).insert().await?;
     let sql = unscoped!(
         "INSERT OR IGNORE INTO sketch_marks SELECT value ->> 0, ?, value ->> 1 FROM json_each(?)
          WHERE (SELECT count(*) FROM sketch_marks WHERE mark = value ->> 0) < 32 LIMIT 26"
     );
-    let marks = Vec::from_iter([(content, 2)].into_iter().chain(sketch.marks()));
+    marks.insert(0, (content, 2));
     sql.on(connection).bind(id).bind(serde_json::to_string(&marks)?).run().await.map(drop)
 }
 
 /// A stored sketch that may be like a text.
 #[derive(sqlx::FromRow)]
 pub(crate) struct Candidate {
-    /// `None` for an export.
+    /// `None` for an export, which has a trace in place of a sketch.
     pub document_id: Option<DocumentId>,
     pub content: i64,
     pub is_current: bool,
@@ -49,11 +60,14 @@ pub(crate) async fn candidates(
     let sql = unscoped!(
         "SELECT document_id, content, packed, s.id IS (SELECT max(id) FROM sketches WHERE document_id = s.document_id) AS is_current
          FROM (
-             SELECT sketch_id FROM json_each(?) CROSS JOIN sketch_marks ON mark = value GROUP BY sketch_id HAVING sum(weight) >= 2
+             SELECT sketch_id FROM (
+                 SELECT value FROM json_each(?)
+                 UNION ALL SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM sketches WHERE document_id IS NULL)
+             ) CROSS JOIN sketch_marks ON mark = value GROUP BY sketch_id HAVING sum(weight) >= 2
          ) CROSS JOIN sketches s ON s.id = sketch_id"
     );
-    let probes = [vec![content], hashes.probes()].concat();
-    sql.on(connection).bind(serde_json::to_string(&probes)?).all().await
+    let probes = serde_json::to_string(&[vec![content], hashes.probes()].concat())?;
+    sql.on(connection).bind(probes).bind(serde_json::to_string(&hashes.export_probes())?).all().await
 }
 
 /// Of the text that is stored for a revision.
@@ -87,11 +101,11 @@ impl Scope<'_> {
     }
 
     /// Notes that Carrel has written a file with this hash, and the texts in it.
-    pub async fn note_export(&mut self, sha256: &[u8], mut texts: Vec<Sketch>) -> Result<()> {
+    pub async fn note_export(&mut self, sha256: &[u8], mut traces: Vec<Trace>) -> Result<()> {
         let content = self.sketch_key().await?.mark(sha256);
-        texts.extend(texts.is_empty().then(Sketch::default));
-        for sketch in texts {
-            store(self.link.connection(), None, content, &sketch.without_words()).await?;
+        traces.extend(traces.is_empty().then(Trace::default));
+        for trace in traces {
+            insert(self.link.connection(), None, content, trace.pack(), trace.marks().collect()).await?;
         }
         Ok(())
     }

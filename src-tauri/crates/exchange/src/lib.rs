@@ -19,7 +19,7 @@ pub use write::certificate::{Certificate, Paragraph};
 pub use write::memo::{Block, Memo, Pinned, Reference};
 pub use write::redline::{Edit, Redline};
 pub use write::report::{Report, ReportFormat, Table};
-pub use write::{as_markdown, write};
+pub use write::{as_markdown, stamp, write};
 
 /// The `format` of Carrel's JSON.
 const JSON_FORMAT: &str = "carrel";

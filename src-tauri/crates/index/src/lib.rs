@@ -36,6 +36,7 @@ mod segment;
 mod semantic;
 mod sketch;
 mod tongue;
+mod trace;
 mod vector;
 mod view;
 mod window;
@@ -50,6 +51,7 @@ pub use query::{Query, vocabulary};
 pub use rank::Hit;
 pub use sketch::{Hashes, Likeness, Sketch, SketchKey};
 pub use tongue::Tongue;
+pub use trace::Trace;
 pub use vector::{DIMENSIONS, VECTOR_BYTES, pack_vector};
 pub use view::View;
 

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher24;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::trace::Runs;
+
 const PHRASES: usize = 128;
 const OTHERS: usize = 32;
 /// A sixteenth of a new text's phrases are looked up, within these bounds.
@@ -32,8 +34,28 @@ impl SketchKey {
         SipHasher24::new_with_key(&self.0).hash(bytes) as i64
     }
 
-    fn of_words(&self, words: [i64; 3]) -> u32 {
+    pub(crate) fn of_words<const N: usize>(&self, words: [i64; N]) -> u32 {
         self.mark(words.map(i64::to_le_bytes).as_flattened()) as u32
+    }
+
+    /// Gives each word with its mark. Case, punctuation and the breaks of lines and pages count for nothing.
+    pub(crate) fn read(&self, pages: &mut dyn Iterator<Item = &str>, mut take: impl FnMut(&str, i64)) {
+        let mut word = String::new();
+        let mut end = |word: &mut String| {
+            if !word.is_empty() {
+                take(word, self.mark(word.as_bytes()));
+                word.clear();
+            }
+        };
+        for letter in pages.flat_map(|page| page.nfkc().chain([' '])) {
+            if letter >= UNSPACED {
+                end(&mut word);
+            }
+            word.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
+            if letter >= UNSPACED || !letter.is_alphanumeric() {
+                end(&mut word);
+            }
+        }
     }
 }
 
@@ -52,7 +74,9 @@ pub enum Likeness {
 #[derive(Default)]
 pub struct Hashes {
     whole: i64,
-    phrases: Vec<u32>,
+    pub(crate) phrases: Vec<u32>,
+    /// Only the trace of an export is compared with these.
+    pub(crate) runs: Vec<u32>,
     /// Its first two words are among its phrases, so that a text of no more has one.
     opening: Option<u32>,
     figures: Vec<u32>,
@@ -123,8 +147,12 @@ impl Sketch {
     }
 }
 
+fn probes(set: &[u32]) -> impl Iterator<Item = i64> {
+    set.iter().take((set.len() / 16).clamp(PROBES.0, PROBES.1)).map(|hash| i64::from(*hash))
+}
+
 impl Hashes {
-    /// Case, punctuation and the breaks of lines and pages count for nothing.
+    /// Of the pages as one text.
     pub fn of<'a>(key: &SketchKey, pages: impl IntoIterator<Item = &'a str>) -> Self {
         Self::of_pages(key, &mut pages.into_iter())
     }
@@ -132,43 +160,36 @@ impl Hashes {
     /// Not generic, so that it is compiled once, and as optimised as this crate is.
     fn of_pages(key: &SketchKey, pages: &mut dyn Iterator<Item = &str>) -> Self {
         let mut all = Self::default();
-        let (mut whole, mut last, mut word) = (SipHasher24::new_with_key(&key.0), [0; 3], String::new());
-        let mut end = |word: &mut String| {
-            if word.is_empty() {
-                return;
-            }
-            last = [last[1], last[2], key.mark(word.as_bytes())];
-            whole.write(&last[2].to_le_bytes());
+        let (mut whole, mut last, mut runs) = (SipHasher24::new_with_key(&key.0), [0; 3], Runs::default());
+        key.read(pages, |word, mark| {
+            last = [last[1], last[2], mark];
+            whole.write(&mark.to_le_bytes());
             all.phrases.extend((last[1] != 0).then(|| key.of_words(last)));
+            all.runs.extend(runs.after(key, mark));
             if word.contains(char::is_numeric) {
-                all.figures.push(last[2] as u32);
-                all.codes.extend((word.len() >= CODE).then_some(last[2] as u32));
+                all.figures.push(mark as u32);
+                all.codes.extend((word.len() >= CODE).then_some(mark as u32));
             } else if word.chars().count() > 3 || word.starts_with(|letter| letter >= UNSPACED) {
-                all.words.push(last[2] as u32);
+                all.words.push(mark as u32);
             }
-            word.clear();
-        };
-        for letter in pages.flat_map(|page| page.nfkc().chain([' '])) {
-            if letter >= UNSPACED {
-                end(&mut word);
-            }
-            word.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
-            if letter >= UNSPACED || !letter.is_alphanumeric() {
-                end(&mut word);
-            }
-        }
+        });
         (all.whole, all.opening) =
             (whole.finish() as i64, all.phrases.first().copied().filter(|_| all.phrases.len() > 1));
-        for set in [&mut all.phrases, &mut all.figures, &mut all.codes, &mut all.words] {
+        for set in [&mut all.phrases, &mut all.runs, &mut all.figures, &mut all.codes, &mut all.words] {
             set.sort_unstable();
             set.dedup();
         }
         all
     }
 
+    /// The phrases that any text which holds this one has too.
+    pub(crate) fn inner_phrases(&self) -> impl Iterator<Item = &u32> + Clone {
+        self.phrases.iter().filter(|phrase| Some(**phrase) != self.opening)
+    }
+
     /// What is kept of it.
     pub fn sketch(&self) -> Sketch {
-        let inner = self.phrases.iter().filter(|phrase| Some(**phrase) != self.opening);
+        let inner = self.inner_phrases();
         Sketch {
             whole: self.whole,
             phrases: Sample { size: inner.clone().count(), smallest: inner.take(PHRASES).copied().collect() },
@@ -180,9 +201,13 @@ impl Hashes {
 
     /// What is looked up among the [marks](Sketch::marks) of other texts.
     pub fn probes(&self) -> Vec<i64> {
-        let phrases = self.phrases.iter().take((self.phrases.len() / 16).clamp(PROBES.0, PROBES.1));
-        let hashes = phrases.chain(self.codes.iter().take(PROBES.1)).map(|hash| i64::from(*hash));
-        hashes.chain([self.whole]).collect()
+        let codes = self.codes.iter().take(PROBES.1).map(|hash| i64::from(*hash));
+        probes(&self.phrases).chain(codes).chain([self.whole]).collect()
+    }
+
+    /// What is looked up beside those, among the [marks](crate::Trace::marks) of exports.
+    pub fn export_probes(&self) -> Vec<i64> {
+        probes(&self.runs).collect()
     }
 
     /// Whether the two have the same words in the same order.

@@ -40,6 +40,20 @@ pub fn write(format: Format, conversation: &Conversation, out: impl Write) -> io
     out.flush()
 }
 
+/// A few words that stand in a written conversation and in no other paper, and tell nothing of what was said. Empty if
+/// it has none.
+pub fn stamp(format: Format, conversation: &Conversation) -> String {
+    match format {
+        Format::Json => conversation.id.clone(),
+        _ => conversation
+            .current_branch()
+            .into_iter()
+            .find(|message| message.created_at.is_some())
+            .map(heading)
+            .unwrap_or_default(),
+    }
+}
+
 fn speaker(message: &Message) -> &'static str {
     if message.role == Role::User { "You" } else { "Carrel" }
 }

@@ -5,6 +5,7 @@ use std::io;
 use carrel_access::{Mend, Outlet, sql};
 use carrel_exchange::Archive;
 use carrel_words::words;
+use sha2::{Digest, Sha256};
 
 use super::export::{Export, writing};
 use crate::admin::damage;
@@ -12,7 +13,7 @@ use crate::base::api::*;
 use crate::base::error::Result;
 use crate::chat::memory;
 use crate::desk::items;
-use crate::library::documents;
+use crate::library::{copies, documents};
 use crate::session::Call;
 
 #[derive(sqlx::FromRow)]
@@ -165,6 +166,7 @@ pub(crate) async fn write(call: &Call, request: ExportArchive) -> Result<Exporte
                 exported.left_out.push(Lost::new(None, words!(general.quoted, text = title)));
                 continue;
             };
+            export.members.push(Sha256::digest(&bytes).to_vec());
             zip.change(move |zip| zip.add_file(&[folder], &format!("{title}.{ending}"), &bytes)).await?;
             exported.desk += 1;
         }
@@ -175,8 +177,9 @@ pub(crate) async fn write(call: &Call, request: ExportArchive) -> Result<Exporte
         export.memories = memories.iter().map(|memory| memory.id).collect();
         let text: String = memories.iter().rev().map(|memory| format!("{}\n\n", memory.text)).collect();
         if !text.is_empty() {
-            export.sketch([text.as_str()]);
-            zip.change(move |zip| zip.add_file(&[], "memories.txt", text.as_bytes())).await?;
+            export.trace("", [text.as_str()]);
+            export.members.push(copies::of_memories(text.len() as u64));
+            zip.change(move |zip| zip.add_file(&[], copies::MEMORIES, text.as_bytes())).await?;
         }
     }
     if !exported.left_out.is_empty() {

@@ -36,7 +36,7 @@ impl Export {
                 (reports::chronology(&shown), named.collect())
             }
         };
-        self.sketch(report.texts());
+        self.trace("", report.texts());
         self.conversations.push((id.into(), Vec::new(), 0));
         self.documents.extend(documents.into_iter().map(|document| (document, Action::Read)));
         let format = match format {
@@ -55,7 +55,7 @@ impl Export {
         let withheld = messages().filter(|message| message.standing >= Standing::Withheld).count();
         self.conversations.push((id.into(), quoted.into_iter().collect(), withheld));
         let memo = reports::memo(&note);
-        self.sketch(memo.texts());
+        self.trace("", memo.texts());
         writing(move || memo.to_docx()).await
     }
 
@@ -81,6 +81,6 @@ pub(crate) async fn comparison(call: &Call, ExportComparison { old, new, ticket 
     let needed = |one: &Described| (one.document_id, if one.is_current { Action::Read } else { Action::Manage });
     export.documents.extend([&comparison.old, &comparison.new].map(needed));
     let redline = reports::redline(comparison);
-    export.sketch(redline.paragraphs.iter().flatten().map(|(_, text)| text.as_str()));
+    export.trace("", redline.paragraphs.iter().flatten().map(|(_, text)| text.as_str()));
     export.finish_with(call, out, writing(move || redline.to_docx()).await?).await
 }

@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Seek, Write};
 
 use carrel_access::{NewFile, Outlet, Place, Revisions, Scope, sql};
 use carrel_exchange::Format;
-use carrel_index::{Hashes, Sketch, SketchKey};
+use carrel_index::{SketchKey, Trace};
 use sha2::{Digest, Sha256};
 
 use super::conversion::{self, Outgoing};
@@ -40,7 +40,9 @@ pub(super) struct Export {
     pub bytes: u64,
     key: SketchKey,
     /// Of the conversations and memories in it. `None` for a saved original, which is known as its document.
-    sketches: Option<Vec<Sketch>>,
+    traces: Option<Vec<Trace>>,
+    /// What the files in an archive are known by once it is unpacked, where a trace may not tell them.
+    pub members: Vec<Vec<u8>>,
 }
 
 impl Export {
@@ -48,7 +50,7 @@ impl Export {
         call.read().await?;
         let (file, mut scope) = (call.begin_file(ticket).await?, call.read().await?);
         scope.require_replaceable(&copies::located(file.path())).await?;
-        let (revisions, key, sketches) = (scope.revisions().await?, scope.sketch_key().await?, Some(Vec::new()));
+        let (revisions, key, traces) = (scope.revisions().await?, scope.sketch_key().await?, Some(Vec::new()));
         let out = file.outlet()?;
         Ok((
             Self {
@@ -59,14 +61,15 @@ impl Export {
                 memories: Vec::new(),
                 bytes: 0,
                 key,
-                sketches,
+                traces,
+                members: Vec::new(),
             },
             out,
         ))
     }
 
-    pub(super) fn sketch<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
-        self.sketches.get_or_insert_default().push(Hashes::of(&self.key, texts).sketch());
+    pub(super) fn trace<'a>(&mut self, stamp: &str, texts: impl IntoIterator<Item = &'a str>) {
+        self.traces.get_or_insert_default().push(Trace::of(&self.key, stamp, &mut texts.into_iter()));
     }
 
     pub(super) async fn take(
@@ -78,16 +81,13 @@ impl Export {
         let mut scope = call.read_in(id).await?;
         let Outgoing { id, contents, quoted } = conversion::read(&mut scope).await?;
         if !scope.is_temporary() {
-            self.sketch(contents.current_branch().into_iter().map(|message| message.text.as_str()));
-            // In a short one, most words are headings and sources. The other formats have those of Markdown.
+            // The other formats have the words of Markdown.
+            let format = if format == ExportFormat::Json { Format::Json } else { Format::Markdown };
+            let texts = contents.current_branch().into_iter().map(|message| message.text.as_str());
+            self.trace(&carrel_exchange::stamp(format, &contents), texts);
             let mut written = Vec::new();
-            carrel_exchange::write(
-                if format == ExportFormat::Json { Format::Json } else { Format::Markdown },
-                &contents,
-                &mut written,
-            )?;
+            carrel_exchange::write(format, &contents, &mut written)?;
             self.bytes += written.len() as u64;
-            self.sketch([&*String::from_utf8_lossy(&written)]);
         }
         call.note(|details| details.sources.extend(&quoted));
         let withheld = contents.messages.iter().filter(|message| message.withheld).count();
@@ -175,8 +175,11 @@ impl Export {
         for (id, _) in &self.documents {
             copies::note(&mut scope, CopyKind::Export, path, Item::Document(*id), None).await?;
         }
-        if let Some(sketches) = self.sketches.take() {
-            scope.note_export(digest, sketches).await?;
+        if let Some(traces) = self.traces.take() {
+            scope.note_export(digest, traces).await?;
+        }
+        for member in &self.members {
+            scope.note_export(member, Vec::new()).await?;
         }
         Ok(scope.commit().await?)
     }
@@ -201,7 +204,7 @@ pub(crate) async fn original(call: &Call, request: SaveOriginal) -> Result<()> {
     drop(scope);
     let (mut export, mut out) = Export::begin(call, request.ticket).await?;
     export.documents.push((request.document, if is_earlier { Action::Manage } else { Action::Download }));
-    (export.sketches, export.bytes) = (None, original.length);
+    (export.traces, export.bytes) = (None, original.length);
     let mut pieces = original.pieces();
     while !out.has_failed()
         && let Some(piece) = pieces.next().await?
