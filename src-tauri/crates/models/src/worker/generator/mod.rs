@@ -1,9 +1,6 @@
 //! Writes an answer one short step at a time, inside the child.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::path::{Path, PathBuf};
 
 use llama_cpp_2::{sampling::LlamaSampler, token::LlamaToken};
 
@@ -11,7 +8,7 @@ use super::{
     cache::{self, Cache},
     device::{self, Device},
     llama::{Llama, Loaded},
-    lookup::Lookup,
+    lookup,
     prompt::{self, PromptFormat},
     protocol::Event,
     sampling::{self, Sampling},
@@ -49,7 +46,6 @@ pub(super) struct Generator {
     format: PromptFormat,
     sampling: Sampling,
     is_recurrent: bool,
-    lookup: Lookup,
     /// The conversation's is kept from one answer to the next.
     caches: [Cache; 2],
 }
@@ -94,7 +90,6 @@ impl Generator {
             format: PromptFormat::new(model, template),
             sampling: Sampling::of(|key| model.meta_val_str(key).ok()),
             is_recurrent: model.is_recurrent() || model.is_hybrid(),
-            lookup: Lookup::default(),
             caches: <_>::default(),
             loaded,
         })
@@ -182,9 +177,9 @@ impl Generator {
 
         // A recurrent model could not take a wrong guess back.
         let may_guess = length > prompt_tokens && !self.is_recurrent;
-        let mut guess = if may_guess { self.lookup.guess(&generation.tokens).to_vec() } else { Vec::new() };
+        let mut guess =
+            if may_guess { lookup::guess(&generation.tokens, self.device.gpu).to_vec() } else { Vec::new() };
         guess.truncate((limit - length).min(step) - 1);
-        let started = Instant::now();
         self.read(context, &[&generation.tokens[read..], &guess].concat(), guess.len() + 1)?;
         // Each token is drawn as it would be without a guess, which only has the next one's odds ready.
         for (output, guessed) in (length - read - 1..).zip(guess.iter().copied().map(Some).chain([None])) {
@@ -196,9 +191,6 @@ impl Generator {
             if generation.is_complete || Some(token) != guessed {
                 break;
             }
-        }
-        if may_guess {
-            self.lookup.note(guess.len(), started.elapsed());
         }
         if !guess.is_empty() {
             self.keep(context, &generation.tokens[..generation.tokens.len() - 1]);
