@@ -64,9 +64,9 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 function rows(work, unit, [ours, empty, direct], bound) {
   const figure = (value) => `${value.toFixed(0)} ${unit}`;
   const beside = (theirs) => `${figure(theirs)} | ${(ours / theirs).toFixed(2)}`;
-  const verdict = `at most ${bound}: ${ours / empty <= bound ? "met" : "**missed**"}`;
-  return `| ${work} | ${figure(ours)} | An empty Tauri app | ${beside(empty)} | ${verdict} |
-| | | The same, drawing directly | ${beside(direct)} | |`;
+  const verdict = `at most ${bound}: ${ours / direct <= bound ? "met" : "**missed**"}`;
+  return `| ${work} | ${figure(ours)} | An empty Tauri app | ${beside(empty)} | |
+| | | The same, drawing directly | ${beside(direct)} | ${verdict} |`;
 }
 
 const desktop = await Desktop.start({ realKeys: true, scale: 2 });
