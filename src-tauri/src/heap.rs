@@ -18,7 +18,7 @@ unsafe extern "C" {
 }
 
 /// Has WebKit take its memory from the C library, and not from its own allocator. It asks as it is loaded, which is too
-/// early to set a variable. And the page's process, which would inherit one, is faster without.
+/// early to set a variable. And the page's process, which would inherit one, takes less memory without.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn getenv(name: *const c_char) -> *const c_char {
     type GetEnv = unsafe extern "C" fn(*const c_char) -> *const c_char;
