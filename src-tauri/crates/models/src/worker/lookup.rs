@@ -6,7 +6,7 @@ const MOST_GUESSED: usize = 7;
 const LONG_RUN: usize = 16;
 /// What each guessed token adds to a step. Processors have shown a third to two thirds. It is not timed here, as the length
 /// of a guess moves a model's figures a little, and one question would then get different answers.
-const PROCESSOR_COST: f32 = 0.5;
+const PROCESSOR_COST: f32 = 0.6;
 /// An estimate. A GPU spends most of a step on reading the weights.
 const GPU_COST: f32 = 0.15;
 
