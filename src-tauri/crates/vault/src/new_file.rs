@@ -133,6 +133,11 @@ impl Outlet {
         self.failure.map_or(Ok(()), Err)
     }
 
+    /// With what was dropped.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
     /// Whether there is no use in going on.
     pub fn has_failed(&self) -> bool {
         self.failure.is_some()

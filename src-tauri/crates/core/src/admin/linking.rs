@@ -82,7 +82,7 @@ pub(crate) async fn apply(call: &Call, request: ApplyToLinked) -> Result<Vec<App
     let mut scope = call.read().await?;
     scope.require_admin()?;
     let setting = match request.setting {
-        LinkedSetting::Backups => Setting::Backups(schedule::read(&mut scope).await?),
+        LinkedSetting::Backups => Setting::Backups(schedule::read(&mut scope).await?.map(|own| BackupSchedule { next: Time::now(), ..own })),
         LinkedSetting::Model => Setting::Model(scope.model_choice().await?),
     };
     drop(scope);
@@ -104,7 +104,7 @@ async fn apply_to(call: &Call, other: Linked, setting: &Setting) -> Result<()> {
     let applying = there.perform(async {
         let mut scope = there.write().await?;
         match setting {
-            Setting::Backups(wanted) => schedule::store(&mut scope, wanted.as_ref(), Time::now()).await?,
+            Setting::Backups(wanted) => schedule::store(&mut scope, wanted.as_ref()).await?,
             Setting::Model(choice) => scope.choose_model(choice.clone()).await?,
         }
         Ok(scope.commit().await?)

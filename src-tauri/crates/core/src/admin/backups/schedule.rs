@@ -28,13 +28,13 @@ pub(crate) async fn set(call: &Call, request: ScheduleBackups) -> Result<()> {
     let mut scope = call.write().await?;
     scope.require_admin()?;
     if request.every_days == 0 {
-        store(&mut scope, None, Time::now()).await?;
+        store(&mut scope, None).await?;
         return Ok(scope.commit().await?);
     }
     if request.every_days > 365 || !(1..=1000).contains(&request.keep) {
         return Err(Fault::Invalid(words!(backup.schedule)));
     }
-    let (directory, due) = match (request.directory, read(&mut scope).await?) {
+    let (directory, next) = match (request.directory, read(&mut scope).await?) {
         (Some(ticket), _) => {
             let path = std::path::absolute(call.files().redeem_one(ticket)?)?;
             let usable = path.to_str().filter(|_| path.is_dir()).map(str::to_owned);
@@ -43,17 +43,17 @@ pub(crate) async fn set(call: &Call, request: ScheduleBackups) -> Result<()> {
         (None, Some(before)) => (before.directory, before.next),
         (None, None) => return Err(Fault::Invalid(words!(backup.no_directory))),
     };
-    let schedule = BackupSchedule { directory, every_days: request.every_days, keep: request.keep, next: due };
-    store(&mut scope, Some(&schedule), due).await?;
+    let schedule = BackupSchedule { directory, every_days: request.every_days, keep: request.keep, next };
+    store(&mut scope, Some(&schedule)).await?;
     scope.commit().await?;
     call.session.upkeep_due.notify_one();
     Ok(())
 }
 
-/// The first backup is made at `due`, or after one period if that is sooner.
-pub(crate) async fn store(scope: &mut Scope<'_>, schedule: Option<&BackupSchedule>, due: Time) -> Result<()> {
+/// The first backup is made at its `next`, or after one period if that is sooner.
+pub(crate) async fn store(scope: &mut Scope<'_>, schedule: Option<&BackupSchedule>) -> Result<()> {
     scope.require_admin()?;
-    let Some(BackupSchedule { directory, every_days, keep, .. }) = schedule else {
+    let Some(BackupSchedule { directory, every_days, keep, next }) = schedule else {
         scope.query(sql!("UPDATE workspace SET backup_directory = NULL, backup_failure = NULL")).run().await?;
         return Ok(());
     };
@@ -66,7 +66,7 @@ pub(crate) async fn store(scope: &mut Scope<'_>, schedule: Option<&BackupSchedul
         .bind(directory)
         .bind(every_days)
         .bind(keep)
-        .bind(due)
+        .bind(next)
         .bind(i64::from(*every_days) * DAY)
         .run()
         .await?;

@@ -63,15 +63,15 @@ impl Zip {
         self.change(move |zip| zip.begin_file(&Vec::from_iter(folders.iter().map(String::as_str)), &name, length)).await
     }
 
-    fn has_failed(&self) -> bool {
-        self.0.as_ref().and_then(Archive::out).is_some_and(Outlet::has_failed)
+    fn out(&self) -> Option<&Outlet> {
+        self.0.as_ref().and_then(Archive::out)
     }
 
     async fn add_original(&mut self, call: &Call, document: &Listed) -> Result<()> {
         let original = documents::original(call, &mut call.read().await?, document.id, Some(document.revision)).await?;
         self.begin(document, "", original.length).await?;
         let mut pieces = original.pieces();
-        while !self.has_failed() {
+        while !self.out().is_some_and(Outlet::has_failed) {
             match pieces.next().await {
                 Ok(Some(piece)) => self.change(move |zip| zip.add_bytes(&piece)).await?,
                 Ok(None) => break,
@@ -125,7 +125,6 @@ pub(crate) async fn write(call: &Call, request: ExportArchive) -> Result<Exporte
     drop(scope);
 
     let (mut export, out) = Export::begin(call, request.ticket).await?;
-    export.bytes = documents.iter().map(|document| document.bytes).sum();
     let (mut zip, mut exported) = (Zip(Some(Archive::new(out))), Exported { left_out, ..Exported::default() });
     let total = (conversations.len() + documents.len()) as u32;
     let mut progress = (1..).map(|done| Progress::Export { done, total });
@@ -140,6 +139,7 @@ pub(crate) async fn write(call: &Call, request: ExportArchive) -> Result<Exporte
         }
         call.report(progress);
     }
+    export.bytes = zip.out().map_or(0, Outlet::length) + documents.iter().map(|document| document.bytes).sum::<u64>();
     for (document, progress) in documents.iter().zip(progress) {
         let (action, item) = (document.level.min(Action::Download), Some(Item::Document(document.id)));
         export.documents.push((document.id, if document.is_current { action } else { Action::Manage }));

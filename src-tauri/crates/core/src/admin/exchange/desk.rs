@@ -59,8 +59,7 @@ impl Export {
         writing(move || memo.to_docx()).await
     }
 
-    async fn finish_with(mut self, call: &Call, mut out: Outlet, bytes: Vec<u8>) -> Result<()> {
-        self.bytes = bytes.len() as u64;
+    async fn finish_with(self, call: &Call, mut out: Outlet, bytes: Vec<u8>) -> Result<()> {
         self.finish(call, writing(move || out.write_all(&bytes).map(|()| out)).await?).await
     }
 }

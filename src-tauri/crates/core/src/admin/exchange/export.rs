@@ -36,7 +36,7 @@ pub(super) struct Export {
     pub conversations: Vec<(Place, Vec<DocumentId>, usize)>,
     pub documents: Vec<(DocumentId, Action)>,
     pub memories: Vec<MemoryId>,
-    /// About what it takes on its disk.
+    /// About what it takes on its disk, where a failure would end the writing early.
     pub bytes: u64,
     key: SketchKey,
     /// Of the conversations and memories in it. `None` for a saved original, which is known as its document.
@@ -85,9 +85,6 @@ impl Export {
             let format = if format == ExportFormat::Json { Format::Json } else { Format::Markdown };
             let texts = contents.current_branch().into_iter().map(|message| message.text.as_str());
             self.trace(&carrel_exchange::stamp(format, &contents), texts);
-            let mut written = Vec::new();
-            carrel_exchange::write(format, &contents, &mut written)?;
-            self.bytes += written.len() as u64;
         }
         call.note(|details| details.sources.extend(&quoted));
         let withheld = contents.messages.iter().filter(|message| message.withheld).count();
@@ -120,8 +117,9 @@ impl Export {
     }
 
     pub(super) async fn finish(mut self, call: &Call, out: Outlet) -> Result<()> {
+        let bytes = self.bytes.max(out.length());
         if let Err(error) = tokio::task::spawn_blocking(|| out.finish()).await? {
-            return Err(self.file.lacks_room(&error, self.bytes).map_or(Fault::Write(error), Fault::from));
+            return Err(self.file.lacks_room(&error, bytes).map_or(Fault::Write(error), Fault::from));
         }
         tracing::debug!(step = "written", "export");
         let (mut written, mut digest) = (self.file.open()?, Sha256::new());
