@@ -95,7 +95,7 @@ async fn with_history(bench: &Bench, is_sealed: bool) -> Result<Workspace> {
 
 async fn history(bench: &Bench, report: &mut Report) -> Result<()> {
     let sides = [with_history(bench, true).await?, with_history(bench, false).await?];
-    let (mut opening, mut searching) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
+    let [mut opening, mut first, mut later] = [(); 3].map(|()| [Vec::new(), Vec::new()]);
     for query in bench.queries("xquad-en")?.into_iter().take(ROUNDS) {
         for (side, workspace) in sides.iter().enumerate() {
             let session = Workspace::unlock(workspace.app.clone(), workspace.id, None).await?;
@@ -107,14 +107,17 @@ async fn history(bench: &Bench, report: &mut Report) -> Result<()> {
                 ensure!(shown.messages.len() == MESSAGES, "a conversation is short");
             }
             opening[side].push(since(started));
-            let started = Instant::now();
-            let found = session.call(SearchHistory { query: query.text.clone(), limit: None }).await?;
-            searching[side].push(since(started));
-            ensure!(!found.results.is_empty(), "nothing was found");
+            for searching in [&mut first, &mut later] {
+                let started = Instant::now();
+                let found = session.call(SearchHistory { query: query.text.clone(), limit: None }).await?;
+                searching[side].push(since(started));
+                ensure!(!found.results.is_empty(), "nothing was found");
+            }
             session.close().await;
         }
     }
-    for (work, [sealed, open]) in [("Listing history and opening ten", opening), ("Its first search", searching)] {
+    let works = [("Listing history and opening ten", opening), ("Its first search", first), ("A later one", later)];
+    for (work, [sealed, open]) in works {
         report.compare(work, median(&sealed), "Not sealed", median(&open), Target::AtMost(1.3));
     }
     Ok(())

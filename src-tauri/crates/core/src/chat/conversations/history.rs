@@ -45,10 +45,10 @@ pub(crate) async fn store_terms(scope: &mut Scope<'_>, number: i64, text: &str) 
 impl HistoryIndex {
     /// Loads what is new.
     async fn refresh(&mut self, scope: &mut Scope<'_>) -> Result<()> {
-        // A row for each message would take longer to hand over than to read.
+        // A row for each message would take longer to hand over than to read. Without the LIMIT, each is opened twice.
         let sql = sql!(
             "SELECT conversation_id, json_group_array(json_array(number, length(packed))), CAST(group_concat(packed, '') AS BLOB)
-             FROM message_terms WHERE +number > ? GROUP BY conversation_id"
+             FROM (SELECT * FROM message_terms WHERE +number > ? ORDER BY conversation_id LIMIT -1) GROUP BY conversation_id"
         );
         let last = self.messages.last().map_or(0, |message| message.number);
         let mut new = Vec::new();
