@@ -82,11 +82,22 @@ async fn an_administrator_with_other_tools_finds_their_own_text_and_nothing_of_a
             assert_eq!(found_in(opened), written.keys().cloned().collect(), "{written:?}");
         }
     }
-    // An index holds stems and vectors, in which no marker shows.
+    // An index holds stems, vectors and digests, in which no marker shows.
     let database = lab.database(owner.workspace).await;
     let attached = "part_id IN (SELECT p.id FROM parts p JOIN documents d ON d.id = document_id WHERE conversation_id IS NOT NULL)";
-    for (table, rows) in [("message_terms", "1"), ("part_terms", attached), ("part_vectors", attached)] {
-        let sql = format!("SELECT min(instr(packed, CAST('sealed:' AS BLOB)) = 1) FROM {table} WHERE {rows}");
+    for (table, column, mark, rows) in [
+        ("message_terms", "packed", "sealed:", "1"),
+        ("part_terms", "packed", "sealed:", attached),
+        ("part_vectors", "packed", "sealed:", attached),
+        ("passages", "digest", "blinded:", attached),
+        (
+            "revisions",
+            "text_digest",
+            "sealed:",
+            "document_id IN (SELECT id FROM documents WHERE conversation_id IS NOT NULL)",
+        ),
+    ] {
+        let sql = format!("SELECT min(instr({column}, CAST('{mark}' AS BLOB)) = 1) FROM {table} WHERE {rows}");
         let query = sqlx::query_scalar::<_, Option<bool>>(sqlx::AssertSqlSafe(sql));
         assert_eq!(query.fetch_one(&mut *database.read().await.unwrap()).await.unwrap(), Some(true), "{table}");
     }

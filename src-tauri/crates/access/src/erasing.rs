@@ -232,7 +232,8 @@ impl Scope<'_> {
              SELECT id AS document, ltrim(folder || '/', '/') || name AS name FROM documents
              WHERE id IN (
                  SELECT document_id FROM main.revisions WHERE EXISTS (SELECT 1 FROM held)
-                     AND (sha256 IN (SELECT sha256 FROM held) OR text_digest IN (SELECT text_digest FROM held))
+                     AND (sha256 IN (SELECT sha256 FROM held)
+                         OR opened(text_digest, 'revisions.text_digest', document_id, number) IN (SELECT text_digest FROM held))
              ) AND id NOT IN doomed AND (state <> 'deleted' OR trashed_at IS NOT NULL) ORDER BY 2"
         );
         let ids = serde_json::to_string(&Vec::from_iter(items.iter().map(|item| item.id())))?;

@@ -118,7 +118,10 @@ folders AS NOT MATERIALIZED (
 lineage AS NOT MATERIALIZED (SELECT l.* FROM main.lineage l JOIN folders f ON f.id = l.folder_id),
 
 -- Text needs `read`, an original `download`, and an earlier revision `manage`. A deleted document has neither, in the Trash or before its purge.
-readable AS NOT MATERIALIZED (SELECT * FROM documents WHERE level >= {read} AND state <> 'deleted'),
+-- It is not made of `documents`, as SQLite works `level` out again for each mention.
+readable AS NOT MATERIALIZED (
+    SELECT * FROM _rated WHERE state <> 'deleted' AND level >= iif(state = 'awaiting_review', {manage}, {read})
+),
 -- Whoever reaches only their own rows learns nothing of the file but its hash.
 revisions AS NOT MATERIALIZED (
     SELECT r.id, r.document_id, r.number, r.format, r.page_count, r.unread_pages, r.columns, r.created_at, d.level,
@@ -137,6 +140,7 @@ _revisions AS NOT MATERIALIZED (
     SELECT iif(is_attached, opened(file_name, 'revisions.file_name', document_id, number), file_name) AS file_name,
         iif(is_attached, opened(password, 'revisions.password', document_id, number), password) AS password,
         iif(is_attached, opened(sender, 'revisions.sender', document_id, number), sender) AS sender,
+        iif(is_attached, opened(text_digest, 'revisions.text_digest', document_id, number), text_digest) AS text_digest,
         opened(warnings, 'revisions.warnings', document_id, number) AS warnings, *
     FROM (SELECT *, (SELECT conversation_id IS NOT NULL FROM main.documents WHERE id = document_id) AS is_attached FROM main.revisions)
 ),
@@ -183,11 +187,6 @@ records AS NOT MATERIALIZED (
 records_of_parts AS NOT MATERIALIZED (
     SELECT x.*, p.document_id, p.is_current FROM parts p CROSS JOIN main.records x ON x.part_id = p.id
 ),
-part_terms AS NOT MATERIALIZED (
-    SELECT x.part_id,
-        iif(p.is_attached, opened(x.packed, 'part_terms.packed', p.id), x.packed) AS packed
-    FROM main.part_terms x JOIN parts p ON p.id = x.part_id
-),
 part_words AS NOT MATERIALIZED (
     SELECT x.part_id,
         iif(p.is_attached, opened(x.words, 'part_words.words', p.id), x.words) AS words
@@ -200,10 +199,15 @@ outlines AS NOT MATERIALIZED (
     FROM main.outlines x JOIN parts p ON p.id = x.part_id
 ),
 misreadings AS NOT MATERIALIZED (SELECT x.* FROM main.misreadings x JOIN parts p ON p.id = x.part_id),
-part_vectors AS NOT MATERIALIZED (
-    SELECT x.part_id, x.first,
-        iif(p.is_attached, opened(x.packed, 'part_vectors.packed', p.id, x.first), x.packed) AS packed
-    FROM main.part_vectors x JOIN parts p ON p.id = x.part_id
+-- A row for each run of a part's vectors, or one if it has none. The first has its terms. Rights cost more than reading
+-- these does, and so are worked out once for all of them.
+part_indexes AS NOT MATERIALIZED (
+    SELECT p.id AS part_id, v.first,
+        iif(p.is_attached, opened(v.packed, 'part_vectors.packed', p.id, v.first), v.packed) AS vectors,
+        iif(v.first, NULL, (
+            SELECT iif(p.is_attached, opened(packed, 'part_terms.packed', p.id), packed) FROM main.part_terms WHERE part_id = p.id
+        )) AS terms
+    FROM parts p LEFT JOIN main.part_vectors v ON v.part_id = p.id
 ),
 
 spare_vectors AS NOT MATERIALIZED (
@@ -214,6 +218,9 @@ spare_vectors AS NOT MATERIALIZED (
 
 -- This is for stock tools.
 originals AS (SELECT NULL WHERE 0),
+-- `part_indexes` has these.
+part_terms AS (SELECT NULL WHERE 0),
+part_vectors AS (SELECT NULL WHERE 0),
 -- These hold no text, and only this crate has a use for them.
 origins AS (SELECT NULL WHERE 0),
 directories AS (SELECT NULL WHERE 0),

@@ -7,10 +7,12 @@ pub(super) struct Table {
     keys: &'static str,
     /// Chooses the member's rows.
     own: &'static str,
+    /// A digest of the text, which statements compare, and so is blinded and not sealed.
+    digest: Option<&'static str>,
 }
 
 const fn table(name: &'static str, columns: &'static [&'static str], keys: &'static str, own: &'static str) -> Table {
-    Table { name, columns, keys, own }
+    Table { name, columns, keys, own, digest: None }
 }
 
 const OF_MEMBER: &str = "member_id IN member";
@@ -45,7 +47,7 @@ pub(super) const SEALED: &[Table] = &[
     table("documents", &["name"], "id", "id IN attachment"),
     table(
         "revisions",
-        &["file_name", "password", "sender", "warnings"],
+        &["file_name", "password", "sender", "warnings", "text_digest"],
         "document_id, number",
         "document_id IN attachment",
     ),
@@ -56,7 +58,7 @@ pub(super) const SEALED: &[Table] = &[
         "revision_id IN (SELECT id FROM revisions WHERE document_id IN attachment)",
     ),
     table("pages", &["text"], "part_id, ordinal", OF_PART),
-    table("passages", &["place", "context", "text"], "part_id, ordinal", OF_PART),
+    Table { digest: Some("digest"), ..table("passages", &["place", "context", "text"], "part_id, ordinal", OF_PART) },
     table("outlines", &["number", "heading"], "part_id, ordinal", OF_PART),
     table("part_terms", &["packed"], "part_id", OF_PART),
     table("part_words", &["words"], "part_id", OF_PART),
@@ -73,11 +75,12 @@ const OWN: &str = "WITH member AS (SELECT id FROM members WHERE public_key = ?),
 impl Table {
     /// Seals the rows of the member whose public key it is given. What does not open is text that only looks sealed.
     pub(super) fn sealing(&self) -> String {
-        let Self { name, columns, keys, own } = self;
-        let changes = Vec::from_iter(columns.iter().map(|column| {
+        let Self { name, columns, keys, own, digest } = self;
+        let mut changes = Vec::from_iter(columns.iter().map(|column| {
             let place = format!("'{name}.{column}', {keys}");
             format!("{column} = sealed(coalesce(opened({column}, {place}), {column}), {place})")
         }));
+        changes.extend(digest.map(|digest| format!("{digest} = blinded_if(1, {digest})")));
         format!("{OWN} UPDATE {name} SET {} WHERE {own}", changes.join(", "))
     }
 }

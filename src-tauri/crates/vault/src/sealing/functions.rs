@@ -1,4 +1,4 @@
-//! `sealed`, `sealed_if` and `opened`, as functions of a connection. sqlx has no way to add one.
+//! `sealed`, `sealed_if`, `opened` and `blinded_if`, as functions of a connection. sqlx has no way to add one.
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
@@ -14,12 +14,14 @@ use super::TextKey;
 
 /// Begins each sealed value. A blob has the nonce and the ciphertext after it, and a text has them in Base64.
 const MARK: &[u8] = b"sealed:";
+const BLINDED: &[u8] = b"blinded:";
 
 #[derive(Clone, Copy)]
 enum Task {
     Seal,
     SealIf,
     Open,
+    BlindIf,
 }
 
 /// Without a key, the members' table could not be read, and each call fails as damage does.
@@ -34,13 +36,18 @@ enum Value<'a> {
 
 /// What a value is bound to: the name of its column and the keys of its row, with blobs in hex and spaces between.
 fn place(arguments: &[Value<'_>]) -> Vec<u8> {
-    let parts = arguments.iter().map(|argument| match argument {
-        Value::Null => Vec::new(),
-        Value::Number(number) => number.to_string().into(),
-        Value::Text(text) => text.to_vec(),
-        Value::Blob(blob) => hex::encode(blob).into(),
-    });
-    Vec::from_iter(parts).join(&b' ')
+    let mut place = Vec::with_capacity(128);
+    for argument in arguments {
+        match argument {
+            Value::Null => {}
+            Value::Number(number) => place.extend(number.to_string().bytes()),
+            Value::Text(text) => place.extend_from_slice(text),
+            Value::Blob(blob) => place.extend(hex::encode(blob).bytes()),
+        }
+        place.push(b' ');
+    }
+    place.pop();
+    place
 }
 
 fn seal<'a>(key: &TextKey, value: Value<'a>, place: &[u8]) -> Option<Value<'a>> {
@@ -63,12 +70,22 @@ fn open<'a>(key: &TextKey, value: Value<'a>, place: &[u8]) -> Option<Value<'a>> 
     })
 }
 
+fn blind<'a>(key: &TextKey, value: Value<'a>) -> Value<'a> {
+    match value {
+        Value::Blob(digest) if !digest.starts_with(BLINDED) => {
+            Value::Blob([BLINDED, &key.blind(&digest)].concat().into())
+        }
+        done => done,
+    }
+}
+
 impl Function {
     /// The error is one of SQLite's codes.
     fn apply<'a>(&self, arguments: Vec<Value<'a>>) -> Result<Value<'a>, c_int> {
         let (Self(task, key), mut arguments) = (self, arguments.into_iter());
         // Only a plain no leaves a value in the open.
-        let is_wanted = !matches!(task, Task::SealIf) || !matches!(arguments.next(), Some(Value::Number(0)));
+        let is_wanted =
+            !matches!(task, Task::SealIf | Task::BlindIf) || !matches!(arguments.next(), Some(Value::Number(0)));
         let value = arguments.next().ok_or(sqlite::SQLITE_MISUSE)?;
         if !is_wanted {
             return Ok(value);
@@ -78,6 +95,7 @@ impl Function {
             Task::Seal | Task::SealIf => seal(key, value, &place).ok_or(sqlite::SQLITE_INTERNAL),
             // SQLite may ask this of another member's row before it has filtered that out.
             Task::Open => Ok(open(key, value, &place).unwrap_or(Value::Null)),
+            Task::BlindIf => Ok(blind(key, value)),
         }
     }
 }
@@ -89,8 +107,12 @@ pub(crate) async fn provide(
     opening: Option<&Arc<TextKey>>,
 ) -> sqlx::Result<()> {
     let mut handle = connection.lock_handle().await?;
-    let all =
-        [(c"sealed", Task::Seal, sealing), (c"sealed_if", Task::SealIf, sealing), (c"opened", Task::Open, opening)];
+    let all = [
+        (c"sealed", Task::Seal, sealing),
+        (c"sealed_if", Task::SealIf, sealing),
+        (c"opened", Task::Open, opening),
+        (c"blinded_if", Task::BlindIf, sealing),
+    ];
     for (name, task, key) in all {
         let function = Box::into_raw(Box::new(Function(task, key.cloned()))).cast();
         // Any member can add a trigger or a view to the schema, so those may not call them.
@@ -175,7 +197,8 @@ mod tests {
         let key_pair = KeyPair::generate();
         let [own, other] = [None, Some("age1")].map(|recipient| Arc::new(TextKey::derive(&key_pair, recipient)));
         provide(&mut database, Some(&own), Some(&own)).await.unwrap();
-        let sql = "CREATE TABLE t AS SELECT sealed('sealed:fee', 't.a', x'01') AS a, sealed(x'0007', 't.b', 1) AS b";
+        let sql = "CREATE TABLE t AS SELECT sealed('sealed:fee', 't.a', x'01') AS a, sealed(x'0007', 't.b', 1) AS b,
+            blinded_if(1, x'01') AS c";
         database.execute(sql).await.unwrap();
         for holds in [
             "SELECT opened(a, 't.a', x'01') = 'sealed:fee' AND opened(b, 't.b', 1) = x'0007' FROM t",
@@ -184,6 +207,8 @@ mod tests {
             "SELECT sealed('', 't.a') = '' AND sealed(x'', 't.a') = x'' AND sealed(NULL, 't.a') IS NULL",
             "SELECT sealed_if(0, 'fee', 't.a') = 'fee' AND sealed_if(NULL, 'fee', 't.a') <> 'fee'",
             "SELECT opened('fee', 't.a') = 'fee'",
+            "SELECT blinded_if(0, x'01') = x'01' AND c NOT IN (x'01', blinded_if(1, x'02')) FROM t",
+            "SELECT blinded_if(1, x'01') = c AND blinded_if(1, c) = c FROM t",
         ] {
             assert!(sqlx::query_scalar::<_, bool>(holds).fetch_one(&mut database).await.unwrap(), "{holds}");
         }
@@ -192,7 +217,7 @@ mod tests {
         assert!(database.execute(sql).await.unwrap_err().to_string().contains("unsafe use of opened"));
 
         provide(&mut database, Some(&other), Some(&other)).await.unwrap();
-        let sql = "SELECT opened(a, 't.a', x'01') IS NULL FROM t";
+        let sql = "SELECT opened(a, 't.a', x'01') IS NULL AND blinded_if(1, x'01') <> c FROM t";
         assert!(sqlx::query_scalar::<_, bool>(sql).fetch_one(&mut database).await.unwrap());
         database.close().await.unwrap();
     }

@@ -1,12 +1,13 @@
 //! A member's own text, sealed from those who share the database key.
 //!
-//! Each connection has its member's [`TextKey`] behind three SQL functions. A value is bound to its column and to the keys
+//! Each connection has its member's [`TextKey`] behind four SQL functions. A value is bound to its column and to the keys
 //! of its row, as `columns.rs` lists them:
 //!
 //! ```sql
 //! sealed(text, 'pages.text', part_id, ordinal)
 //! sealed_if(is_attached, text, 'pages.text', part_id, ordinal)
 //! opened(text, 'pages.text', part_id, ordinal) -- NULL if it is another member's, or another row's
+//! blinded_if(is_attached, digest)
 //! ```
 //!
 //! Empty values stay empty, so anyone can erase one. A value that is not sealed opens as itself: format 1 stored such,

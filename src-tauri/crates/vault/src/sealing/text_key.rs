@@ -50,6 +50,16 @@ impl TextKey {
         Some([nonce.as_slice(), &ciphertext].concat())
     }
 
+    /// A digest that stays equal to its like, and by which nobody else can confirm a guess.
+    pub(crate) fn blind(&self, digest: &[u8]) -> [u8; 16] {
+        let mut blinded = [0; 16];
+        wiped(|| {
+            Hkdf::<Sha256>::new(None, self.0.as_slice()).expand_multi_info(&[b"carrel digest ", digest], &mut blinded)
+        })
+        .expect("16 bytes are not too many");
+        blinded
+    }
+
     pub(crate) fn open(&self, sealed: &[u8], aad: &[u8]) -> Option<Vec<u8>> {
         let (nonce, msg) = sealed.split_first_chunk::<NONCE_BYTES>()?;
         wiped(|| self.cipher().decrypt(&XNonce::from(*nonce), Payload { msg, aad })).ok()

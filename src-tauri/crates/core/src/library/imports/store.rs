@@ -175,7 +175,7 @@ impl Part {
         for rows in &self.passages {
             let sql = with_part!(
                 "INSERT INTO passages (part_id, ordinal, digest, page_ordinal, page_number, start, place, context, text, is_margin)
-                 SELECT part, value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, value ->> 4,
+                 SELECT part, value ->> 0, blinded_if(is_attached, unhex(value ->> 1)), value ->> 2, value ->> 3, value ->> 4,
                      sealed_if(is_attached, value ->> 5, 'passages.place', part, value ->> 0),
                      sealed_if(is_attached, value ->> 6, 'passages.context', part, value ->> 0),
                      sealed_if(is_attached, value ->> 7, 'passages.text', part, value ->> 0), value ->> 8
@@ -312,7 +312,8 @@ impl Revision {
         let (number, is_attached) = number_and_kind(scope, document).await?;
         let sql = sql!(
             ", new (is_attached) AS (VALUES (?))
-             UPDATE revisions SET reader = ?, text_digest = ?, format = ?, page_count = ?, unread_pages = ?,
+             UPDATE revisions SET reader = ?, text_digest = sealed_if(is_attached, ?, 'revisions.text_digest', document_id, number),
+                 format = ?, page_count = ?, unread_pages = ?,
                  warnings = sealed_if(is_attached, ?, 'revisions.warnings', document_id, number), columns = ?, unmatched = ?,
                  sender = sealed_if(is_attached, nullif(?, ''), 'revisions.sender', document_id, number), sent_at = ? * 1000
              FROM new WHERE document_id = ? AND number = ?"

@@ -111,22 +111,25 @@ pub(crate) async fn retire(scope: &mut Scope<'_>, document: DocumentId) -> Resul
     Ok(())
 }
 
+#[derive(sqlx::FromRow)]
+struct Row {
+    part_id: PartKey,
+    first: Option<u32>,
+    terms: Option<Vec<u8>>,
+    vectors: Option<Vec<u8>>,
+}
+
 pub(super) async fn get(scope: &mut Scope<'_>, parts: &[PartKey]) -> Result<HashMap<PartKey, Packed>> {
-    let ids = serde_json::to_string(parts)?;
-    let mut found: HashMap<PartKey, Packed> = HashMap::new();
-    let sql =
-        sql!("SELECT t.part_id, t.packed FROM json_each(?) wanted CROSS JOIN part_terms t ON t.part_id = wanted.value");
-    for (part, blob) in scope.query(sql).bind(&ids).all::<(PartKey, Vec<u8>)>().await? {
-        found.entry(part).or_default().terms = contents(part, &blob).into();
-    }
     let sql = sql!(
-        "SELECT v.part_id, v.first, v.packed
-               FROM json_each(?) wanted CROSS JOIN part_vectors v ON v.part_id = wanted.value"
+        "SELECT part_id, first, terms, vectors FROM json_each(?) wanted CROSS JOIN part_indexes ON part_id = wanted.value"
     );
-    let mut groups: Vec<(PartKey, u32, Vec<u8>)> = scope.query(sql).bind(&ids).all().await?;
-    groups.sort_unstable_by_key(|(part, first, _)| (*part, *first));
-    for (part, _, blob) in groups {
-        found.entry(part).or_default().vectors.extend_from_slice(contents(part, &blob));
+    let mut rows: Vec<Row> = scope.query(sql).bind(serde_json::to_string(parts)?).all().await?;
+    rows.sort_unstable_by_key(|row| (row.part_id, row.first));
+    let mut found: HashMap<PartKey, Packed> = HashMap::new();
+    for Row { part_id, terms, vectors, .. } in rows {
+        let packed = found.entry(part_id).or_default();
+        packed.terms.extend_from_slice(contents(part_id, &terms.unwrap_or_default()));
+        packed.vectors.extend_from_slice(contents(part_id, &vectors.unwrap_or_default()));
     }
     Ok(found)
 }
