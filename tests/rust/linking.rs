@@ -160,3 +160,30 @@ async fn a_link_that_someone_else_has_written_for_a_member_counts_for_nothing() 
         assert_eq!(owner.ok(ListLinked {}).await.len(), count);
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn failed_unlocks_wait_until_their_workspace_is_shown() {
+    let (lab, _, ids, _) = linked().await;
+    assert_eq!(lab.unlock(ids[2], "jo", "a guess").await.err(), Some(Code::WrongPassphrase));
+    opened(&lab, ids, (0, "owner", PASSPHRASE)).await;
+    for expected in [Some(1), None] {
+        opened(&lab, ids, (0, "owner", PASSPHRASE)).await;
+        let handle = lab.app.sessions().into_iter().find(|session| session.workspace == ids[2]).unwrap().handle;
+        let told = Person::new(&lab, handle).await.ok(DescribeAttention {}).await.failed_unlocks;
+        assert_eq!(told.map(|failed| failed.count), expected);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_suspension_ends_the_link_both_ways() {
+    let (lab, owner, ids, _) = linked().await;
+    let (member, given) = (owner.id, format!("{PASSPHRASE} ana"));
+    let ana = owner.ok(AddMember { name: "ana".into(), passphrase: given.as_str().into() }).await;
+    owner.send("update_member", json!({ "member": ana, "is_admin": true })).await.unwrap();
+    let (ana, _) = opened(&lab, ids, (0, "ana", &given)).await;
+    for suspended in [true, false] {
+        ana.send("update_member", json!({ "member": member, "suspended": suspended })).await.unwrap();
+    }
+    assert_eq!(opened(&lab, ids, (0, "owner", PASSPHRASE)).await.1, [true, false, false]);
+    assert_eq!(opened(&lab, ids, (1, "jo", OTHER)).await.1, [false, true, true]);
+}

@@ -2711,7 +2711,11 @@ limit: number | null, offset: number | null, };
 /**
  * Estimates how hard a passphrase is to guess, from 0 (at once) to 4 (very hard). Below 2 it would be refused.
  */
-export type RatePassphrase = { passphrase: Secret, };
+export type RatePassphrase = { passphrase: Secret, 
+/**
+ * Of the workspace or member that it is for, if that is new.
+ */
+name: string | null, };
 
 /**
  * Reads again, from their originals, the member's attachments and the documents that they manage, where an earlier

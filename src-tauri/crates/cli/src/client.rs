@@ -87,10 +87,15 @@ impl Client {
 
     /// Says what has happened unasked in a workspace that this run has unlocked.
     pub async fn warn(&self) {
-        if self.handle.initialized()
-            && let Ok(attention) = self.call(DescribeAttention {}).await
-        {
-            warnings::of(&attention).iter().for_each(|warning| eprintln!("carrel: {warning}"));
+        if let Some(handle) = self.handle.get() {
+            self.warn_of(*handle, "").await;
+        }
+    }
+
+    /// The same for any session, with `prefix` before each line.
+    pub async fn warn_of(&self, handle: Handle, prefix: &str) {
+        if let Ok(attention) = self.app.call(Some(handle), DescribeAttention {}, Sink::default()).await {
+            warnings::of(&attention).iter().for_each(|warning| eprintln!("carrel: {prefix}{warning}"));
         }
     }
 

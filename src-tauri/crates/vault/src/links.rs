@@ -46,17 +46,20 @@ impl Vault {
         self.links().join(hex::encode(&Sha256::new_with_prefix(workspace).chain_update(member).finalize()[..16]))
     }
 
-    /// The others that open with this one, but for those whose key has been retired: no new key may be given to that.
+    /// The others that open with this one. No new key may be given to one that has left meanwhile, or whose key has been retired.
     pub fn linked_with(&self, own: &Linked) -> Vec<Linked> {
+        let is_own = |one: &Linked| (one.workspace, one.member) == (own.workspace, own.member);
+        let stays = |other: &Linked| !self.has_retired(other) && self.listed_by(other).iter().any(is_own);
+        self.listed_by(own).into_iter().filter(|other| other.workspace != own.workspace && stays(other)).collect()
+    }
+
+    fn listed_by(&self, own: &Linked) -> Vec<Linked> {
         let file = fs::read_to_string(self.link_file(own.workspace, own.member)).ok();
         let Some(text) = file.and_then(|file| own.key_pair.decrypt(&file)) else { return Vec::new() };
         let all = apart(|| Vec::from_iter(text.expose_secret().lines().filter_map(Linked::parse)));
         // Anyone can encrypt a file to a public key. Only its holder can have put the private key into it.
         let public_key = own.key_pair.public_key();
-        if !all.iter().any(|one| one.key_pair.public_key() == public_key) {
-            return Vec::new();
-        }
-        all.into_iter().filter(|other| other.workspace != own.workspace && !self.has_retired(other)).collect()
+        if all.iter().any(|one| one.key_pair.public_key() == public_key) { all } else { Vec::new() }
     }
 
     fn has_retired(&self, Linked { workspace, key_pair, .. }: &Linked) -> bool {

@@ -16,6 +16,8 @@ const PAUSE_MS = 150;
 
 export function NewPassphrase({ label = t("workspaces.newPassphrase"), hint = t("workspaces.passphraseHint") }) {
   const [typed, setTyped] = useState("");
+  // The form's own field of that name, for a workspace or a member that is yet to be made.
+  const [name, setName] = useState("");
   const [suggested, setSuggested] = useState<string | null>(null);
   const suggest = useAction(async () => {
     const words = await callApp("suggest_passphrase", {});
@@ -24,7 +26,7 @@ export function NewPassphrase({ label = t("workspaces.newPassphrase"), hint = t(
   });
   const hints = (
     <>
-      <Strength passphrase={typed} />
+      <Strength passphrase={typed} name={name} />
       {typed === suggested ? (
         <span className="suggested" role="status">
           <strong>{suggested}</strong>
@@ -42,7 +44,10 @@ export function NewPassphrase({ label = t("workspaces.newPassphrase"), hint = t(
         label={label}
         hint={hints}
         value={typed}
-        onChange={(event) => setTyped(event.target.value)}
+        onChange={({ target }) => {
+          setTyped(target.value);
+          setName(target.form?.querySelector<HTMLInputElement>("[name=name]")?.value ?? "");
+        }}
       />
       <SecretField name="again" label={t("workspaces.repeatPassphrase")} />
       <ActionButton className="suggest" look="quiet" icon={Dices} action={suggest}>
@@ -53,18 +58,18 @@ export function NewPassphrase({ label = t("workspaces.newPassphrase"), hint = t(
   );
 }
 
-function Strength({ passphrase }: { passphrase: string }) {
+function Strength({ passphrase, name }: { passphrase: string; name: string }) {
   const [rated, setRated] = useState<number | null>(null);
   useEffect(() => {
     let current = true;
     // The meter only advises, so without a rating it stays empty.
-    const rate = async () => (passphrase ? callApp("rate_passphrase", { passphrase }).catch(() => null) : null);
+    const rate = async () => (passphrase ? callApp("rate_passphrase", { passphrase, name }).catch(() => null) : null);
     const timer = setTimeout(() => void rate().then((score) => current && setRated(score)), PAUSE_MS);
     return () => {
       current = false;
       clearTimeout(timer);
     };
-  }, [passphrase]);
+  }, [passphrase, name]);
   const strength = rated === null ? undefined : STRENGTHS[rated];
   return (
     <span className="strength" data-strength={strength}>

@@ -62,6 +62,7 @@ impl Command {
                 client.without_session(Unlock { workspace, member, passphrase }).await?
             }
         };
+        client.warn_of(to, &printable(&format!("in {name}, "))).await;
         let folder = match folder {
             Some(path) => {
                 Some(folder::among(&client.app.call(Some(to), ListFolders {}, Sink::default()).await?, &path)?)

@@ -8,9 +8,9 @@ use crate::base::api::{Code, FailedUnlocks, WorkspaceId};
 use crate::base::error::Result;
 use crate::session::{Call, Holds, Host, Kept};
 
-/// Those before this session.
+/// Those before this session, once they have been asked for.
 #[derive(Default)]
-struct Before(Option<FailedUnlocks>);
+struct Before(Option<Option<FailedUnlocks>>);
 
 impl Kept for Before {
     const HOLDS: Holds = Holds::Content;
@@ -25,16 +25,21 @@ pub(super) fn count<T>(host: &Host, workspace: WorkspaceId, attempt: Result<T>) 
     attempt
 }
 
-pub(super) async fn report(call: &Call) {
-    let Some((count, last)) = call.host().workspaces.take_failed_unlocks(call.session.workspace) else { return };
+/// The first call of a session takes them, so that no later one is told.
+pub(super) async fn before(call: &Call) -> Option<FailedUnlocks> {
+    let mut before = call.session.hold::<Before>().await;
+    if before.0.is_none() {
+        before.0 = Some(take(call).await);
+    }
+    before.0.flatten()
+}
+
+async fn take(call: &Call) -> Option<FailedUnlocks> {
+    let (count, last) = call.host().workspaces.take_failed_unlocks(call.session.workspace)?;
     let (count, last) =
         (count.try_into().unwrap_or(u32::MAX), jiff::Timestamp::try_from(last).unwrap_or_default().into());
-    call.session.hold::<Before>().await.0 = Some(FailedUnlocks { count, last });
     let step = call.step("report_failed_unlocks");
     step.note(|details| details.failed_unlocks = Some(count));
     step.audit(&Result::<()>::Err(VaultError::WrongPassphrase.into()), Instant::now()).await;
-}
-
-pub(super) async fn before(call: &Call) -> Option<FailedUnlocks> {
-    call.session.hold::<Before>().await.0
+    Some(FailedUnlocks { count, last })
 }

@@ -82,7 +82,9 @@ pub(crate) async fn apply(call: &Call, request: ApplyToLinked) -> Result<Vec<App
     let mut scope = call.read().await?;
     scope.require_admin()?;
     let setting = match request.setting {
-        LinkedSetting::Backups => Setting::Backups(schedule::read(&mut scope).await?.map(|own| BackupSchedule { next: Time::now(), ..own })),
+        LinkedSetting::Backups => {
+            Setting::Backups(schedule::read(&mut scope).await?.map(|own| BackupSchedule { next: Time::now(), ..own }))
+        }
         LinkedSetting::Model => Setting::Model(scope.model_choice().await?),
     };
     drop(scope);

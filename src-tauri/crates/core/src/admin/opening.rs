@@ -14,6 +14,8 @@ use crate::base::api::{Handle, WorkspaceId};
 use crate::base::error::Result;
 use crate::session::{Call, Host, Session, jobs};
 
+const LINKED: &str = "unlock_linked";
+
 /// `operation` names in the audit log how the gate was opened.
 pub(super) async fn start(
     host: &Arc<Host>,
@@ -74,7 +76,10 @@ pub(super) async fn admit(
                 "the member's earlier text could not all be sealed, which is tried again at the next unlock"
             );
         }
-        failed_unlocks::report(&call).await;
+        // A linked workspace may be locked again unseen, so its count waits until it is shown.
+        if operation != LINKED {
+            failed_unlocks::before(&call).await;
+        }
         if passes::resume(&call).await.is_err() {
             tracing::warn!("a pass could not be served again, which is tried at the next unlock");
         }
@@ -99,8 +104,7 @@ pub(super) async fn open_linked(host: &Arc<Host>, session: &Session) -> Vec<Hand
             let (host, workspace) = (host.clone(), WorkspaceId(workspace));
             tokio::spawn(async move {
                 let gate = host.workspaces.open(workspace, key_pair).await?;
-                admit(&host, Session::new(workspace, gate, CancellationToken::new()), "unlock_linked", Sink::default())
-                    .await
+                admit(&host, Session::new(workspace, gate, CancellationToken::new()), LINKED, Sink::default()).await
             })
         });
     let opened = join_all(Vec::from_iter(opening)).await;

@@ -37,8 +37,9 @@ pub(crate) async fn change_passphrase(call: &Call, request: ChangePassphrase) ->
     if request.passphrase.0.expose_secret().nfc().eq(request.new_passphrase.0.expose_secret().nfc()) {
         return Err(Fault::Invalid(words!(people.same_passphrase)));
     }
-    let (new, mut circle) =
-        (credentials(&request.new_passphrase).await?, Circle::of(call.host(), &call.session).await?);
+    let (name, _) = call.read().await?.who().await?;
+    let new = credentials(call.host(), &request.new_passphrase, &[&name]).await?;
+    let mut circle = Circle::of(call.host(), &call.session).await?;
     let mut scope = call.rotate().await?;
     let recovery_key = match lacks_recovery_key(&mut scope).await? {
         true => Some(issue_recovery_key(call, &mut scope, Some(&new)).await?),

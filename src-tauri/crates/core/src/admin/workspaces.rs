@@ -49,7 +49,7 @@ pub(crate) async fn create(host: &Arc<Host>, request: CreateWorkspace, sink: Sin
         COLOURS.into_iter().min_by_key(|colour| others.iter().filter(|other| other.colour == *colour).count());
     let label = label(&request.name, request.colour.or(least_used).unwrap_or_default())?;
     let member = names::name(words!(noun.member_name), request.member.as_deref().unwrap_or("owner"))?;
-    let credentials = credentials(&request.passphrase).await?;
+    let credentials = credentials(host, &request.passphrase, &[&request.name, &member]).await?;
     let (id, recovery_key) = (WorkspaceId::random(), KeyPair::generate());
     let founding = Founding { id, label, member, credentials, recovery_recipient: recovery_key.public_key() };
     let gate = host.workspaces.found(founding).await?;
@@ -80,7 +80,7 @@ pub(crate) async fn recover(host: &Arc<Host>, request: Recover, sink: Sink) -> R
 
 async fn reset_and_open(host: &Arc<Host>, request: Recover, sink: Sink) -> Result<Handle> {
     let key = KeyPair::from_recovery_key(&request.recovery_key.0)?;
-    let credentials = credentials(&request.new_passphrase).await?;
+    let credentials = credentials(host, &request.new_passphrase, request.member.as_deref().as_slice()).await?;
     let key_pair = credentials.key_pair.clone();
     let recovered = host.workspaces.recover(request.workspace, request.member.as_deref(), key, credentials).await;
     let gate = failed_unlocks::count(host, request.workspace, recovered.map_err(Fault::from))?;
@@ -113,11 +113,13 @@ pub(crate) async fn attention(call: &Call, _: DescribeAttention) -> Result<Atten
     call.leave_unaudited();
     let mut scope = call.read().await?;
     let has_losses = scope.query(sql!("SELECT 1 FROM losses WHERE NOT is_told LIMIT 1")).exists().await?;
-    let (doubts_date, failed_unlocks) = (scope.doubts_date().await?, failed_unlocks::before(call).await);
+    let doubts_date = scope.doubts_date().await?;
     let sql = sql!(
         "SELECT has_open_text, must_change_passphrase, recovery_recipient IS NOT NULL FROM members WHERE id = (SELECT id FROM me)"
     );
     let (has_open_text, must_change_passphrase, holds_recovery_key) = scope.query(sql).one().await?;
+    drop(scope);
+    let failed_unlocks = failed_unlocks::before(call).await;
     Ok(Attention { has_losses, doubts_date, failed_unlocks, has_open_text, must_change_passphrase, holds_recovery_key })
 }
 

@@ -7,7 +7,7 @@ use carrel_words::words;
 
 use super::receipts;
 use crate::admin::circle::Circle;
-use crate::admin::{keychain, listing, passphrases};
+use crate::admin::{failed_unlocks, keychain, listing, passphrases};
 use crate::base::Sink;
 use crate::base::api::*;
 use crate::base::error::{Fault, Result};
@@ -48,7 +48,7 @@ pub(crate) async fn discard(host: &Arc<Host>, request: DiscardWorkspace, _: Sink
     let passphrase = request.passphrase.unwrap_or("".into());
     let opening =
         async { workspaces.open(id, workspaces.open_slot(id, request.member.as_deref(), &passphrase.0).await?).await };
-    match opening.await.map_err(Fault::from) {
+    match failed_unlocks::count(host, id, opening.await.map_err(Fault::from)) {
         Ok(gate) => {
             gate.close().await;
             Err(Fault::Invalid(words!(erasure.workspace_opens)))

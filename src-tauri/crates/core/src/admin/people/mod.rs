@@ -82,7 +82,7 @@ async fn stand_in_for(call: &Call, scope: &mut Scope<'_>, member: &Member) -> Re
 
 pub(crate) async fn add(call: &Call, request: AddMember) -> Result<MemberId> {
     call.read().await?.require_admin()?;
-    let credentials = credentials(&request.passphrase).await?;
+    let credentials = credentials(call.host(), &request.passphrase, &[&request.name]).await?;
     let mut scope = call.rotate().await?;
     scope.require_admin()?;
     let id = MemberId::random();
@@ -115,6 +115,7 @@ pub(crate) async fn update(call: &Call, request: UpdateMember) -> Result<NewReco
     values.bind(suspended).bind(suspended).bind(member.id).run().await?;
     if suspended {
         passes::revoke_all(call, &mut scope, member.id).await?;
+        call.host().workspaces.unlink(call.session.workspace, member.id)?;
     }
     scope.commit().await?;
     Ok(outcome)
@@ -122,8 +123,8 @@ pub(crate) async fn update(call: &Call, request: UpdateMember) -> Result<NewReco
 
 /// Nobody has the key to the member's own text any more, so it goes, and their recovery key with it.
 pub(crate) async fn reset(call: &Call, request: ResetMember) -> Result<NewRecoveryKey> {
-    call.read().await?.require_admin()?;
-    let credentials = credentials(&request.passphrase).await?;
+    let name = member(call, &mut call.read().await?, request.member).await?.name;
+    let credentials = credentials(call.host(), &request.passphrase, &[&name]).await?;
     let (mut scope, member) = rotate_for(call, request.member).await?;
     if member.id == scope.member() {
         return Err(Fault::Invalid(words!(people.reset_yourself)));

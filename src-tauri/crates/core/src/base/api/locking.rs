@@ -42,6 +42,8 @@ data! {
     /// Estimates how hard a passphrase is to guess, from 0 (at once) to 4 (very hard). Below 2 it would be refused.
     pub struct RatePassphrase {
         pub passphrase: Secret,
+        /// Of the workspace or member that it is for, if that is new.
+        pub name: Option<String>,
     }
 
     /// Gives six random words.
