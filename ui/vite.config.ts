@@ -23,6 +23,8 @@ export default defineConfig({
     // The page comes from the binary, where a large chunk costs no download.
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
+    // One other letter would have the web view keep and read a whole script at two bytes each.
+    rolldownOptions: { output: { charset: "ascii" } },
   },
   test: { environment: "jsdom", globals: true, testTimeout: 30_000, setupFiles: ["src/api/unsealed.setup.ts"] },
 });

@@ -6,12 +6,13 @@ import "./styles/base.css";
 import "./kit/controls.css";
 import "./kit/surfaces.css";
 
+// This must stay first.
+import { firstAnswers, sessionsKnown } from "./app/firstAnswers";
+
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { readAhead } from "./api/client";
 import { reportUse } from "./app/activity";
 import { App } from "./app/App";
-import { startSessions } from "./app/sessions";
 import { visitStore } from "./features/guest/visit";
 import { resumeDownload } from "./features/models/download";
 import { Localised } from "./locales/Localised";
@@ -26,11 +27,7 @@ document.addEventListener("contextmenu", (event) => {
 const FIRST_FRAME_MS = 250;
 
 async function start(root: HTMLElement) {
-  const sessions = startSessions();
-  // Until the font is there, the web view would search the system's for another, and lay the page out twice.
-  const font = document.fonts.load('1em "Inter Variable"').catch(() => {});
-  const answers = Promise.all([sessions, font, readAhead("get_preferences"), readAhead("list_workspaces")]);
-  await Promise.race([answers, new Promise((resolve) => setTimeout(resolve, FIRST_FRAME_MS))]);
+  await Promise.race([firstAnswers, new Promise((resolve) => setTimeout(resolve, FIRST_FRAME_MS))]);
 
   // React's own handlers print errors, whose messages may quote a user's text.
   const quiet = () => {};
@@ -43,7 +40,7 @@ async function start(root: HTMLElement) {
     </StrictMode>,
   );
   reportUse();
-  await sessions;
+  await sessionsKnown;
   if (!visitStore.get()) await resumeDownload();
 }
 
