@@ -220,7 +220,11 @@ test("the guide, from its first page to its last", async (t) => {
   });
 
   await step("Closing a matter", async () => {
-    await choose("Settings", "Data", "Export workspace", "Export");
+    await choose("Settings", "General", "Change your name");
+    await window.fill("Name", "The solicitor");
+    await choose("Rename");
+    await window.see("call you “The solicitor”");
+    await choose("Data", "Export workspace", "Export");
     await chooseInDialog(desktop, "Save an unencrypted copy", join(desktop.files, "Harbour Lettings.zip"));
     await window.see("Exported 1 conversation");
     await choose("Documents");

@@ -24,6 +24,7 @@ import { useStore } from "../kit/store";
 import { t } from "../locales";
 import { useTheme, useZoom } from "./appearance";
 import { Boundary } from "./Boundary";
+import { Busy } from "./Busy";
 import { lastWorkspace, useKeptAsLast } from "./lastWorkspace";
 import { LateSessionView, usePreloadedSessionView } from "./LateSessionView";
 import { enter, RESTORE, usePlace } from "./place";
@@ -96,6 +97,7 @@ function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSessi
     return (
       <Fragment key={workspace.id}>
         <LockedView workspace={workspace} />
+        <Busy workspace={workspace.id} />
         <Switching workspace={workspace.id} />
       </Fragment>
     );

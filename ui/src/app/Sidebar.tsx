@@ -23,20 +23,24 @@ const PARENTS: Partial<Record<View, View>> = {
 export function Sidebar() {
   const { workspace, name } = useSessionInfo();
   const { work, foot } = useViews();
-  const entries = (ways: Way[]) => ways.map((way) => <Entry key={way.view} {...way} />);
   return (
     <>
       <Switcher workspace={workspace} person={workspace.shared ? name : undefined} />
-      <nav aria-label={t("common.work")}>{entries(work)}</nav>
+      <nav aria-label={t("common.work")}>
+        {work.map((way) => (
+          <Entry key={way.view} {...way} />
+        ))}
+      </nav>
       <History />
       <DownloadStatus />
       <Reminders />
       <nav className="sidebar-foot" aria-label={t("common.workspace")}>
-        {entries(foot)}
+        {foot.map((way) => (
+          <Entry key={way.view} {...way} shortcut={undefined} />
+        ))}
         <button className="nav-entry" onClick={() => openGuide()}>
           <BookOpen />
           <span className="grow">{t("common.guide.title")}</span>
-          <kbd aria-hidden data-keys={shortcutLabel("guide")} />
         </button>
       </nav>
     </>

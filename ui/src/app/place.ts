@@ -44,8 +44,8 @@ export interface Place {
 
 export const viewNamed = (name: string | null | undefined) => VIEWS.find((view) => view === name);
 
-/** Besides the place: `pull` names a model that is downloading, and `opening` a workspace just switched to. */
-type Key = "workspace" | "view" | "id" | "pull" | "opening";
+/** Besides the place: `pull` names a model that is downloading, `opening` a workspace just switched to, and `guide` its page. */
+type Key = "workspace" | "view" | "id" | "pull" | "opening" | "guide";
 
 const hash = () => new URLSearchParams(location.hash.slice(1));
 

@@ -31,12 +31,12 @@ export function useViews(): { work: Way[]; foot: Way[] } {
   const { workspace, is_admin } = useSessionInfo();
   const { shared } = workspace;
   const foot: (Way | false)[] = [
+    { view: "passes", icon: Ticket, label: t("passes.title") },
     is_admin && {
       view: "people",
       icon: shared ? Users : UserPlus,
       label: t(shared ? "people.title" : "people.invite"),
     },
-    { view: "passes", icon: Ticket, label: t("passes.title") },
     { view: "activity", icon: Activity, label: t("activity.title") },
     { view: "trash", icon: Trash2, label: t("trash.title") },
     { view: "models", icon: Cpu, label: t("models.view") },

@@ -7,6 +7,7 @@ import { reword } from "../../api/failure";
 import type { BackupKey, Ticket, Workspace, WorkspaceId } from "../../api/generated";
 import { pick } from "../../api/shell";
 import { useColour } from "../../app/appearance";
+import { Busy } from "../../app/Busy";
 import { enter, go, previousWorkspace } from "../../app/place";
 import { addSession } from "../../app/sessions";
 import { Button } from "../../kit/Button";
@@ -97,6 +98,7 @@ export function RestoreFlow({ workspaces }: { workspaces: Workspace[] }) {
           </Button>
         </>
       )}
+      {restored && <Busy workspace={restored} />}
     </Gate>
   );
 }

@@ -14,12 +14,13 @@ import { t } from "../../locales";
 import { NewPassphrase } from "../workspaces/NewPassphrase";
 import { useChangePassphrase } from "../workspaces/ReplacePassphrase";
 import { ReplaceKeyDialog } from "../workspaces/UnsavedKey";
+import { OwnName } from "./OwnName";
 import { Setting } from "./Setting";
 
 export function SecuritySettings() {
   const toasts = useToasts();
   const changePassphrase = useChangePassphrase();
-  const { holds_recovery_key, workspace } = useSessionInfo();
+  const { holds_recovery_key, is_admin, workspace } = useSessionInfo();
   const [dialog, setDialog] = useState<"passphrase" | "key" | null>(null);
   const close = () => setDialog(null);
   const keyAction = t(holds_recovery_key ? "settings.replaceKey" : "settings.makeKey");
@@ -29,6 +30,7 @@ export function SecuritySettings() {
   return (
     <Section title={t("settings.security")}>
       <div className="card">
+        {is_admin && <OwnName />}
         <Setting title={t("workspaces.passphrase")} text={t("settings.passphraseText")}>
           <Button onClick={() => setDialog("passphrase")}>{t("settings.changePassphrase")}</Button>
         </Setting>

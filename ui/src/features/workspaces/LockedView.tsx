@@ -6,7 +6,6 @@ import { callApp, refreshApp } from "../../api/client";
 import { reword, type Failure } from "../../api/failure";
 import type { Handle, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
-import { Busy } from "../../app/Busy";
 import { enter, forgetPlace } from "../../app/place";
 import { addSession, forgetSwitch, isSwitchedTo, switchToRestore } from "../../app/sessions";
 import { Button } from "../../kit/Button";
@@ -142,7 +141,6 @@ export function LockedView({ workspace }: { workspace: Workspace }) {
         {t("workspaces.recover.link")}
       </Button>
       {damaged && <Remedies workspace={workspace} />}
-      <Busy workspace={id} />
     </Gate>
   );
 }
