@@ -8,6 +8,7 @@ import { App } from "./App";
 import { enter, go, place } from "./place";
 import { startSessions, switchWorkspace } from "./sessions";
 // Compiled here, so that no test waits for it.
+import "./afterFirstFrame";
 import "./SessionView";
 
 // A busy computer must not fail a test that only waits.

@@ -7,14 +7,11 @@ import { Fragment, useLayoutEffect } from "react";
 import { useAppRead } from "../api/client";
 import type { Workspace } from "../api/generated";
 import type { OpenSession } from "../api/shell";
-import { RestoreFlow } from "../features/backups/RestoreFlow";
 import { Menus } from "../features/commands/Menus";
 import { Switching } from "../features/commands/Switching";
-import { GuestBanner, VisitEnded } from "../features/guest/Leaving";
 import { useVisit } from "../features/guest/visit";
 import { LateGuide } from "../features/guide/LateGuide";
 import { PassSigns } from "../features/passes/PassSigns";
-import { CreateFlow } from "../features/workspaces/CreateFlow";
 import { Curtain } from "../features/workspaces/Curtain";
 import { LockedView } from "../features/workspaces/LockedView";
 import { usePresenting } from "../features/workspaces/presenting";
@@ -26,6 +23,7 @@ import { useTheme, useZoom } from "./appearance";
 import { Boundary } from "./Boundary";
 import { Busy } from "./Busy";
 import { lastWorkspace, useKeptAsLast } from "./lastWorkspace";
+import { Late, useLateParts } from "./Late";
 import { LateSessionView, usePreloadedSessionView } from "./LateSessionView";
 import { enter, RESTORE, usePlace } from "./place";
 import { lockAll, sessionStore } from "./sessions";
@@ -48,7 +46,7 @@ export function App() {
       return guest ? (
         <LateSessionView handle={guest.handle} workspace={visit.workspace} />
       ) : (
-        <VisitEnded visit={visit} />
+        <Late>{({ VisitEnded }) => <VisitEnded visit={visit} />}</Late>
       );
     }
     if (sessions.phase === "ready" && workspaces.data && !preferences.isPending) {
@@ -60,7 +58,7 @@ export function App() {
 
   return (
     <div className="frame">
-      {visit && guest && <GuestBanner visit={visit} />}
+      {visit && guest && <Late>{({ GuestBanner }) => <GuestBanner visit={visit} />}</Late>}
       <div className="window">
         <Boundary>{content()}</Boundary>
       </div>
@@ -90,9 +88,10 @@ function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSessi
   }, [stray, workspace?.id]);
   useKeptAsLast(place.view === "create" ? undefined : session?.workspace);
   usePreloadedSessionView();
+  const late = useLateParts();
   if (presenting && !workspace) return <Curtain />;
-  if (place.view === "create" && place.id === RESTORE) return <RestoreFlow workspaces={workspaces} />;
-  if (!workspace || place.view === "create") return <CreateFlow workspaces={workspaces} />;
+  if (place.view === "create" && place.id === RESTORE) return late && <late.RestoreFlow workspaces={workspaces} />;
+  if (!workspace || place.view === "create") return late && <late.CreateFlow workspaces={workspaces} />;
   if (!session) {
     return (
       <Fragment key={workspace.id}>

@@ -3,6 +3,7 @@
 import { ArchiveRestore, ChevronRight, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { WorkspaceId } from "../../api/generated";
+import { Late } from "../../app/Late";
 import { switchToRestore, switchWorkspace } from "../../app/sessions";
 import {
   commands,
@@ -16,9 +17,9 @@ import {
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
 import { setPresenting, usePresenting, useVisibleWorkspaces } from "../workspaces/presenting";
-import { nameOf, Tile } from "../workspaces/Switcher";
+import { nameOf, Tile } from "../workspaces/Tile";
 import { commandLabel } from "./labels";
-import { Palette, type Entry } from "./Palette";
+import type { Entry } from "./Palette";
 
 const ACTIONS = [
   "temporaryChat",
@@ -93,5 +94,9 @@ export function CommandPalette({ workspace, onClose, views = [], contents = [] }
       },
     );
   }
-  return <Palette entries={[...others, ...views, ...actions, ...contents]} onClose={onClose} />;
+  return (
+    <Late>
+      {({ Palette }) => <Palette entries={[...others, ...views, ...actions, ...contents]} onClose={onClose} />}
+    </Late>
+  );
 }

@@ -11,7 +11,7 @@ import { Loading, Notice, Working } from "../../kit/states";
 import { useToasts } from "../../kit/Toasts";
 import { useAction } from "../../kit/useAction";
 import { t } from "../../locales";
-import { Tile } from "../workspaces/Switcher";
+import { Tile } from "../workspaces/Tile";
 import { Picker } from "./Picker";
 
 const SOURCES = ["chatgpt", "claude", "openWebui", "jan", "carrel"] as const;

@@ -12,7 +12,7 @@ import { MainColumn } from "../../app/MainColumn";
 import { useShortcut } from "../../kit/shortcuts";
 import { t } from "../../locales";
 import { SearchView } from "../search/SearchView";
-import { nameOf, Tile } from "../workspaces/Switcher";
+import { nameOf, Tile } from "../workspaces/Tile";
 import { GuestChat } from "./GuestChat";
 import { GuestDocuments } from "./GuestDocuments";
 

@@ -15,7 +15,7 @@ import { Form, type Values } from "../../kit/Form";
 import { useNow } from "../../kit/useNow";
 import { t } from "../../locales";
 import { Gate, GateHeading } from "../workspaces/Gate";
-import { Tile } from "../workspaces/Switcher";
+import { Tile } from "../workspaces/Tile";
 
 const leave = (values: Values) =>
   callApp("leave_guest_mode", { passphrase: values("passphrase") }).catch(

@@ -12,7 +12,7 @@ import { formatMinute } from "../../kit/format";
 import { Notice } from "../../kit/states";
 import { t } from "../../locales";
 import { receiptFile } from "../trash/Receipt";
-import { nameOf } from "./Switcher";
+import { nameOf } from "./Tile";
 
 /** The field in which the user types the workspace's name, and whether they have. */
 function useTypedName(name: string) {

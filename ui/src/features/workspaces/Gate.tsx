@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import type { Workspace } from "../../api/generated";
+import { Late } from "../../app/Late";
 import { DownloadStatus } from "../models/DownloadStatus";
-import { Switcher } from "./Switcher";
 
 interface Props {
   /** What the switcher shows. Without it there is no switcher. */
@@ -15,7 +15,7 @@ export function Gate({ workspace, children }: Props) {
   return (
     <div className="gate">
       <header className="gate-side">
-        <div>{workspace !== undefined && <Switcher workspace={workspace} />}</div>
+        <div>{workspace !== undefined && <Late>{({ Switcher }) => <Switcher workspace={workspace} />}</Late>}</div>
         <DownloadStatus />
       </header>
       <main className="gate-scroll">

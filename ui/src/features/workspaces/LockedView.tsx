@@ -6,6 +6,7 @@ import { callApp, refreshApp } from "../../api/client";
 import { reword, type Failure } from "../../api/failure";
 import type { Handle, Workspace } from "../../api/generated";
 import { useColour } from "../../app/appearance";
+import { Late } from "../../app/Late";
 import { enter, forgetPlace } from "../../app/place";
 import { addSession, forgetSwitch, isSwitchedTo, switchToRestore } from "../../app/sessions";
 import { Button } from "../../kit/Button";
@@ -14,11 +15,10 @@ import { Form, type Values } from "../../kit/Form";
 import { Empty, Notice, Spinner } from "../../kit/states";
 import { t } from "../../locales";
 import { openGuide } from "../guide/opening";
-import { DiscardDialog } from "./DeleteDialogs";
 import { Gate, GateHeading } from "./Gate";
 import { NewPassphrase, newPassphrase } from "./NewPassphrase";
 import { RememberChoice, settleRemembering } from "./remembering";
-import { nameOf, Tile } from "./Switcher";
+import { nameOf, Tile } from "./Tile";
 
 export function LockedView({ workspace }: { workspace: Workspace }) {
   const [way, setWay] = useState<"keychain" | "refused" | "passphrase" | "recovery">("keychain");
@@ -151,7 +151,11 @@ function Remedies({ workspace }: { workspace: Workspace }) {
     <div className="field-row">
       <Button onClick={() => switchToRestore(workspace.id)}>{t("backups.restore.title")}</Button>
       <Button onClick={() => setDiscarding(true)}>{t("workspaces.discard.title")}</Button>
-      {discarding && <DiscardDialog workspace={workspace} onClose={() => setDiscarding(false)} />}
+      {discarding && (
+        <Late>
+          {({ DiscardDialog }) => <DiscardDialog workspace={workspace} onClose={() => setDiscarding(false)} />}
+        </Late>
+      )}
     </div>
   );
 }

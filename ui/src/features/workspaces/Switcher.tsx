@@ -24,15 +24,7 @@ import { Badge } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { t } from "../../locales";
 import { setPresenting, usePresenting, useVisibleWorkspaces } from "./presenting";
-
-export const nameOf = (workspace: Workspace) => workspace.name || t("workspaces.unnamed");
-
-export function Tile({ workspace, large }: { workspace: Workspace; large?: boolean }) {
-  const initial = ([...workspace.name][0] ?? "?").toUpperCase();
-  return (
-    <span className={large ? "tile large" : "tile"} data-colour={workspace.colour} data-initial={initial} aria-hidden />
-  );
-}
+import { nameOf, Tile } from "./Tile";
 
 /** `workspace` is `null` while a new one is made. `person` is the name of whoever has unlocked a shared one. */
 export function Switcher({ workspace, person }: { workspace: Workspace | null; person?: string }) {
