@@ -5,6 +5,7 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { appCache } from "../api/client";
 import type { Remembered } from "../api/generated";
 import { reportUse } from "./activity";
+import "./afterFirstFrame";
 import { App } from "./App";
 import { enter } from "./place";
 import { lockAll, sessionStore, switchWorkspace } from "./sessions";

@@ -7,6 +7,7 @@ import { startSessions } from "../../app/sessions";
 import { commands, runCommand } from "../../kit/shortcuts";
 import { visitStore } from "../guest/visit";
 // Compiled here, so that no test waits for it.
+import "../../app/afterFirstFrame";
 import "./Guide";
 import { FRONT_PAGE, guideStore } from "./opening";
 
