@@ -44,6 +44,7 @@ struct Phrases {
     stemmed: HashMap<Vec<String>, Entry>,
     answers: Vec<(Vec<String>, bool)>,
     asking: Vec<String>,
+    opening: Vec<String>,
 }
 
 /// Their words are verbs, nouns or adjectives. The others' are taken as they are written.
@@ -63,6 +64,10 @@ impl Phrases {
                     let written: Vec<String> = tokens(phrase).map(str::to_lowercase).collect();
                     if group == "asks" {
                         phrases.asking.extend(written);
+                        continue;
+                    }
+                    if group == "opens" {
+                        phrases.opening.extend(written);
                         continue;
                     }
                     if let "yes" | "no" = group {
@@ -110,6 +115,12 @@ impl Lexicon {
     /// Whether a question asks for more than a yes or a no.
     pub fn is_open(&self, question: &str) -> bool {
         tokens(question).any(|token| self.phrases.asking.contains(&token.to_lowercase()))
+    }
+
+    /// The same, by a word that has other uses too, as in "Under which law". Chinese leaves it where the answer would stand.
+    pub fn seems_open(&self, question: &str) -> bool {
+        let mut first = tokens(question).take(if self.code == "zh" { usize::MAX } else { 2 });
+        self.is_open(question) || first.any(|token| self.phrases.opening.contains(&token.to_lowercase()))
     }
 
     /// Whether a sentence opens with yes or with no, and the rest of it.

@@ -111,10 +111,21 @@ pub fn check(claim: &str, question: &str, sources: &[Source<'_>]) -> Finding {
             }
         }
         Some((is_yes, rest)) => match (checker.yes_or_no(is_yes), checker.claim(&terms::of(rest, &lexicon))) {
+            (Finding::Backed(_), Finding::Empty) if asks_for_more(question) => Finding::Empty,
             (answer @ Finding::Contradicted(_), _) | (answer, Finding::Empty) => answer,
             (_, rest) => rest,
         },
     }
+}
+
+/// Whether a yes or a no would leave a question unanswered.
+///
+/// ```
+/// assert!(carrel_claims::asks_for_more("Under which law is the lease made?"));
+/// assert!(!carrel_claims::asks_for_more("May the tenant leave when the lease ends?"));
+/// ```
+pub fn asks_for_more(question: &str) -> bool {
+    Lexicon::of(question).seems_open(question)
 }
 
 /// Whether a sentence gives a date, or an amount with its unit, in figures or in words.

@@ -107,8 +107,10 @@ pub(crate) fn propose(sentence: &str) -> Vec<Message> {
 
 /// For a cell of a review.
 pub(crate) fn short_value(question: &str, quote: &str) -> Vec<Message> {
+    // A small model says yes to anything, if that is offered.
+    let or_else = if carrel_claims::asks_for_more(question) { "" } else { ", or else yes or no" };
     task(format!(
         "Text:\n{quote}\n\nQuestion: {question}\nReply with the shortest answer alone, in the words of the text: a date, a period, \
-         an amount, a name or a place, or else yes or no."
+         an amount, a name or a place{or_else}."
     ))
 }

@@ -47,6 +47,10 @@ mod tests {
             ("3 March 2030", "When does the lease end?", term, None),
             ("New York", "What law governs?", "The laws of the State of New York govern.", Some("New York")),
             ("New Jersey", "What law governs?", "The laws of the State of New York govern.", None),
+            ("Yes", "Which law governs this lease?", "This lease is governed by the laws of England.", None),
+            ("yes", "When does the lease end?", term, None),
+            ("Ja", "Welches Recht gilt für den Vertrag?", "Für den Vertrag gilt das deutsche Recht.", None),
+            ("Yes", "Does the lease end in 2031?", term, Some("Yes")),
             ("No", "May the tenant assign the lease?", assign, Some("No")),
             ("Yes", "May the tenant assign the lease?", assign, None),
         ] {
