@@ -153,11 +153,22 @@ fn usual_leading(lines: &[Span]) -> f32 {
 
 fn continues(line: &Span, next: &Span, leading: f32) -> bool {
     let step = (next.baseline - line.baseline) / next.size;
-    let runs_on = next.text.starts_with(char::is_lowercase) && !clean::ends_sentence(&line.text);
-    if runs_on {
+    let is_open = !clean::ends_sentence(&line.text);
+    if is_open && next.text.starts_with(char::is_lowercase) {
         return step < leading * 1.6 && alike(line, next, 0.15);
     }
-    step < leading * 1.25 && alike(line, next, 0.06) && line.bold == next.bold
+    let has_same_weight = line.bold == next.bold || is_open && goes_on_in_capitals(line, next);
+    step < leading * 1.25 && alike(line, next, 0.06) && has_same_weight
+}
+
+/// A clause in bold capitals begins or ends in the middle of a line. A heading has its line to itself.
+fn goes_on_in_capitals(line: &Span, next: &Span) -> bool {
+    let are_capitals = |text: &str| text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
+    let begins =
+        !are_capitals(&line.text) && line.text.rsplit(' ').take(3).all(are_capitals) && are_capitals(&next.text);
+    let ends = are_capitals(&line.text) && next.text.split_once(". ").is_some_and(|(first, _)| are_capitals(first));
+    let is_full = line.is_prose() && next.right - line.right < 5.0 * line.size;
+    is_full && (begins || ends) && !clean::opens_list_item(&next.text)
 }
 
 pub(super) fn alike(a: &Span, b: &Span, tolerance: f32) -> bool {
@@ -235,4 +246,35 @@ fn add_paragraphs(lines: &[Span], room: f32, compounds: &Compounds, blocks: &mut
 fn first_word_width(line: &Span) -> f32 {
     let word = line.text.chars().take_while(|&c| c != ' ' && !clean::is_unspaced(c));
     (line.right - line.left) * (word.count() + 1) as f32 / line.text.chars().count().max(1) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clause_in_bold_capitals_stays_whole_and_a_heading_stays_apart() {
+        let (begins, middle) = (
+            "Liability. Whatever else is agreed, THE SUPPLIER IS NOT",
+            "LIABLE FOR LOST PROFITS, NOR FOR ANY LOSS THAT",
+        );
+        let (heading, ends) = ("LIMITS OF LIABILITY", "WAS NOT FORESEEN. This clause outlasts the agreement.");
+        let span = |text: &str, baseline| Span {
+            text: text.into(),
+            right: 5.0 * text.len() as f32,
+            baseline,
+            size: 10.0,
+            bold: !text.contains(char::is_lowercase),
+            ..Span::default()
+        };
+        for (line, next, is_one) in [
+            (begins, middle, true),
+            (middle, ends, true),
+            (heading, begins, false),
+            (heading, ends, false),
+            (ends, heading, false),
+        ] {
+            assert_eq!(continues(&span(line, 0.0), &span(next, 12.0), 1.2), is_one, "{line} / {next}");
+        }
+    }
 }
