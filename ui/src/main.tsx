@@ -23,6 +23,11 @@ document.addEventListener("contextmenu", (event) => {
   if (!editable && getSelection()?.isCollapsed) event.preventDefault();
 });
 
+// A dialog moves the focus by script, for which WebKit shows no ring if the pointer opened that dialog.
+const noteTabbing = (is: boolean) => document.documentElement.toggleAttribute("data-tabbing", is);
+document.addEventListener("keydown", ({ key }) => key === "Tab" && noteTabbing(true), true);
+document.addEventListener("pointerdown", () => noteTabbing(false), true);
+
 /** How long the first frame waits for the shell's answers. Drawn without them, it has to be drawn again. */
 const FIRST_FRAME_MS = 250;
 

@@ -19,7 +19,14 @@ export const filled = (columns: Heading[]) =>
     }))
     .filter(({ label }) => label !== "");
 
-export function ColumnFields({ columns, onChange }: { columns: Heading[]; onChange: (columns: Heading[]) => void }) {
+interface Props {
+  columns: Heading[];
+  onChange: (columns: Heading[]) => void;
+  /** The first label takes the keyboard, as that of a further row always does. */
+  autoFocus?: boolean;
+}
+
+export function ColumnFields({ columns, onChange, autoFocus }: Props) {
   const client = useClient();
   const toasts = useToasts();
   const sets = useRead("list_column_sets", { language: locale() }).data ?? [];
@@ -52,6 +59,7 @@ export function ColumnFields({ columns, onChange }: { columns: Heading[]; onChan
                 aria-label={`${t(`desk.review.${part}`)} ${at + 1}`}
                 placeholder={t(`desk.review.${part}`)}
                 value={column[part]}
+                autoFocus={(autoFocus || at > 0) && part === "label" && column.label === ""}
                 onChange={({ target }) =>
                   onChange(columns.map((other) => (other === column ? { ...other, [part]: target.value } : other)))
                 }

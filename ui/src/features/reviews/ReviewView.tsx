@@ -119,7 +119,7 @@ export function ReviewView({ id: review }: { id: DeskId }) {
           onSubmit={() => add(adding)}
           onClose={() => setAdding(null)}
         >
-          <ColumnFields columns={adding} onChange={setAdding} />
+          <ColumnFields columns={adding} onChange={setAdding} autoFocus />
         </FormDialog>
       )}
       {saving && (
