@@ -59,7 +59,8 @@ function memory(pid) {
   return children.reduce((sum, child) => sum + memory(child), (own * 1024) / 1e6);
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+/** The empty app that draws directly often holds its first frame back for half a second, which would flatter Carrel. */
+const least = (values) => Math.min(...values);
 
 function rows(work, unit, [ours, empty, direct], bound) {
   const figure = (value) => `${value.toFixed(0)} ${unit}`;
@@ -108,8 +109,8 @@ ${cpus()[0].model}, ${cpus().length} cores, under Xvfb at two pixels to a point.
 
 | Work | Carrel | Beside | Its figure | Ratio | Target |
 |---|---|---|---|---|---|
-${rows("First paint, p50", "ms", [...paints.values()].map(median), 1.3)}
+${rows("First paint", "ms", [...paints.values()].map(least), 1.3)}
 ${rows("Memory with a workspace open", "MB", [open, empty, direct], 1.4)}
 
-First paint is the time from the start of the process until text is on the screen, over ${STARTS} starts of each in turn.
+First paint is the time from the start of the process until text is on the screen, the least of ${STARTS} starts of each in turn.
 Memory is the proportional set size of all the app's processes, ${SETTLE_MS / 1000} s after the last input. No model is loaded.`);

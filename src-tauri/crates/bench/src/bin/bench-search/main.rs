@@ -51,6 +51,8 @@ async fn measure(bench: &Bench, report: &mut Report) -> Result<()> {
     report.figure("1,000,000 passages, recall@10", Figure(recall(&nearest, &large_exact), ""), RECALL);
 
     for (size, home, readable) in [("50,000", &small, PASSAGES / 2), ("500,000", &large, 10 * PASSAGES / 2)] {
+        // The first reading fills the disk cache, for both.
+        opening::read_bytes(home).await?;
         let (reading, load) = (opening::read_bytes(home).await?, opening::load(bench, home)?);
         let memory = Figure(load.bytes / readable as f64, "bytes");
         report.figure(&format!("Memory for each of {size} readable passages"), memory, Target::AtMost(1000.0));
