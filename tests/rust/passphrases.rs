@@ -100,7 +100,7 @@ async fn a_move_warns_of_the_workspace_that_it_goes_to() {
     let document = lab.workspace("firm").await.add("", "lease.txt", "The rent is due monthly.").await;
     let other = lab.workspace("other").await.invite("ana").await.workspace;
     assert!(lab.unlock(other, "ana", "a guess").await.is_err());
-    let (item, given) = (format!("document:{document}"), lab.file("given", &format!("{PASSPHRASE} ana")));
+    let (item, given) = (format!("document:{document}"), lab.file("given", format!("{PASSPHRASE} ana")));
     let to = ["--to", "other", "--to-member", "ana", "--to-passphrase-file", given.to_str().unwrap()];
     let mut command = carrel(&lab, PASSPHRASE, &[&["--workspace", "firm", "move", &item], &to[..]].concat());
     let said = String::from_utf8(command.output().unwrap().stderr).unwrap();
