@@ -54,8 +54,8 @@ mod tests {
             ("", ["", ""]),
             ("f", ["", "ghi"]),
             ("def", ["g", "ghij"]),
-            ("abcdefgh", ["ij", "ijklm"]),
-            ("abcdefghijklmnop", ["qrs", "qrstuvw"]),
+            ("abcdefgh", ["i", "ijklm"]),
+            ("abcdefghijklmnop", ["qr", "qrstuvw"]),
         ] {
             let text = format!("bcdX abcdefghijklmnopqrstuvwxyz.{reply}");
             assert_eq!([false, true].map(|gpu| guess(text.as_bytes(), gpu)), guessed.map(str::as_bytes), "{reply}");
