@@ -34,7 +34,7 @@ test("linked workspaces open and lock together, and a weak passphrase is refused
     await window.paste("Current passphrase", ACME.passphrase);
     for (const field of ["New passphrase", "Repeat passphrase"]) await window.paste(field, "password123");
     await window.click("button", "Change passphrase");
-    await window.see("it is common, or follows a pattern");
+    await window.see("it is common, follows a pattern");
     await window.click("button", "Suggest one");
     await window.see("Write these words down");
     ACME.passphrase = await window.evaluate(() => document.querySelector(".suggested strong").textContent);
