@@ -172,3 +172,18 @@ async fn history_search_gives_the_matching_sentence_and_hidden_messages_change_n
     let ana = lab.unlock(owner.workspace, "ana", &format!("{PASSPHRASE} ana")).await.unwrap();
     assert_eq!(dump(ana.ok(SearchHistory { query: "invoice deposit".into(), limit: None }).await), before);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_search_of_history_finds_every_message_so_far_once() {
+    let lab = Lab::new().await;
+    let owner = lab.workspace("firm").await;
+    lab.echo.say("Noted.");
+    let mut conversations = Vec::new();
+    for count in 1..=20 {
+        match conversations.get(count / 2).filter(|_| count % 3 == 0) {
+            Some(earlier) => _ = owner.follow_up(*earlier, "Was the deposit returned?").await,
+            None => conversations.push(owner.ask("Is there a deposit?").await.conversation_id),
+        }
+        assert_eq!(owner.ok(SearchHistory { query: "deposit".into(), limit: None }).await.results.len(), count);
+    }
+}

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::ffi::{c_int, c_void};
+use std::io::Write;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -40,7 +41,7 @@ fn place(arguments: &[Value<'_>]) -> Vec<u8> {
     for argument in arguments {
         match argument {
             Value::Null => {}
-            Value::Number(number) => place.extend(number.to_string().bytes()),
+            Value::Number(number) => write!(place, "{number}").expect("a vector takes any bytes"),
             Value::Text(text) => place.extend_from_slice(text),
             Value::Blob(blob) => place.extend(hex::encode(blob).bytes()),
         }

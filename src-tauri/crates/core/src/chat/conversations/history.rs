@@ -20,6 +20,8 @@ const EXCERPT: usize = 160;
 struct HistoryIndex {
     /// By number. Numbers only grow, and a message never changes.
     messages: Vec<Stored>,
+    /// The last number that was loaded from each half of the conversations.
+    last: [i64; 2],
 }
 
 struct Stored {
@@ -42,28 +44,34 @@ pub(crate) async fn store_terms(scope: &mut Scope<'_>, number: i64, text: &str) 
     Ok(())
 }
 
-impl HistoryIndex {
-    /// Loads what is new.
-    async fn refresh(&mut self, scope: &mut Scope<'_>) -> Result<()> {
-        // A row for each message would take longer to hand over than to read. Without the LIMIT, each is opened twice.
-        let sql = sql!(
-            "SELECT conversation_id, json_group_array(json_array(number, length(packed))), CAST(group_concat(packed, '') AS BLOB)
-             FROM (SELECT * FROM message_terms WHERE +number > ? ORDER BY conversation_id LIMIT -1) GROUP BY conversation_id"
-        );
-        let last = self.messages.last().map_or(0, |message| message.number);
-        let mut new = Vec::new();
-        for (conversation_id, sizes, all) in scope.query(sql).bind(last).all::<(_, String, Option<Vec<u8>>)>().await? {
-            let mut rest = all.as_deref().unwrap_or_default();
-            for (number, length) in serde_json::from_str::<Vec<(i64, usize)>>(&sizes)? {
-                new.push(Stored {
-                    number,
-                    conversation_id,
-                    packed: rest.split_off(..length).unwrap_or_default().into(),
-                });
-            }
+/// The messages after the `last` in one half of the conversations, whose ids are random.
+async fn load(call: &Call, half: u8, last: i64) -> Result<Vec<Stored>> {
+    // A row for each message would take longer to hand over than to read. Without the LIMIT, each is opened twice.
+    let sql = sql!(
+        "SELECT conversation_id, json_group_array(json_array(number, length(packed))), CAST(group_concat(packed, '') AS BLOB)
+         FROM (SELECT * FROM message_terms WHERE (conversation_id >= x'80') = ? AND +number > ? ORDER BY conversation_id LIMIT -1)
+         GROUP BY conversation_id"
+    );
+    let rows: Vec<(_, String, Option<Vec<u8>>)> = call.read().await?.query(sql).bind(half).bind(last).all().await?;
+    let mut new = Vec::new();
+    for (conversation_id, sizes, all) in rows {
+        let mut rest = all.as_deref().unwrap_or_default();
+        for (number, length) in serde_json::from_str::<Vec<(i64, usize)>>(&sizes)? {
+            new.push(Stored { number, conversation_id, packed: rest.split_off(..length).unwrap_or_default().into() });
         }
-        new.sort_by_key(|message| message.number);
-        self.messages.append(&mut new);
+    }
+    Ok(new)
+}
+
+impl HistoryIndex {
+    /// Loads what is new. That is most of a first search, so two connections share the work.
+    async fn refresh(&mut self, call: &Call) -> Result<()> {
+        let (lower, upper) = tokio::try_join!(load(call, 0, self.last[0]), load(call, 1, self.last[1]))?;
+        for (last, new) in self.last.iter_mut().zip([lower, upper]) {
+            *last = new.iter().map(|message| message.number).fold(*last, i64::max);
+            self.messages.extend(new);
+        }
+        self.messages.sort_by_key(|message| message.number);
         Ok(())
     }
 
@@ -116,8 +124,8 @@ impl HistoryIndex {
 pub(crate) async fn search(call: &Call, request: SearchHistory) -> Result<HistoryResults> {
     let limit = search::checked(&request.query, request.limit.unwrap_or(20))?;
     let mut history = call.session.hold::<HistoryIndex>().await;
+    history.refresh(call).await?;
     let mut scope = call.read().await?;
-    history.refresh(&mut scope).await?;
     let filter = call.stage("filter", async { Ok(scope.searchable_messages().await?) });
     let (scanned, admitted) = tokio::join!(history.for_query(&request.query), filter);
     let ((mut index, mut damaged), admitted) = (scanned?, admitted?);
