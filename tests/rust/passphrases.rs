@@ -59,6 +59,7 @@ async fn failed_unlocks_are_reported_once_and_stay_in_the_log_whoever_unlocks_ne
     for member in ["owner", "owner", "ana", "nobody", "owner"] {
         assert_eq!(lab.unlock(workspace, member, "a guess").await.err(), Some(Code::WrongPassphrase));
     }
+    assert_eq!(lab.unlock(workspace, "owner", "").await.err(), Some(Code::WrongPassphrase));
     assert_eq!(owner.refused(ReplaceRecoveryKey { passphrase: "a guess".into() }).await, Code::WrongPassphrase);
     let discard = DiscardWorkspace { workspace, member: Some("ana".into()), passphrase: Some("a guess".into()) };
     assert_eq!(lab.open(discard).await.unwrap_err().code(), Code::WrongPassphrase);

@@ -70,6 +70,10 @@ pub(crate) async fn suggest(_: &Arc<Host>, _: SuggestPassphrase, _: Sink) -> Res
 /// The key pair that a passphrase opens. A wrong one is counted.
 pub(super) async fn open_slot(host: &Host, request: &Unlock) -> Result<KeyPair> {
     let opened = host.workspaces.open_slot(request.workspace, request.member.as_deref(), &request.passphrase.0).await;
+    // Enter in an empty field is no guess.
+    if request.passphrase.0.expose_secret().is_empty() {
+        return Ok(opened?);
+    }
     failed_unlocks::count(host, request.workspace, opened.map_err(Fault::from))
 }
 
