@@ -7,7 +7,6 @@ import { Fragment, useLayoutEffect } from "react";
 import { useAppRead } from "../api/client";
 import type { Workspace } from "../api/generated";
 import type { OpenSession } from "../api/shell";
-import { Menus } from "../features/commands/Menus";
 import { Switching } from "../features/commands/Switching";
 import { useVisit } from "../features/guest/visit";
 import { LateGuide } from "../features/guide/LateGuide";
@@ -23,7 +22,7 @@ import { useTheme, useZoom } from "./appearance";
 import { Boundary } from "./Boundary";
 import { Busy } from "./Busy";
 import { lastWorkspace, useKeptAsLast } from "./lastWorkspace";
-import { Late, useLateParts } from "./Late";
+import { Late } from "./Late";
 import { LateSessionView, usePreloadedSessionView } from "./LateSessionView";
 import { enter, RESTORE, usePlace } from "./place";
 import { lockAll, sessionStore } from "./sessions";
@@ -64,7 +63,7 @@ export function App() {
       </div>
       {!visit && <Signs open={open} />}
       {!visit && <LateGuide />}
-      <Menus />
+      <Late>{({ Menus }) => <Menus />}</Late>
     </div>
   );
 }
@@ -88,10 +87,11 @@ function Screen({ workspaces, open }: { workspaces: Workspace[]; open: OpenSessi
   }, [stray, workspace?.id]);
   useKeptAsLast(place.view === "create" ? undefined : session?.workspace);
   usePreloadedSessionView();
-  const late = useLateParts();
   if (presenting && !workspace) return <Curtain />;
-  if (place.view === "create" && place.id === RESTORE) return late && <late.RestoreFlow workspaces={workspaces} />;
-  if (!workspace || place.view === "create") return late && <late.CreateFlow workspaces={workspaces} />;
+  if (!workspace || place.view === "create") {
+    const flow = place.view === "create" && place.id === RESTORE ? "RestoreFlow" : "CreateFlow";
+    return <Late>{({ [flow]: Flow }) => <Flow workspaces={workspaces} />}</Late>;
+  }
   if (!session) {
     return (
       <Fragment key={workspace.id}>
