@@ -132,6 +132,7 @@ impl Gate {
             temporary: None,
             can_write: true,
             verdicts: None,
+            sketch_key: None,
             committed: None,
         })
     }

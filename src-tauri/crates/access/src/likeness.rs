@@ -122,9 +122,10 @@ impl Scope<'_> {
             };
             let sketch = Sketch::unpack(&candidate.packed);
             let likeness = if is_same_file { Likeness::Near } else { arrival.hashes.likeness(&sketch) };
-            let found =
-                Match { likeness, closeness: arrival.hashes.closeness(&sketch), is_current: candidate.is_current };
-            alike.extend((likeness > Likeness::None).then_some((document, sketch, found)));
+            if likeness > Likeness::None {
+                let closeness = arrival.hashes.closeness(&sketch);
+                alike.push((document, sketch, Match { likeness, closeness, is_current: candidate.is_current }));
+            }
         }
         if arrival.is_revision && !(alike.is_empty() && exports.is_empty()) {
             let sql = unscoped!("SELECT revision FROM documents WHERE id = ?");
@@ -203,7 +204,7 @@ impl Scope<'_> {
 
     /// Format 1 kept no sketch of an export, only its place.
     async fn was_exported_to(&mut self, location: &Location) -> Result<bool> {
-        let mark = location.mark(&crate::sketches::key(self.link.connection()).await?);
+        let mark = location.mark(&self.sketch_key().await?);
         let sql = unscoped!("SELECT 1 FROM copies WHERE kind = 'export' AND digest = ? AND name <> '' LIMIT 1");
         self.query(sql).bind(mark).exists().await
     }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use carrel_index::SketchKey;
 use carrel_vault::{Draft, KeyPair, Transaction};
 use sqlx::SqliteConnection;
 
@@ -27,6 +28,8 @@ pub struct Scope<'a> {
     pub(crate) can_write: bool,
     /// JSON of the source sets that are not usable, with their verdicts, where a reader has had to judge for itself.
     pub(crate) verdicts: Option<String>,
+    /// Once it has been read.
+    pub(crate) sketch_key: Option<SketchKey>,
     pub(crate) committed: Option<&'a AtomicBool>,
 }
 

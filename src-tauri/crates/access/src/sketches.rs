@@ -97,7 +97,10 @@ pub(crate) async fn drop_words(connection: &mut SqliteConnection, document: Docu
 impl Scope<'_> {
     /// For making the hashes of a text that is on its way in or out.
     pub async fn sketch_key(&mut self) -> Result<SketchKey> {
-        key(self.link.connection()).await
+        match self.sketch_key {
+            Some(known) => Ok(known),
+            None => Ok(*self.sketch_key.insert(key(self.link.connection()).await?)),
+        }
     }
 
     /// Notes that Carrel has written a file with this hash, and the texts in it.

@@ -12,18 +12,18 @@ use tokio::sync::mpsc::Receiver;
 use crate::group::Group;
 use crate::{Error, PARSER_ARGUMENT};
 
-/// One process for a few files in a row, as starting one takes longer than reading a small file. The process ends when
+/// Keeps a process for the next file, as starting one takes longer than reading a small file. A process ends when
 /// this is dropped, and after any file that it could not read.
 #[derive(Default)]
-pub struct Parser(Mutex<Option<Process>>);
+pub struct Parser(Mutex<Vec<Process>>);
 
 impl Parser {
     pub(crate) fn take(&self) -> Option<Process> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
     }
 
     pub(crate) fn keep(&self, process: Process) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(process);
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(process);
     }
 }
 

@@ -1,5 +1,8 @@
 //! The stored form of one part's terms: a version byte, the body, and a checksum of both.
 
+use std::collections::HashSet;
+
+use foldhash::fast::RandomState;
 use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher13;
 
@@ -48,6 +51,23 @@ pub(crate) struct Terms {
 /// The blob depends on these passages alone. Its words can be guessed from it, so it needs the
 /// same protection as the text.
 pub fn pack_terms(passages: &[&str]) -> Vec<u8> {
+    pack(passages, drop)
+}
+
+/// The same, with the passages' distinct words for [`Query::complete`](crate::Query::complete): in order, each after a space.
+pub fn pack_with_vocabulary(passages: &[&str]) -> (Vec<u8>, String) {
+    let mut distinct = HashSet::<_, RandomState>::default();
+    let packed = pack(passages, |words| {
+        let plain = words.into_iter().filter(|word| matches!(word.kind, Kind::Plain | Kind::Unaccented));
+        distinct.extend(plain.map(|word| word.text));
+    });
+    let mut vocabulary = Vec::from_iter(distinct);
+    vocabulary.sort_unstable();
+    (packed, vocabulary.iter().flat_map(|word| [" ", word]).collect())
+}
+
+/// `take` is given each passage's words.
+fn pack(passages: &[&str], mut take: impl FnMut(Vec<Word>)) -> Vec<u8> {
     let mut languages = Vec::with_capacity(passages.len());
     let mut lengths = Vec::with_capacity(passages.len());
     let mut found = Vec::new();
@@ -67,6 +87,7 @@ pub fn pack_terms(passages: &[&str]) -> Vec<u8> {
             let count = same.len().min(MAX_COUNT.into()) as u8;
             found.push((same[0], Posting { passage, count }));
         }
+        take(words);
     }
 
     found.sort_unstable_by_key(|&(term, posting)| (term, posting.passage));

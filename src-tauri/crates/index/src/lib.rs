@@ -42,12 +42,12 @@ mod view;
 mod window;
 
 pub use analysis::normalize;
-pub use blob::{Corrupt, pack_terms};
+pub use blob::{Corrupt, pack_terms, pack_with_vocabulary};
 pub use index::Index;
 pub use keywords::keywords;
 pub use names::{Names, file_stem};
 pub use occurrences::values;
-pub use query::{Query, vocabulary};
+pub use query::Query;
 pub use rank::Hit;
 pub use sketch::{Hashes, Likeness, Sketch, SketchKey};
 pub use tongue::Tongue;

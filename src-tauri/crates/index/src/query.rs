@@ -16,12 +16,6 @@ pub(crate) fn plain_words(text: &str) -> Vec<(String, Kind)> {
     plain.map(|word| (word.text, word.kind)).collect()
 }
 
-/// The distinct words of some passages, each after a space, for [`Query::complete`].
-pub fn vocabulary(passages: &[&str]) -> String {
-    let words = passages.iter().flat_map(|passage| plain_words(passage)).filter(|(_, kind)| *kind != Kind::Character);
-    words.map(|(word, _)| word).collect::<BTreeSet<String>>().iter().flat_map(|word| [" ", word]).collect()
-}
-
 /// Words in a row.
 pub(crate) struct Condition {
     pub words: Vec<(String, Kind)>,
@@ -106,7 +100,7 @@ impl Query {
         self.conditions.iter().filter_map(Condition::prefix).map(String::from).collect()
     }
 
-    /// Learns from a [`vocabulary`] which words begin with its prefixes.
+    /// Learns from a [vocabulary](crate::pack_with_vocabulary) which words begin with its prefixes.
     pub fn complete(&mut self, vocabulary: &str) {
         for condition in &mut self.conditions {
             let Some(prefix) = condition.prefix().map(String::from) else { continue };

@@ -3,11 +3,12 @@
 //! A text is four sets of keyed hashes: of each three words in a row, and of its figures, codes and longer words. A sketch
 //! keeps the smallest of each, which are a random sample that two texts take alike.
 
+use std::borrow::Cow;
 use std::hash::Hasher;
 
 use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher24;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use crate::trace::Runs;
 
@@ -47,13 +48,20 @@ impl SketchKey {
                 word.clear();
             }
         };
-        for letter in pages.flat_map(|page| page.nfkc().chain([' '])) {
-            if letter >= UNSPACED {
-                end(&mut word);
-            }
-            word.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
-            if letter >= UNSPACED || !letter.is_alphanumeric() {
-                end(&mut word);
+        for page in pages {
+            let is_normal = is_nfkc_quick(page.chars()) == IsNormalized::Yes;
+            let page: Cow<str> = if is_normal { page.into() } else { page.nfkc().collect() };
+            for letter in page.chars().chain([' ']) {
+                if letter.is_ascii_alphanumeric() {
+                    word.push(letter.to_ascii_lowercase());
+                    continue;
+                } else if letter >= UNSPACED {
+                    end(&mut word);
+                }
+                word.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
+                if letter >= UNSPACED || !letter.is_alphanumeric() {
+                    end(&mut word);
+                }
             }
         }
     }

@@ -97,10 +97,10 @@ async fn is_reusable(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
 }
 
 /// Connections to a file that [`open`] has accepted.
-pub(crate) fn pool(path: &Path, key: Arc<DatabaseKey>, text_key: Option<Arc<TextKey>>) -> SqlitePool {
+pub(crate) fn pool(path: &Path, key: Arc<DatabaseKey>, text_key: Option<Arc<TextKey>>, most: u32) -> SqlitePool {
     let file = path.to_owned();
     SqlitePoolOptions::new()
-        .max_connections(8)
+        .max_connections(most)
         .acquire_timeout(PATIENCE)
         .test_before_acquire(false)
         .after_connect(move |connection, _| {

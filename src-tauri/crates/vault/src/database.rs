@@ -34,6 +34,17 @@ pub(crate) struct Generation {
     pub number: u64,
     pub key: Arc<DatabaseKey>,
     pub pool: SqlitePool,
+    /// One connection for the transactions of an import. In the pool each would meet another, which compiles its
+    /// statements anew and has none of the pages that the one before wrote.
+    importing: SqlitePool,
+}
+
+impl Generation {
+    pub(crate) async fn close(&self) {
+        // In turn, as only a connection that is plainly the last removes the log.
+        self.importing.close().await;
+        self.pool.close().await;
+    }
 }
 
 /// A transaction, during which no other generation takes over. Dropping it rolls it back.
@@ -71,7 +82,7 @@ impl Database {
         }
         let path = self.folder.database(file.generation);
         if let Some(old) = unlocked.generation.take() {
-            old.pool.close().await;
+            old.close().await;
             // This may have been the last to hold the old one, even if its key opens no other.
             if path.is_file() {
                 self.folder.sweep(file.generation, lock);
@@ -90,14 +101,16 @@ impl Database {
         let text_key =
             text_key.or_else(|error| if matches!(error, Error::DamagedDatabase) { Ok(None) } else { Err(error) })?;
         self.folder.sweep(file.generation, lock);
-        let generation =
-            Generation { number: file.generation, pool: connection::pool(&path, key.clone(), text_key), key };
+        let [pool, importing] = [8, 1].map(|most| connection::pool(&path, key.clone(), text_key.clone(), most));
+        let generation = Generation { number: file.generation, key, pool, importing };
         Ok(unlocked.generation.insert(generation).clone())
     }
 
     async fn begin(&self, statement: &'static str, writer: Option<Writer>) -> Result<Transaction> {
         let lock = self.folder.lock_shared().await?;
-        let (pool, steps) = (self.current(&lock).await?.pool, self.steps);
+        let (current, steps) = (self.current(&lock).await?, self.steps);
+        let is_import = writer.as_ref().is_some_and(|writer| writer.work == Work::Import);
+        let pool = if is_import { current.importing } else { current.pool };
         // On a task of its own, so that a caller who gives up cannot return a connection to the pool with
         // the transaction half begun.
         let begun = tokio::spawn(async move {
@@ -183,7 +196,7 @@ impl Database {
     pub async fn close(&self) {
         let unlocked = self.state.lock().await.take();
         if let Some(generation) = unlocked.and_then(|unlocked| unlocked.generation) {
-            generation.pool.close().await;
+            generation.close().await;
         }
     }
 }

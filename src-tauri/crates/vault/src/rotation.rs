@@ -210,7 +210,7 @@ impl Draft<'_> {
         unlocked.generation = None;
         reached("committed");
 
-        old.pool.close().await;
+        old.close().await;
         folder.sweep(next.generation, &lock);
         reached("swept");
         Ok(())

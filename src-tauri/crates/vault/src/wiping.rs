@@ -6,8 +6,8 @@ use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 
 use libsqlite3_sys::{
-    SQLITE_CONFIG_GETMALLOC, SQLITE_CONFIG_MALLOC, SQLITE_CONFIG_PAGECACHE, SQLITE_OK, sqlite3_config,
-    sqlite3_mem_methods,
+    SQLITE_CONFIG_GETMALLOC, SQLITE_CONFIG_MALLOC, SQLITE_CONFIG_MEMSTATUS, SQLITE_CONFIG_PAGECACHE, SQLITE_OK,
+    sqlite3_config, sqlite3_mem_methods,
 };
 
 /// Several times what any work with a key takes, in a build without optimisation too.
@@ -52,11 +52,13 @@ static HEAP: OnceLock<Option<Heap>> = OnceLock::new();
 #[allow(unsafe_code)]
 pub(crate) fn wipe_sqlite_heap() {
     // SAFETY: every connection is opened after this has returned, so no thread is inside SQLite. The cache's
-    // option takes a pointer that may be null and two `int`s. The others take a pointer to a table of methods, which the
+    // option takes a pointer that may be null and two `int`s, and that of statistics one `int`. The others take a pointer to a table of methods, which the
     // first fills and the second copies.
     HEAP.get_or_init(|| unsafe {
         // Each temporary table of a statement would begin with a block of 20 pages, all to be wiped, and use one or two.
         sqlite3_config(SQLITE_CONFIG_PAGECACHE, std::ptr::null_mut::<c_void>(), 0 as c_int, 0 as c_int);
+        // Counting bytes would have all connections take turns at each allocation.
+        sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0 as c_int);
         let mut usual = MaybeUninit::<sqlite3_mem_methods>::uninit();
         let usual =
             (sqlite3_config(SQLITE_CONFIG_GETMALLOC, usual.as_mut_ptr()) == SQLITE_OK).then(|| usual.assume_init())?;

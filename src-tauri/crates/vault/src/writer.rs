@@ -45,6 +45,7 @@ impl Work {
 
 /// The right to write. A task that holds it may begin to read as well.
 pub(crate) struct Writer {
+    pub work: Work,
     _lock: Lock,
     _turn: Option<OwnedMutexGuard<()>>,
 }
@@ -72,7 +73,7 @@ impl Folder {
         if self.work() != work {
             let _ = file.set_len(work as u64);
         }
-        Ok(Some(Writer { _lock: Lock::of(file), _turn: None }))
+        Ok(Some(Writer { work, _lock: Lock::of(file), _turn: None }))
     }
 
     /// A copy takes as long as the database is large, so only other work can outlast the patience.

@@ -1,6 +1,6 @@
 //! Blobs, sound and damaged, and updates.
 
-use carrel_index::{Corrupt, DIMENSIONS, Index, VECTOR_BYTES, View, pack_terms, pack_vector};
+use carrel_index::{Corrupt, DIMENSIONS, Index, VECTOR_BYTES, View, pack_terms, pack_vector, pack_with_vocabulary};
 
 use crate::parts;
 
@@ -12,6 +12,14 @@ fn an_index_and_its_views_can_cross_threads() {
     let index = crosses(Index::default());
     let view: View = crosses(index.within(&[1]));
     assert_eq!(view.passage_count(), 0);
+}
+
+#[test]
+fn a_vocabulary_has_each_plain_word_once_and_in_order() {
+    let passages = ["The Café's rent, the e-mail.", "Rent 租金 A1001"];
+    let (packed, vocabulary) = pack_with_vocabulary(&passages);
+    assert_eq!(vocabulary, " a1001 cafe e mail rent s the");
+    assert_eq!(packed, pack_terms(&passages));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The files of one turn. Small ones share a parser, and a group of them a transaction: each of those costs more than
+//! The files of one turn. Small ones share parsers, and a group of them a transaction: each of those costs more than
 //! such a file does. One group is parsed while the one before it is stored.
 
 use std::sync::Arc;
@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use carrel_access::Work;
 use carrel_extract::Parser;
+use futures_util::StreamExt;
 use futures_util::future::BoxFuture;
+use futures_util::stream::FuturesOrdered;
 
 use super::file::{self, Parsed, Stored, Waiting};
 use super::files::Refusal;
@@ -16,6 +18,8 @@ use crate::session::Call;
 pub(super) const MOST_FILES: u32 = 256;
 const SMALL_BYTES: u64 = 256 << 10;
 const GROUP_FILES: usize = 16;
+/// While one waits for the disk, the database or its parser, the other's words are worked out.
+const PARSED_AT_ONCE: usize = 2;
 /// No further file joins a group after this, so that other writers do not wait long for it.
 const GROUP_TIME: Duration = Duration::from_millis(100);
 /// No further group is begun after this, so that a question or a pause does not wait long.
@@ -50,17 +54,19 @@ pub(super) async fn import(call: &Call, files: &[Waiting]) -> Result<usize> {
 }
 
 async fn parse(call: &Call, files: &[Waiting], parser: Option<&Arc<Parser>>) -> (Group, Option<Failure>) {
-    let (started, mut group) = (Instant::now(), Group::new());
-    for file in files.iter().take(GROUP_FILES) {
-        let began = Instant::now();
-        match file::parse(call, file, parser.cloned()).await {
-            Ok(Ok(parsed)) => group.push((parsed, began.elapsed())),
+    let begin = |file| file::parse(call, file, parser.cloned());
+    let (started, mut group, mut waiting) = (Instant::now(), Group::new(), files.iter().take(GROUP_FILES));
+    let (mut parsing, mut last) =
+        (FuturesOrdered::from_iter(waiting.by_ref().take(PARSED_AT_ONCE).map(begin)), started);
+    while let Some(outcome) = parsing.next().await {
+        match outcome {
+            Ok(Ok(parsed)) => group.push((parsed, std::mem::replace(&mut last, Instant::now()).elapsed())),
             Ok(Err(refusal)) => return (group, Some(Ok(refusal))),
             Err(fault) => return (group, Some(Err(fault))),
         }
         tracing::trace!(step = "parsed", "import");
-        if started.elapsed() > GROUP_TIME {
-            break;
+        if started.elapsed() < GROUP_TIME {
+            parsing.extend(waiting.next().map(begin));
         }
     }
     (group, None)

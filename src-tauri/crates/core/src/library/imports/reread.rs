@@ -11,7 +11,7 @@ use carrel_extract::READER;
 use carrel_words::{Words, words};
 
 use super::misread::Text;
-use super::store::Revision;
+use super::store::{Revision, Target};
 use super::tables::Columns;
 use crate::base::api::{Code, DocumentId, MemberId, Progress, ReadAgain};
 use crate::base::error::Result;
@@ -127,7 +127,8 @@ async fn read_again(call: &Call, document: DocumentId) -> Result<()> {
             );
             scope.query(sql).bind(serde_json::to_string(&misread)?).run().await?;
             scope.supersede(document).await?;
-            revision.store_reading(&mut scope, document, None).await?;
+            let target = Target::of(&mut scope, document).await?;
+            revision.store_reading(&mut scope, target, None).await?;
         }
         Err(cause) => {
             let sql = sql!(

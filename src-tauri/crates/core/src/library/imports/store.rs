@@ -286,30 +286,29 @@ impl Revision {
         );
         let values = scope.query(sql).bind(&self.sha256).bind(original.length as i64).bind(name);
         let revision = values.bind(password).bind(encoding).bind(document).insert().await?;
-        let (_, is_attached) = number_and_kind(scope, document).await?;
+        let target = Target::of(scope, document).await?;
         let (mut pieces, mut ordinal) = (original.pieces(), 0_u32);
         while let Some(piece) = pieces.next().await? {
             let sql = sql!(
                 ", new (revision, ordinal) AS (VALUES (?, ?))
                  INSERT INTO pieces SELECT revision, ordinal, sealed_if(?, ?, 'pieces.bytes', revision, ordinal) FROM new"
             );
-            scope.query(sql).bind(revision).bind(ordinal).bind(is_attached).bind(piece).run().await?;
+            scope.query(sql).bind(revision).bind(ordinal).bind(target.is_attached).bind(piece).run().await?;
             ordinal += 1;
         }
-        self.store_reading(scope, document, import).await
+        self.store_reading(scope, target, import).await
     }
 
     /// Stores what was read, for a current revision that has its original and no current parts.
     pub(super) async fn store_reading(
         self,
         scope: &mut Scope<'_>,
-        document: DocumentId,
+        Target { document, number, is_attached }: Target,
         import: Option<ImportId>,
     ) -> Result<()> {
         let (layout, sent) = (self.layout.as_ref(), self.sent.as_ref());
         let numbers = self.parts.iter().flat_map(|part| &part.pages).filter_map(|page| page.number);
         let page_count = numbers.chain(self.unread_pages.iter().copied()).max();
-        let (number, is_attached) = number_and_kind(scope, document).await?;
         let sql = sql!(
             ", new (is_attached) AS (VALUES (?))
              UPDATE revisions SET reader = ?, text_digest = sealed_if(is_attached, ?, 'revisions.text_digest', document_id, number),
@@ -346,10 +345,21 @@ impl Revision {
     }
 }
 
-/// The number of a document's current revision, and whether it is an attachment.
-async fn number_and_kind(scope: &mut Scope<'_>, document: DocumentId) -> Result<(u32, bool)> {
-    let sql = sql!("SELECT revision, conversation_id IS NOT NULL FROM documents WHERE id = ?");
-    Ok(scope.query(sql).bind(document).one().await?)
+/// A document's current revision, as the place for a reading.
+#[derive(sqlx::FromRow)]
+pub(super) struct Target {
+    document: DocumentId,
+    number: u32,
+    is_attached: bool,
+}
+
+impl Target {
+    pub(super) async fn of(scope: &mut Scope<'_>, document: DocumentId) -> Result<Self> {
+        let sql = sql!(
+            "SELECT id AS document, revision AS number, conversation_id IS NOT NULL AS is_attached FROM documents WHERE id = ?"
+        );
+        Ok(scope.query(sql).bind(document).one().await?)
+    }
 }
 
 fn json(value: &impl Serialize) -> String {

@@ -25,7 +25,8 @@ pub(crate) struct Terms {
 impl Terms {
     pub(crate) fn of(passages: &[String]) -> Self {
         let passages = Vec::from_iter(passages.iter().map(String::as_str));
-        Self { packed: carrel_index::pack_terms(&passages), words: carrel_index::vocabulary(&passages) }
+        let (packed, words) = carrel_index::pack_with_vocabulary(&passages);
+        Self { packed, words }
     }
 
     pub(crate) fn bytes(&self) -> usize {
