@@ -27,7 +27,21 @@ fn checked<'a>(reply: &'a str, question: &str, quote: &str) -> Option<&'a str> {
         Source { sentence: &quote[ranges[at].clone()], before, passage: quote, label: "" }
     };
     let finding = carrel_claims::check(value, question, &Vec::from_iter((0..ranges.len()).map(source)));
-    (value.split_whitespace().count() <= MOST_WORDS && matches!(finding, Finding::Backed(_))).then_some(value)
+    let is_backed = value.split_whitespace().count() <= MOST_WORDS && matches!(finding, Finding::Backed(_));
+    (is_backed && !is_heading(value, quote)).then_some(value)
+}
+
+/// Whether it is, numbers aside, a whole sentence or line that leads on to more. "19.1 Applicable Law" is backed by its
+/// clause, and answers nothing.
+fn is_heading(value: &str, quote: &str) -> bool {
+    let words = |text: &str| {
+        let all = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+        Vec::from_iter(all.map(str::to_lowercase))
+    };
+    let mut leading = Vec::from_iter(sentences(quote).into_iter().map(|range| words(&quote[range])));
+    leading.pop();
+    leading.retain(|piece| !piece.is_empty());
+    leading.contains(&words(value))
 }
 
 #[cfg(test)]
@@ -39,7 +53,14 @@ mod tests {
         let (notice, term) =
             ("Either party may end this agreement on ninety (90) days' notice.", "The lease ends on 3 March 2031.");
         let assign = "The tenant may not assign the lease.";
+        let law = "19. CHOICE OF LAW. 19.1 Applicable Law. This Agreement is governed by the laws of California.";
+        let headed = "Governing law\n\nThis lease is governed by the laws of England.";
         for (reply, question, quote, kept) in [
+            ("19.1 Applicable Law", "Which law governs?", law, None),
+            ("Choice of law", "Which law governs?", law, None),
+            ("California", "Which law governs?", law, Some("California")),
+            ("Governing law", "Which law governs?", headed, None),
+            ("900", "What is the rent?", "4. Rent. The rent is 900. It is due monthly.", Some("900")),
             ("**90 days**.", "How much notice is needed?", notice, Some("90 days")),
             ("90 months", "How much notice is needed?", notice, None),
             ("30 days", "How much notice is needed?", notice, None),
