@@ -38,9 +38,9 @@ fn is_heading(value: &str, quote: &str) -> bool {
         let all = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
         Vec::from_iter(all.map(str::to_lowercase))
     };
-    let mut leading = Vec::from_iter(sentences(quote).into_iter().map(|range| words(&quote[range])));
+    // As sentences, "Law. This" would run on, as "Mr. Smith" does.
+    let mut leading = Vec::from_iter(quote.split(['.', '。', '\n']).map(words).filter(|piece| !piece.is_empty()));
     leading.pop();
-    leading.retain(|piece| !piece.is_empty());
     leading.contains(&words(value))
 }
 
