@@ -52,8 +52,8 @@ static HEAP: OnceLock<Option<Heap>> = OnceLock::new();
 #[allow(unsafe_code)]
 pub(crate) fn wipe_sqlite_heap() {
     // SAFETY: every connection is opened after this has returned, so no thread is inside SQLite. The cache's
-    // option takes a pointer that may be null and two `int`s, and that of statistics one `int`. The others take a pointer to a table of methods, which the
-    // first fills and the second copies.
+    // option takes a pointer that may be null and two `int`s, and that of statistics one `int`. The others take a
+    // pointer to a table of methods, which the first fills and the second copies.
     HEAP.get_or_init(|| unsafe {
         // Each temporary table of a statement would begin with a block of 20 pages, all to be wiped, and use one or two.
         sqlite3_config(SQLITE_CONFIG_PAGECACHE, std::ptr::null_mut::<c_void>(), 0 as c_int, 0 as c_int);
